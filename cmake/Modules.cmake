@@ -1,0 +1,45 @@
+# weft_module(<name> [SOURCES ...] [KERNELS ...] [USES <module>...])
+# Makes the static library weft_<name>, also known as weft::<name>.
+function(weft_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;USES")
+  add_library(weft_${name} STATIC ${arg_SOURCES})
+  add_library(weft::${name} ALIAS weft_${name})
+  list(TRANSFORM arg_USES PREPEND weft_)
+  target_link_libraries(weft_${name} PUBLIC ${arg_USES})
+  weft_add_kernels(weft_${name} ${arg_KERNELS})
+endfunction()
+
+# weft_add_kernels(<library> <file>...)
+# Compiles each file once per kernel target, into that target's namespace.
+function(weft_add_kernels library)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source STEM stem)
+    foreach(target IN LISTS WEFT_KERNEL_TARGETS)
+      if(target STREQUAL "cuda" AND CMAKE_CUDA_COMPILER_LOADED)
+        set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${stem}.${target}.cu)
+      else()
+        set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${stem}.${target}.cpp)
+        # Optimised in every build type: a helper left out of line could reach other targets.
+        set_source_files_properties(${wrapper} TARGET_DIRECTORY ${library} PROPERTIES
+                                    COMPILE_OPTIONS "-O2;-fno-trapping-math;${WEFT_FLAGS_${target}}")
+      endif()
+      file(RELATIVE_PATH included ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+      string(TOUPPER ${target} upper)
+      file(CONFIGURE OUTPUT ${wrapper} CONTENT "#define WEFT_TARGET ${target}
+#define WEFT_TARGET_${upper}
+#include \"${included}\"  // NOLINT(bugprone-suspicious-include)\n")
+      target_sources(${library} PRIVATE ${wrapper})
+    endforeach()
+  endforeach()
+endfunction()
+
+# weft_plugin(<name> <source>...)
+# Makes lib/weft/<name>.so, which open_with_plugin() opens on first use.
+add_custom_target(weft_plugins)
+function(weft_plugin name)
+  add_library(weft_plugin_${name} MODULE ${ARGN})
+  set_target_properties(weft_plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft)
+  target_link_libraries(weft_plugin_${name} PRIVATE weft_data)
+  add_dependencies(weft_plugins weft_plugin_${name})
+endfunction()

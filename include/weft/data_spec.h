@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace weft {
+
+using Triple = std::array<double, 3>;
+
+/// Where data comes from, and what a file without a header cannot say for itself.
+struct DataSpec {
+  std::string path;  ///< A file, a folder of slices, "demo", "demo:N" or "demo:NXxNYxNZ".
+
+  // For raw files only.
+  std::optional<std::array<std::int64_t, 3>> dimensions;  ///< Points along x, y, z; x runs fastest.
+  std::string type;                                       ///< Such as "uint16" or "float32".
+  bool big_endian = false;
+  std::int64_t offset = 0;  ///< Bytes before the first value.
+
+  // For any volume; these replace what the file says.
+  std::optional<Triple> spacing;
+  std::optional<Triple> origin;
+
+  bool operator==(const DataSpec&) const = default;
+};
+
+}  // namespace weft

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "weft/communicator.h"
+#include "weft/picture.h"
+#include "weft/scene.h"
+
+namespace weft {
+
+struct Options {
+  /// "auto", "cpu", "cuda", or one instruction set: "scalar", "avx2", "avx512", "neon".
+  std::string device = "auto";
+  int threads = 0;                  ///< Per rank; 0 is this rank's fair share.
+  std::string compositor = "auto";  ///< A name from compositor_names().
+  int expected_frames = 1;          ///< Helps "auto" judge whether starting a GPU pays.
+  bool trace = false;               ///< Record a timeline for write_trace().
+
+  // Both are called on rank 0 only, one call at a time.
+  std::function<void(std::string_view)> on_note;
+  std::function<void(std::string_view task, double fraction)> on_progress;
+};
+
+[[nodiscard]] std::vector<std::string> compositor_names();
+
+struct FieldDescription {
+  std::string name;
+  std::string association;  ///< "point" or "cell".
+  std::string type;         ///< As stored, such as "int16".
+  int components = 1;
+  std::optional<Range> range;  ///< Of the finite values, if any; of the magnitude for vectors.
+};
+
+struct GridDescription {
+  std::array<std::int64_t, 3> dimensions;
+  Triple spacing;
+  Triple origin;
+};
+
+struct Description {
+  std::string format;
+  std::int64_t cells = 0;
+  std::int64_t points = 0;
+  std::array<double, 6> bounds{};  ///< Lowest and highest x, then y, then z.
+  std::vector<double> times;
+  std::vector<FieldDescription> fields;
+  std::vector<std::string> patches;
+  std::optional<GridDescription> grid;
+};
+
+/// As `weft bench` reports them.
+struct Timings {
+  double load_ms = 0;
+  double extract_ms = 0;
+  double first_frame_ms = 0;
+  double frame_ms = 0;
+  double frames_per_second = 0;
+  std::int64_t triangles = 0;
+  std::string device;
+  int threads = 0;
+};
+
+/// Turns scenes into pictures. Every call is collective, with the same arguments on all ranks; if
+/// it fails on one, all throw the same Error. Data stays loaded while the next scene still uses it.
+class Renderer {
+ public:
+  explicit Renderer(Communicator& ranks, Options options = {});
+  ~Renderer();
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+
+  [[nodiscard]] Description describe(const DataSpec& data, TimeChoice time = {});
+
+  /// The times of all the scene's data, ascending; empty if none has any.
+  [[nodiscard]] std::vector<double> times(const Scene& scene);
+
+  /// Rank 0 gets the picture, valid until the next call; the others get an empty one.
+  /// If the scene's time is `all`, `step` indexes times() and colour ranges cover every step.
+  [[nodiscard]] Picture render(const Scene& scene, std::size_t step = 0);
+
+  /// Writes the geometry and fields of the scene's layers to .vtp, .ply, .stl or .obj.
+  void extract(const Scene& scene, const std::string& path, std::size_t step = 0);
+
+  /// Loads the scene afresh and times `frames` frames, each turned 7 degrees further about `up`.
+  [[nodiscard]] Timings benchmark(const Scene& scene, int frames);
+
+  /// Writes what all ranks have done so far in the Chrome trace format. Needs Options::trace.
+  void write_trace(const std::string& path);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace weft

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weft/data_spec.h"
+
+namespace weft {
+
+using Rgb = std::array<double, 3>;  ///< Each from 0 to 1.
+using Range = std::array<double, 2>;
+
+/// Whatever is left unset is chosen so that the whole scene is in view.
+struct Camera {
+  std::optional<Triple> position;
+  std::optional<Triple> look_at;
+  std::optional<Triple> up;
+  std::optional<Triple> from;  ///< Without a position: the direction from the target to the eye.
+  double fov = 30;             ///< Vertical, in degrees.
+  bool orthographic = false;
+  std::optional<double> height;  ///< Of an orthographic view, in data units.
+  double zoom = 1;
+
+  bool operator==(const Camera&) const = default;
+};
+
+struct ColorStop {
+  double value;
+  Rgb color;
+  bool operator==(const ColorStop&) const = default;
+};
+
+struct OpacityStop {
+  double value;
+  double opacity;
+  bool operator==(const OpacityStop&) const = default;
+};
+
+/// A box of a two-dimensional transfer function. Later boxes cover earlier ones.
+struct TransferRegion {
+  Range value;
+  Range gradient;  ///< Gradient magnitude, in field units per data unit.
+  Rgb color;
+  double opacity;
+  bool operator==(const TransferRegion&) const = default;
+};
+
+/// How a layer is coloured. With nothing set: a mesh's own colours, else a fitting field or colour.
+struct Coloring {
+  std::optional<Rgb> solid;
+  std::string field;
+  bool by_rank = false;
+  std::optional<int> component;  ///< Of a vector field; unset is the magnitude.
+  std::string colormap;          ///< A name from colormap_names(), or empty.
+  std::vector<ColorStop> stops;  ///< A colour map of one's own, in field values, ascending.
+  std::optional<Range> range;    ///< Low below high.
+  bool log = false;
+
+  bool operator==(const Coloring&) const = default;
+};
+
+enum class LayerType { surface, slice, isosurface, volume };
+enum class Representation { surface, wireframe, points };
+enum class VolumeMode { blend, maximum };
+
+/// The top three rows of a 4x4 matrix, row by row.
+using Transform = std::array<double, 12>;
+inline constexpr Transform identity_transform{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+
+/// One thing to draw. Positions and distances are in the layer's data space, before `transform`.
+struct Layer {
+  LayerType type = LayerType::surface;
+  std::optional<DataSpec> data;  ///< Unset is the scene's.
+  Transform transform = identity_transform;
+  Coloring color;
+  std::optional<bool>
+      shade;          ///< Unset: surfaces are lit, slices not, volumes if `opacities` is empty.
+  std::string field;  ///< Of an isosurface or volume; empty is the first scalar field.
+
+  // Surfaces, slices and isosurfaces.
+  double opacity = 1;
+  Representation representation = Representation::surface;
+  bool edges = false;
+  Rgb edge_color{0.1, 0.1, 0.12};
+  double line_width = 1.5;  ///< Pixels.
+  double point_size = 4;    ///< Pixels.
+
+  std::vector<std::string> patches;  ///< Surface: names or wildcards; empty is all.
+  std::optional<Triple> origin;      ///< Slice: unset is the middle of the data.
+  Triple normal{0, 0, 1};            ///< Slice.
+  std::vector<double> values;        ///< Isosurface: empty is one value from the histogram.
+
+  // Volumes.
+  VolumeMode mode = VolumeMode::blend;
+  std::vector<OpacityStop> opacities;           ///< Ascending; empty is derived from the histogram.
+  std::vector<OpacityStop> gradient_opacities;  ///< A factor by gradient magnitude, ascending.
+  std::vector<TransferRegion> regions;          ///< If any, these replace colour map and opacities.
+  std::optional<double> unit_distance;          ///< The distance over which an opacity holds.
+  std::optional<double> step;                   ///< The distance between samples.
+
+  bool operator==(const Layer&) const = default;
+};
+
+struct TimeChoice {
+  enum class Kind { last, first, all, value };
+  Kind kind = Kind::last;
+  double value = 0;  ///< The nearest time that the data has is taken.
+  bool operator==(const TimeChoice&) const = default;
+};
+
+struct Scene {
+  DataSpec data;  ///< The path may be empty if every layer has its own data.
+  TimeChoice time;
+  std::array<int, 2> size{1920, 1080};
+  std::optional<int> samples;  ///< Anti-aliasing samples a pixel; unset is 1 with a volume, else 4.
+  Rgb background{1, 1, 1};
+  bool transparent = false;  ///< Leave the background out and keep alpha.
+  bool annotations = true;
+  Camera camera;
+  /// Unset is one fitting layer: a volume for a grid, a surface for a mesh or a flat image.
+  std::optional<std::vector<Layer>> layers;
+
+  bool operator==(const Scene&) const = default;
+};
+
+/// Throws an Error that names the first value that is out of range or contradicts another.
+void validate(const Scene& scene);
+
+/// Reads and validates a scene file. Paths in it are taken relative to the file.
+[[nodiscard]] Scene load_scene(const std::string& path);
+
+/// Writes a scene file that load_scene() turns back into `scene`.
+void save_scene(const Scene& scene, const std::string& path);
+
+[[nodiscard]] std::vector<std::string> colormap_names();
+
+}  // namespace weft

@@ -1,0 +1,103 @@
+#include "weft/communicator.h"
+
+#include <cstdint>
+#include <new>
+
+#include "weft/error.h"
+
+namespace weft {
+namespace {
+
+/// Marks an error that all ranks already know of.
+struct Agreed {};
+
+template <class Kind>
+struct AgreedError : Kind, Agreed {
+  using Kind::Kind;
+};
+
+struct Failure {
+  bool usage = false;
+  std::string message;
+};
+
+Failure describe(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const UsageError& error) {
+    return {true, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {false, "not enough memory"};
+  } catch (const std::exception& error) {
+    return {false, error.what()};
+  } catch (...) {
+    return {false, "unknown failure"};
+  }
+}
+
+template <class T>
+std::span<std::byte> bytes_of(T& value) {
+  return std::as_writable_bytes(std::span(&value, 1));
+}
+
+}  // namespace
+
+void Communicator::set_place(int rank, int size) {
+  rank_ = rank;
+  size_ = size;
+}
+
+void Communicator::together(const std::function<void()>& work) {
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (const Agreed&) {
+    throw;
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  agree(failure);
+}
+
+void Communicator::check_in() { agree(nullptr); }
+
+void Communicator::agree(const std::exception_ptr& failure) {
+  double lowest = failure ? rank_ : size_;
+  do_reduce({&lowest, 1}, Reduction::min);
+  const int teller = static_cast<int>(lowest);
+  if (teller == size_) return;
+
+  Failure told = teller == rank_ ? describe(failure) : Failure{};
+  std::uint64_t length = told.message.size();
+  do_broadcast(bytes_of(told.usage), teller);
+  do_broadcast(bytes_of(length), teller);
+  told.message.resize(length);
+  do_broadcast(std::as_writable_bytes(std::span(told.message)), teller);
+  if (told.usage) throw AgreedError<UsageError>(told.message);
+  throw AgreedError<Error>(told.message);
+}
+
+void Communicator::reduce(std::span<double> values, Reduction how) {
+  check_in();
+  do_reduce(values, how);
+}
+
+double Communicator::reduce(double value, Reduction how) {
+  reduce({&value, 1}, how);
+  return value;
+}
+
+void Communicator::broadcast(std::span<std::byte> bytes) {
+  check_in();
+  do_broadcast(bytes, 0);
+}
+
+std::string Communicator::broadcast_text(std::string text) {
+  std::uint64_t length = text.size();
+  broadcast(bytes_of(length));
+  text.resize(length);
+  broadcast(std::as_writable_bytes(std::span(text)));
+  return text;
+}
+
+}  // namespace weft

@@ -1,0 +1,116 @@
+// Ranks that are threads of one process.
+
+#include "comm/thread_ranks.h"
+
+#include <algorithm>
+#include <cassert>
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "comm/cores.h"
+
+namespace weft {
+namespace {
+
+/// Senders post where their bytes lie and wait until the receiver has copied them.
+struct Mailroom {
+  struct Letter {
+    std::span<const std::byte> bytes;
+    std::size_t* unread;
+  };
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::map<std::pair<int, int>, std::deque<Letter>> boxes;
+};
+
+class ThreadRank final : public Communicator {
+ public:
+  ThreadRank(std::shared_ptr<Mailroom> mail, int rank, int size) : mail_(std::move(mail)) {
+    set_place(rank, size);
+  }
+
+  [[nodiscard]] int rank_on_node() const override { return rank(); }
+  [[nodiscard]] int fair_thread_count() const override {
+    return std::max(1, static_cast<int>(allowed_cores().count()) / size());
+  }
+
+  void exchange(std::span<const Send> sends, std::span<const Receive> receives) override {
+    std::size_t unread = sends.size();
+    std::unique_lock lock(mail_->mutex);
+    for (const Send& send : sends) mail_->boxes[{rank(), send.to}].push_back({send.bytes, &unread});
+    mail_->changed.notify_all();
+    for (const Receive& receive : receives) {
+      auto& box = mail_->boxes[{receive.from, rank()}];
+      mail_->changed.wait(lock, [&] { return !box.empty(); });
+      const Mailroom::Letter letter = box.front();
+      box.pop_front();
+      assert(letter.bytes.size() == receive.bytes.size());
+      lock.unlock();
+      std::ranges::copy(letter.bytes, receive.bytes.begin());
+      lock.lock();
+      if (--*letter.unread == 0) mail_->changed.notify_all();
+    }
+    mail_->changed.wait(lock, [&] { return unread == 0; });
+  }
+
+ private:
+  void do_broadcast(std::span<std::byte> bytes, int root) override {
+    if (rank() != root) return exchange({}, {{{root, bytes}}});
+    std::vector<Send> sends;
+    for (int other = 0; other < size(); ++other)
+      if (other != root) sends.push_back({other, bytes});
+    exchange(sends, {});
+  }
+
+  void do_all_gather(std::span<const std::byte> mine, std::span<std::byte> all) override {
+    std::vector<Receive> receives;
+    for (int other = 0; is_root() && other < size(); ++other)
+      receives.push_back({other, all.subspan(other * mine.size(), mine.size())});
+    exchange({{{0, mine}}}, receives);
+    do_broadcast(all, 0);
+  }
+
+  void do_reduce(std::span<double> values, Reduction how) override {
+    if (size() == 1) return;
+    std::vector<double> all(values.size() * size());
+    do_all_gather(std::as_bytes(values), std::as_writable_bytes(std::span(all)));
+    std::copy_n(all.begin(), values.size(), values.begin());
+    for (std::size_t i = values.size(); i < all.size(); ++i) {
+      double& value = values[i % values.size()];
+      value = how == Reduction::sum   ? value + all[i]
+              : how == Reduction::min ? std::min(value, all[i])
+                                      : std::max(value, all[i]);
+    }
+  }
+
+  std::shared_ptr<Mailroom> mail_;
+};
+
+}  // namespace
+
+std::unique_ptr<Communicator> lone_rank() {
+  return std::make_unique<ThreadRank>(std::make_shared<Mailroom>(), 0, 1);
+}
+
+void run_on_threads(int ranks, const std::function<void(Communicator&)>& work) {
+  const auto mail = std::make_shared<Mailroom>();
+  const auto run = [&](int rank) {
+    ThreadRank me(mail, rank, ranks);
+    me.together([&] { work(me); });
+  };
+  std::vector<std::jthread> others;
+  for (int rank = 1; rank < ranks; ++rank)
+    others.emplace_back([&, rank] {
+      try {
+        run(rank);
+      } catch (const std::exception&) {
+        return;  // Rank 0 throws the same error to the caller.
+      }
+    });
+  run(0);
+}
+
+}  // namespace weft

@@ -1,0 +1,17 @@
+find_package(TBB REQUIRED)
+
+weft_module(core SOURCES buffer.cpp device.cpp geometry.cpp names.cpp output_file.cpp parallel.cpp
+                         trace.cpp)
+target_include_directories(weft_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(weft_core PUBLIC fmt::fmt PRIVATE TBB::tbb)
+
+foreach(target IN LISTS WEFT_KERNEL_TARGETS)
+  string(TOUPPER ${target} upper)
+  target_compile_definitions(weft_core PUBLIC WEFT_HAS_${upper})
+endforeach()
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+  target_sources(weft_core PRIVATE gpu_cuda.cu)
+else()
+  target_sources(weft_core PRIVATE gpu_absent.cpp)
+endif()

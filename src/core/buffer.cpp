@@ -1,0 +1,66 @@
+#include "core/buffer.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "core/error.h"
+#include "core/gpu.h"
+
+namespace weft::memory {
+namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+[[noreturn]] void fail_to_allocate(double bytes) {
+  fail("not enough memory for another {:.1f} GiB\n  Share the data among more nodes.",
+       bytes / (1 << 30));
+}
+
+}  // namespace
+
+void* allocate(bool on_gpu, std::size_t count, std::size_t element_size) {
+  if (count == 0) return nullptr;
+  // Asking for more than the machine has would succeed, and get the process killed later.
+  static const std::size_t machine_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const double wanted = static_cast<double>(count) * static_cast<double>(element_size);
+  if (!on_gpu && count > machine_bytes / element_size) fail_to_allocate(wanted);
+
+  const std::size_t bytes = count * element_size;
+  if (on_gpu) return gpu::allocate(bytes + buffer_padding);
+  const bool large = bytes >= huge_page;
+  void* data = nullptr;
+  if (posix_memalign(&data, large ? huge_page : 64, bytes + buffer_padding) != 0)
+    fail_to_allocate(wanted);
+  // Huge pages make the first touch several times faster and spare rays most of their TLB misses.
+  if (large) madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  return data;
+}
+
+void release(bool on_gpu, void* data) noexcept {
+  if (!data) return;
+  if (on_gpu)
+    gpu::release(data);
+  else
+    std::free(data);
+}
+
+void copy(bool involves_gpu, void* to, const void* from, std::size_t bytes) {
+  if (bytes == 0) return;
+  if (involves_gpu)
+    gpu::copy(to, from, bytes);
+  else
+    std::memcpy(to, from, bytes);
+}
+
+void fill(bool on_gpu, void* to, std::uint8_t value, std::size_t bytes) {
+  if (bytes == 0) return;
+  if (on_gpu)
+    gpu::fill(to, value, bytes);
+  else
+    std::memset(to, value, bytes);
+}
+
+}  // namespace weft::memory

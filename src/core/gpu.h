@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+/// The calls into CUDA's runtime. Work is queued in order; copies to the host wait for it.
+namespace weft::gpu {
+
+/// Why no GPU can be used, or empty if one can. Starts the driver where there is one, which is
+/// slow.
+[[nodiscard]] std::string why_unavailable();
+
+/// Whether this build has CUDA and this machine has NVIDIA's driver. Starts nothing.
+[[nodiscard]] bool driver_present();
+
+/// Makes the calling thread use one of the visible GPUs, in turn by `slot`. Returns its name.
+std::string select(int slot);
+
+[[nodiscard]] std::size_t free_bytes();
+[[nodiscard]] void* allocate(std::size_t bytes);
+void release(void* memory) noexcept;
+/// Either side may be on the host.
+void copy(void* to, const void* from, std::size_t bytes);
+void fill(void* to, std::uint8_t value, std::size_t bytes);
+/// Waits until all queued work is done.
+void finish();
+/// Throws if the last kernel could not be started.
+void check_launch();
+
+/// See core/scan.h.
+std::uint64_t exclusive_scan(std::uint32_t* values, std::size_t count);
+std::uint64_t exclusive_scan(std::uint64_t* values, std::size_t count);
+
+}  // namespace weft::gpu

@@ -1,0 +1,55 @@
+#include "data/partition.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace weft {
+namespace {
+int middle_of(int first, int end) { return first + (end - first + 1) / 2; }
+}  // namespace
+
+Partition::Partition(const Box& cells, int ranks) : boxes_(ranks), cuts_(ranks) {
+  split(cells, 0, ranks);
+}
+
+void Partition::split(const Box& cells, int first, int end) {
+  if (cells.count() <= 1 || end - first == 1) {
+    boxes_[first] = cells;
+    return;
+  }
+  // On a tie the slowest axis wins: its halves are long runs of a file.
+  const Index3 size = cells.size();
+  const int axis = size.z >= std::max(size.x, size.y) ? 2 : size.y >= size.x ? 1 : 0;
+  const int middle = middle_of(first, end);
+  const std::int64_t share = (size[axis] * (middle - first) + (end - first) / 2) / (end - first);
+  const std::int64_t at = cells.low[axis] + std::clamp<std::int64_t>(share, 1, size[axis] - 1);
+  cuts_[middle] = {axis, at};
+  Box below = cells;
+  Box above = cells;
+  below.high[axis] = above.low[axis] = at;
+  split(below, first, middle);
+  split(above, middle, end);
+}
+
+std::vector<int> Partition::front_to_back(const Vec3& eye, double weight) const {
+  std::vector<int> order;
+  std::vector<std::pair<int, int>> pending{{0, static_cast<int>(boxes_.size())}};
+  while (!pending.empty()) {
+    const auto [first, end] = pending.back();
+    pending.pop_back();
+    if (end - first == 1) {
+      order.push_back(first);
+      continue;
+    }
+    const int middle = middle_of(first, end);
+    std::pair nearer{first, middle};
+    std::pair farther{middle, end};
+    const Cut& cut = cuts_[middle];
+    if (eye[cut.axis] > static_cast<double>(cut.at) * weight) std::swap(nearer, farther);
+    pending.push_back(farther);
+    pending.push_back(nearer);
+  }
+  return order;
+}
+
+}  // namespace weft

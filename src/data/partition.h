@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "data/box.h"
+
+namespace weft {
+
+/// A k-d split of a grid's cells into one box a rank, of nearly equal sizes. With more ranks than
+/// cells, some boxes are empty.
+class Partition {
+ public:
+  Partition(const Box& cells, int ranks);
+
+  [[nodiscard]] const Box& cells_of(int rank) const { return boxes_[rank]; }
+
+  /// The ranks from front to back for an eye at `eye / weight`, in index space. A weight of 0 puts
+  /// the eye infinitely far away in the direction `eye`.
+  [[nodiscard]] std::vector<int> front_to_back(const Vec3& eye, double weight) const;
+
+ private:
+  struct Cut {
+    int axis = 0;
+    std::int64_t at = 0;
+  };
+  void split(const Box& cells, int first, int end);
+
+  std::vector<Box> boxes_;
+  std::vector<Cut> cuts_;  // by the first rank above the cut
+};
+
+}  // namespace weft

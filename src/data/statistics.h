@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "data/grid.h"
+#include "weft/communicator.h"
+
+namespace weft {
+
+/// Of finite values, with slope and intercept applied.
+struct ValueRange {
+  double low = infinity;
+  double high = -infinity;
+  double lowest_positive = infinity;  ///< Where a log scale can start.
+
+  [[nodiscard]] bool empty() const { return !(low <= high); }
+};
+
+/// Collective. The field may lie on the host or the GPU, and may be empty on any rank.
+[[nodiscard]] ValueRange value_range(Communicator& ranks, const Field& field, int component);
+
+/// Equal bins from `low` to `high`.
+struct Histogram {
+  double low = 0;
+  double high = 1;
+  std::vector<double> counts;
+};
+
+/// Collective. `field` is a scalar point field over brick.stored_points(), on the host. A large
+/// grid is sampled on a lattice of its global indices, so the counts do not depend on the
+/// partition.
+[[nodiscard]] Histogram histogram(Communicator& ranks, const Brick& brick, const Field& field,
+                                  const ValueRange& range, int bins);
+
+}  // namespace weft

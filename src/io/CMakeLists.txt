@@ -1,0 +1,9 @@
+weft_module(io USES data image SOURCES
+  input_file.cpp
+  plugin.cpp
+)
+target_link_libraries(weft_io PRIVATE ${CMAKE_DL_LIBS})
+
+foreach(part demo mesh picture volume vtk)
+  add_subdirectory(${part})
+endforeach()

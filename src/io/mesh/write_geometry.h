@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "data/mesh.h"
+
+namespace weft {
+
+/// Throws unless write_geometry() knows the extension of `path` and could create the file.
+void check_geometry_path(const std::string& path);
+
+/// Writes host meshes as one, in world space, to .vtp, .ply, .stl or .obj. `layers[i]` holds the
+/// ranks' pieces of layer i, whose shared vertices are welded. Fields that a layer lacks are NaN.
+void write_geometry(std::span<const std::vector<Mesh>> layers, const std::string& path);
+
+}  // namespace weft

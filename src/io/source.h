@@ -1,0 +1,64 @@
+#pragma once
+
+// What every reader offers. Errors name the file and the cause.
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "data/grid.h"
+#include "data/mesh.h"
+#include "weft/data_spec.h"
+
+namespace weft {
+
+/// Takes the fraction done, on the thread that asked for the work.
+using Progress = std::function<void(double)>;
+
+struct VolumeHeader {
+  std::string format;  ///< For people, such as "NRRD".
+  Grid grid;
+  std::vector<FieldInfo> fields;  ///< A file's one unnamed array is called "scalars".
+  std::vector<double> times;      ///< Ascending; empty for data without time.
+};
+
+/// A regular grid. Every rank opens it, which reads the header and checks what is cheap to check.
+class VolumeSource {
+ public:
+  virtual ~VolumeSource() = default;
+  [[nodiscard]] virtual const VolumeHeader& header() const = 0;
+
+  /// Fills `out`, on the host, with the points or cells of `box`, which is not empty, laid out as
+  /// in a Field. It holds little else in memory, whatever the size of the file. Not collective.
+  virtual void read(std::size_t field, std::size_t time, const Box& box, std::span<std::byte> out,
+                    const Progress& progress) = 0;
+};
+
+/// A named run of a mesh's triangles: an STL solid, an OBJ group, a glTF node.
+struct Patch {
+  std::string name;
+  std::size_t first_triangle = 0;
+  std::size_t triangles = 0;
+};
+
+/// A whole mesh file, on the host, with every index checked.
+struct MeshFile {
+  std::string format;
+  Mesh mesh;
+  std::vector<Patch> patches;
+  std::int64_t cells = 0;   ///< As the file counts them, before polygons are split.
+  std::int64_t points = 0;  ///< As the file counts them; for STL, after merging equal ones.
+  Bounds bounds;
+};
+
+/// Reads the file when called, which only rank 0 does.
+using MeshSource = std::function<MeshFile(const Progress&)>;
+
+using Source = std::variant<std::unique_ptr<VolumeSource>, MeshSource>;
+
+/// Picks the reader, and applies the spec's spacing and origin. Not collective.
+[[nodiscard]] Source open_source(const DataSpec& spec);
+
+}  // namespace weft

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "render/color_scale.h"
+#include "render/view.h"
+
+namespace weft {
+
+struct Legend {
+  std::string title;
+  ColorScale scale;
+};
+
+struct Annotations {
+  std::vector<Legend> legends;
+  std::optional<double> time;
+  Vec3 background{1, 1, 1};  ///< Decides between dark and light text.
+};
+
+/// The pixels at the right edge that legends take, which the default camera leaves free.
+[[nodiscard]] int legend_margin(Extent size, std::size_t legends);
+
+/// Draws legends, the time and an axes mark over a finished picture (straight alpha, on the host).
+void annotate(std::span<Rgba8> pixels, const View& view, const Annotations& annotations);
+
+}  // namespace weft

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/geometry.h"
+#include "image/pixels.h"
+
+namespace weft {
+
+/// A camera with nothing left to choose, the same on all ranks.
+///
+/// View space has the eye at its origin, x to the right, y up and z forward, and `unit` world
+/// units to one, so that the scene has about size 1 there whatever its scale and offset.
+///
+/// A depth is minus the nearness of a point, which is linear across the screen and falls from 1 at
+/// `near_z` towards 0: near_z / z in perspective, (far_z - z) / (far_z - near_z) otherwise.
+struct View {
+  Extent size;
+  Vec3 eye, right, up, forward;  ///< In the world; the last three are orthonormal.
+  double unit = 1;
+  bool orthographic = false;
+  /// Pixels to a view unit; in perspective, at z = 1.
+  double focal = 1;
+  /// Nothing nearer is drawn. Positive in perspective.
+  double near_z = 1e-4;
+  /// Well beyond everything.
+  double far_z = 100;
+  /// Pixel (i, j) shows what lies at (i + 0.5, j + 0.5) + jitter on the screen, y running down.
+  Vec2f jitter{0, 0};
+
+  [[nodiscard]] Affine from_world() const;
+
+  /// Where a point of view space, with z at least `near_z`, lies on the screen; z is its nearness.
+  [[nodiscard]] Vec3 project(const Vec3& point) const;
+
+  /// The pixels that `box`, placed by `to_world`, may cover, with `margin` pixels to spare.
+  [[nodiscard]] Rect footprint(const Bounds& box, const Affine& to_world, double margin = 1) const;
+};
+
+}  // namespace weft

@@ -1,0 +1,1 @@
+weft_test(comm SOURCES communicator_test.cpp USES comm)
