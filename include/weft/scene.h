@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "weft/data_spec.h"
@@ -50,7 +51,7 @@ struct TransferRegion {
 /// How a layer is coloured. With nothing set: a mesh's own colours, else a fitting field or colour.
 struct Coloring {
   std::optional<Rgb> solid;
-  std::string field;
+  std::string field;  ///< If the data has no such field, named_color() may know the name.
   bool by_rank = false;
   std::optional<int> component;  ///< Of a vector field; unset is the magnitude.
   std::string colormap;          ///< A name from colormap_names(), or empty.
@@ -61,7 +62,8 @@ struct Coloring {
   bool operator==(const Coloring&) const = default;
 };
 
-enum class LayerType { surface, slice, isosurface, volume };
+/// `automatic` is a volume for a three-dimensional grid, a surface for a mesh or a flat image.
+enum class LayerType { automatic, surface, slice, isosurface, volume };
 enum class Representation { surface, wireframe, points };
 enum class VolumeMode { blend, maximum };
 
@@ -71,16 +73,16 @@ inline constexpr Transform identity_transform{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0
 
 /// One thing to draw. Positions and distances are in the layer's data space, before `transform`.
 struct Layer {
-  LayerType type = LayerType::surface;
+  LayerType type = LayerType::automatic;
   std::optional<DataSpec> data;  ///< Unset is the scene's.
   Transform transform = identity_transform;
   Coloring color;
-  std::optional<bool>
-      shade;          ///< Unset: surfaces are lit, slices not, volumes if `opacities` is empty.
-  std::string field;  ///< Of an isosurface or volume; empty is the first scalar field.
+  /// Unset: surfaces are lit, slices not, volumes if `opacities` is empty.
+  std::optional<bool> shade;
+  std::string field;   ///< Of an isosurface or volume; empty is the first scalar field.
+  double opacity = 1;  ///< For a volume, a factor on its curve.
 
   // Surfaces, slices and isosurfaces.
-  double opacity = 1;
   Representation representation = Representation::surface;
   bool edges = false;
   Rgb edge_color{0.1, 0.1, 0.12};
@@ -134,6 +136,13 @@ void validate(const Scene& scene);
 /// Writes a scene file that load_scene() turns back into `scene`.
 void save_scene(const Scene& scene, const std::string& path);
 
+/// Each may also be given with "_r" appended, which reverses it.
 [[nodiscard]] std::vector<std::string> colormap_names();
+
+/// The colour for a name such as "red", or for "#rgb" or "#rrggbb".
+[[nodiscard]] std::optional<Rgb> named_color(std::string_view name);
+
+/// Sets `from` and `up` for a standard view such as "+x", "top" or "iso". Throws for other names.
+void set_standard_view(Camera& camera, std::string_view name);
 
 }  // namespace weft
