@@ -60,10 +60,17 @@ class Communicator {
   template <class T>
   requires std::is_trivially_copyable_v<T>
   [[nodiscard]] std::vector<T> all_gather(const T& mine) {
-    std::vector<T> all(size_);
+    std::vector<T> all;
+    all_gather(mine, all);
+    return all;
+  }
+  /// The same, reusing the memory of `all`.
+  template <class T>
+  requires std::is_trivially_copyable_v<T>
+  void all_gather(const T& mine, std::vector<T>& all) {
+    all.resize(size_);
     check_in();
     do_all_gather(std::as_bytes(std::span(&mine, 1)), std::as_writable_bytes(std::span(all)));
-    return all;
   }
 
   /// Moves messages of any length and returns when this rank's are done. Messages between two ranks
