@@ -1,5 +1,6 @@
 weft_module(io USES data image SOURCES
   input_file.cpp
+  open_source.cpp
   plugin.cpp
 )
 target_link_libraries(weft_io PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "core/error.h"
+#include "io/plugin.h"
+#include "io/source.h"
+#include "io/volume/file_names.h"
+#include "io/volume/header_text.h"
+#include "io/volume/placement.h"
+#include "io/volume/slice_files.h"
+#include "io/volume/volume_readers.h"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+Source open_dicom(const DataSpec& spec) { return open_with_plugin("dicom", "GDCM", spec); }
+Source open_tiff(const DataSpec& spec) { return open_with_plugin("tiff", "libtiff", spec); }
+
+using Reader = Source (*)(const DataSpec&);
+
+struct Format {
+  std::string_view name;
+  std::string_view extensions;
+  Reader open;
+};
+
+constexpr Format formats[]{
+    {"NRRD", ".nrrd .nhdr", open_nrrd},
+    {"MetaImage", ".mhd .mha", open_metaimage},
+    {"NIfTI", ".nii .nii.gz .hdr .hdr.gz .img .img.gz", open_nifti},
+    {"DICOM", ".dcm .dicom .ima", open_dicom},
+    {"TIFF", ".tif .tiff .btf .tf8", open_tiff},
+    {"raw", ".raw .zraw .bin .dat .vol", open_raw},
+};
+
+constexpr Format unread_formats[]{
+    {"OpenFOAM cases", ".foam .openfoam"},
+    {"unstructured grids", ".vtu .pvtu .ex2 .exo .e .case .cgns .vtkhdf .hdf"},
+    {"curvilinear and rectilinear grids", ".vts .pvts .vtr .pvtr"},
+    {"collections of VTK files", ".pvd .vtm .pvti .pvtp .series"},
+    {"HemeLB files", ".gmy .xtr"},
+};
+
+const Format* format_of(const std::string& path, std::span<const Format> among) {
+  for (const Format& format : among)
+    for (const std::string_view extension : words_of(format.extensions))
+      if (has_extension(path, extension)) return &format;
+  return nullptr;
+}
+
+bool is_openfoam_case(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::exists(folder / "system/controlDict", ignored) ||
+         fs::exists(folder / "constant/polyMesh", ignored) ||
+         fs::exists(folder / "processor0/constant", ignored);
+}
+
+Reader reader_for_folder(const std::string& folder) {
+  if (is_openfoam_case(folder))
+    fail("cannot read {}: this version of weft does not read OpenFOAM cases", folder);
+  const std::vector<std::string> files = dicom_candidates(folder);
+  if (std::ranges::any_of(files, [](const std::string& file) {
+        return !is_tiff_name(file) && looks_like_dicom(file);
+      }))
+    return open_dicom;
+  if (std::ranges::any_of(files, is_tiff_name)) return open_tiff;
+  for (const std::string& file : files)
+    if (const Format* format = format_of(file, formats); format && format->open != open_raw)
+      fail("{} is a folder without DICOM or TIFF slices\n  Name a file in it, such as {}.", folder,
+           file);
+  fail("{} is a folder without DICOM or TIFF slices\n  Folders within it are not searched.",
+       folder);
+}
+
+[[noreturn]] void fail_unknown(const std::string& path) {
+  if (const Format* format = format_of(path, unread_formats))
+    fail("cannot read {}: this version of weft does not read {}", path, format->name);
+  std::string known;
+  for (const Format& format : formats)
+    known += fmt::format("\n    {:<10} {}", format.name, format.extensions);
+  fail(
+      "cannot tell the format of {}\n  For bare voxels, give --dimensions and --type. weft also "
+      "reads folders of DICOM or TIFF slices, and:{}",
+      path, known);
+}
+
+Reader reader_for_file(const DataSpec& spec) {
+  const Format* format = format_of(spec.path, formats);
+  // Scanners and solvers give bare voxels all sorts of names, .img among them.
+  if (spec.dimensions && (!format || has_extension(spec.path, ".img"))) return open_raw;
+  if (format) return format->open;
+  if (looks_like_dicom(spec.path)) return open_dicom;
+  fail_unknown(spec.path);
+}
+
+Reader reader_for(const DataSpec& spec) {
+  if (spec.path.empty()) fail_usage("no data was named");
+  std::error_code error;
+  const fs::file_status status = fs::status(spec.path, error);
+  if (error) fail("cannot open {}: {}", spec.path, error.message());
+  return fs::is_directory(status) ? reader_for_folder(spec.path) : reader_for_file(spec);
+}
+
+}  // namespace
+
+Source open_source(const DataSpec& spec) {
+  const Reader open = reader_for(spec);
+  if (open != open_raw &&
+      (spec.dimensions || !spec.type.empty() || spec.big_endian || spec.offset != 0))
+    fail_usage("{} describes itself: dimensions, type, byte order and offset are for raw files",
+               spec.path);
+  Source source = open(spec);
+  if (auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source))
+    return placed(std::move(*volume), spec);
+  if (spec.spacing || spec.origin)
+    fail_usage("{} is a mesh: spacing and origin are for volumes\n  Give its layer a transform.",
+               spec.path);
+  return source;
+}
+
+}  // namespace weft
