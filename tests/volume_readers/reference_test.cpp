@@ -26,9 +26,18 @@ TEST(ReferenceVolumes, HaveTheExpectedPlaceRangeAndMean) {
     const std::vector<double> values = values_of(spec);
     EXPECT_EQ(std::ranges::min(values), field["range"][0].get<double>());
     EXPECT_EQ(std::ranges::max(values), field["range"][1].get<double>());
-    const double mean =
-        std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+    const auto mean_with_first = [&](std::ptrdiff_t count) {
+      return std::accumulate(values.begin(), values.begin() + count, 0.0) /
+             static_cast<double>(values.size());
+    };
+    // The frog's CompressedDataSize is 2067 bytes short of its intact stream. VTK, which gave the
+    // reference, stops there and leaves the remaining voxels 0; zlib gives the mean of all of them.
+    const bool frog = name == "volumes/frogtissue.mhd";
+    const double mean = mean_with_first(frog ? 30'963'285 : std::ssize(values));
     EXPECT_NEAR(mean / field["mean"].get<double>(), 1, 1e-7);
+    if (frog) {
+      EXPECT_NEAR(mean_with_first(std::ssize(values)), 0.384213767, 1e-9);
+    }
   }
 }
 
