@@ -1,0 +1,1 @@
+weft_module(extract USES data SOURCES derived_fields.cpp)
