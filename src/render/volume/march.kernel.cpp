@@ -1,0 +1,235 @@
+#include "core/kernel.h"
+#include "core/lane_math.h"
+#include "image/color.kernel.h"
+#include "render/lighting.kernel.h"
+#include "render/volume/rays.kernel.h"
+
+namespace weft::WEFT_TARGET {
+namespace {
+
+constexpr float faintest_transmittance = 1.f / 1024;
+
+/// Within the palette's columns, and 0 for NaN.
+WEFT_KERNEL Float palette_coordinate(const PaletteView& palette, Float sample) {
+  Float coordinate = fma(sample - palette.bias, splat(palette.gain), splat(palette.offset));
+  if (palette.log_gain != 0)
+    coordinate = fma(log2(clamp(coordinate, 1e-30f, 1e38f)), splat(palette.log_gain), splat(1.5f));
+  return abs(sample) < 3e38f ? clamp(coordinate, 1.f, to_float(palette.columns - 1)) : Float{};
+}
+
+/// A colour that is not premultiplied and runs up to `palette_white`.
+struct Sample {
+  Float3 color;
+  Float alpha;
+};
+
+WEFT_KERNEL Sample look_up(const PaletteEntry* palette, const Int& index) {
+  const auto* indices = reinterpret_cast<const std::int32_t*>(&index);
+  const Words entry =
+      fetch_pairs([&](int i) { return palette + load<std::uint32_t>(indices + i); });
+  const Int rgb = entry.second;
+  return {{to_float(rgb & 1023), to_float(rgb >> 10 & 1023), to_float(rgb >> 20)},
+          bit_cast<Float>(entry.first)};
+}
+
+WEFT_KERNEL Float3 lit(const Float3& color, const Float3& gradient, const Float3& to_eye) {
+  // Where the field is flat the normal shrinks to nothing, and an even light takes over.
+  constexpr float flat_squared = 0.05f * 0.05f;
+  const Float inverse = 1.f / sqrt(dot(gradient, gradient) + flat_squared);
+  const Light lights = light(gradient * inverse, to_eye);
+  const Float diffuse = fma(inverse * inverse, splat(0.6f * flat_squared), lights.diffuse);
+  const auto channel = [&](Float plain) {
+    return min(fma(plain, diffuse, lights.specular * palette_white), splat(palette_white));
+  };
+  return {channel(color.x), channel(color.y), channel(color.z)};
+}
+
+template <int MostVolumes>
+struct BlendMarcher : Packet<MostVolumes> {
+  using Job = BlendJob<MostVolumes>;
+
+  Float3 sum;
+  Float transmittance;
+
+  WEFT_KERNEL static int volumes_of(const Job& job) {
+    return MostVolumes == 1 ? 1 : job.volume_count;
+  }
+
+  WEFT_KERNEL void begin(const Job& job) {
+    aim(*this, job.rays, job.volumes, volumes_of(job));
+    sum = Float3{};
+    transmittance = splat(1.f);
+  }
+
+  /// Returns whether any ray has samples left.
+  WEFT_KERNEL bool skip_clear_space(const Job& job) {
+    while (any(this->live())) {
+      Float first = splat(endless);
+      for (int v = 0; v < volumes_of(job); ++v)
+        first = min(first, after_clear_space(job.volumes[v], this->lines[v], this->within[v],
+                                             this->next, [](Float distance) { return distance; }));
+      if (!any(this->live() & (first > this->next))) return true;
+      this->next = min(first, this->end);
+    }
+    return false;
+  }
+
+  /// Calls `take(step, sample)` for volume `v`'s next batch.
+  template <class Take>
+  WEFT_KERNEL void classify(const VolumeView& volume, int v, const Take& take) const {
+    const PaletteView& palette = volume.palette;
+    Addresses addresses;
+    Float values[batch];
+    Float3 gradients[batch];
+    const bool needs_gradients = volume.shade || palette.rows > 1;
+    address_batch(volume, this->lines[v], this->within[v], this->next, addresses);
+    with_type(volume.voxels.type, [&](auto voxel) {
+      if (needs_gradients)
+        sample_gradients<decltype(voxel)>(volume.voxels, addresses, values, gradients);
+      else
+        sample_values<decltype(voxel)>(volume.voxels, addresses, values);
+    });
+
+    Int entries[batch];
+    WEFT_EACH_STEP(step) {
+      entries[step] = to_int(palette_coordinate(palette, values[step]));
+      if (!needs_gradients) continue;
+      const Float3 gradient = transformed(volume.gradient_axes, gradients[step]);
+      const Float squared = dot(gradient, gradient);
+      const Mask finite = squared < endless;
+      gradients[step] = {finite ? gradient.x : Float{}, finite ? gradient.y : Float{},
+                         finite ? gradient.z : Float{}};
+      if (palette.rows == 1) continue;
+      const Float row = fma(sqrt(squared), splat(palette.rows_per_slope), splat(0.5f));
+      entries[step] += to_int(clamp(row, 0.f, to_float(palette.rows - 1))) * palette.columns;
+    }
+
+    const Float from = max(this->within[v].from, this->wanted.from);
+    const Float to = min(this->within[v].to, this->wanted.to);
+    const bool has_short_steps =
+        any(this->live() & ((this->next - 0.5f < from) | (this->next + (batch - 0.5f) > to)));
+    WEFT_EACH_STEP(step) {
+      const Float k = this->next + to_float(step);
+      Sample sample = look_up(palette.entries, entries[step]);
+      if (has_short_steps) {
+        const Float share = min(k + 0.5f, to) - max(k - 0.5f, from);
+        const Float through = exp2(share * log2(max(1.f - sample.alpha, splat(1e-30f))));
+        sample.alpha = share >= 1.f ? sample.alpha : share > 0.f ? 1.f - through : Float{};
+      }
+      sample.alpha = k < this->end ? sample.alpha : Float{};
+      if (volume.shade) sample.color = lit(sample.color, gradients[step], this->to_eye);
+      take(step, sample);
+    }
+  }
+
+  WEFT_KERNEL bool advance(const Job& job) {
+    if (!skip_clear_space(job)) return false;
+    Color ahead{sum, transmittance};  // in registers for the length of the batch
+    const auto blend = [&](int, const Sample& sample) {
+      const Float weight =
+          ahead.alpha > faintest_transmittance ? ahead.alpha * sample.alpha : Float{};
+      ahead = {{fma(weight, sample.color.x, ahead.rgb.x), fma(weight, sample.color.y, ahead.rgb.y),
+                fma(weight, sample.color.z, ahead.rgb.z)},
+               ahead.alpha - weight};
+    };
+    if constexpr (MostVolumes == 1)
+      classify(job.volumes[0], 0, blend);
+    else
+      mix_volumes(job, blend);
+    sum = ahead.rgb;
+    transmittance = ahead.alpha;
+    this->next = transmittance > faintest_transmittance ? this->next + float{batch} : this->end;
+    return true;
+  }
+
+  /// Where volumes overlap, each colours a sample by its share of the opacity, in no order.
+  template <class Take>
+  WEFT_KERNEL void mix_volumes(const Job& job, const Take& take) const {
+    Sample mixed[batch]{};
+    Float weights[batch]{};
+    for (int v = 0; v < job.volume_count; ++v)
+      classify(job.volumes[v], v, [&](int step, const Sample& sample) {
+        mixed[step] = {mixed[step].color + sample.color * sample.alpha,
+                       fma(1.f - mixed[step].alpha, sample.alpha, mixed[step].alpha)};
+        weights[step] += sample.alpha;
+      });
+    WEFT_EACH_STEP(step) {
+      take(step, {mixed[step].color / max(weights[step], splat(1e-30f)), mixed[step].alpha});
+    }
+  }
+
+  WEFT_KERNEL void finish(const Job& job) const {
+    alignas(8) Rgba16 pixels[lanes];
+    store_pairs(pixels, to_rgba16({sum * (1 / palette_white), 1.f - transmittance}));
+    write_packet(*this, job.rays, pixels, job.image);
+  }
+};
+
+struct PeakMarcher : Packet<1> {
+  Float peak;
+
+  WEFT_KERNEL void begin(const PeakJob& job) {
+    aim(*this, job.rays, &job.volume, 1);
+    peak = Float{};
+  }
+
+  WEFT_KERNEL bool advance(const PeakJob& job) {
+    const VolumeView& volume = job.volume;
+    const auto no_higher = [&](Float highest) { return highest <= peak ? splat(1.f) : Float{}; };
+    while (true) {
+      if (!any(live())) return false;
+      const Float first = after_clear_space(volume, lines[0], within[0], next, no_higher);
+      if (!any(live() & (first > next))) break;
+      next = min(first, end);
+    }
+    Addresses addresses;
+    Float values[batch];
+    address_batch(volume, lines[0], within[0], next, addresses);
+    with_type(volume.voxels.type, [&](auto voxel) {
+      sample_values<decltype(voxel)>(volume.voxels, addresses, values);
+    });
+    WEFT_EACH_STEP(step) {
+      peak = live() ? max(peak, palette_coordinate(volume.palette, values[step])) : peak;
+      next += 1.f;
+    }
+    return true;
+  }
+
+  WEFT_KERNEL void finish(const PeakJob& job) const {
+    float pixels[lanes];
+    store(pixels, peak);
+    write_packet(*this, job.rays, pixels, job.image);
+  }
+};
+
+}  // namespace
+
+template <>
+WEFT_KERNEL void run(const BlendJob<1>& job, std::int64_t item) {
+  march_item<BlendMarcher<1>>(job, item);
+}
+WEFT_EXPORT_JOB(BlendJob<1>);
+
+template <>
+WEFT_KERNEL void run(const BlendJob<most_volumes>& job, std::int64_t item) {
+  march_item<BlendMarcher<most_volumes>>(job, item);
+}
+WEFT_EXPORT_JOB(BlendJob<most_volumes>);
+
+template <>
+WEFT_KERNEL void run(const PeakJob& job, std::int64_t item) {
+  march_item<PeakMarcher>(job, item);
+}
+WEFT_EXPORT_JOB(PeakJob);
+
+template <>
+WEFT_KERNEL void run(const PeakColorJob& job, std::int64_t item) {
+  const PixelRun run = pixel_run(job.pixels, job.width, item);
+  const Int column = to_int(max(load<Float>(job.peaks + run.offset), Float{}));
+  const Sample sample = look_up(job.palette, lane_index() < run.count ? column : Int{});
+  const Color color{sample.color * (sample.alpha / palette_white), sample.alpha};
+  store_first_pairs(job.image + run.offset, to_rgba16(color), run.count);
+}
+WEFT_EXPORT_JOB(PeakColorJob);
+
+}  // namespace weft::WEFT_TARGET

@@ -1,0 +1,105 @@
+#pragma once
+
+// What the ray marcher's kernels are given.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/vec.h"
+#include "data/value_type.h"
+#include "image/pixels.h"
+
+namespace weft {
+
+inline constexpr int most_volumes = 8;
+/// A block of the skip map has 2^block_shift cells a side.
+inline constexpr int block_shift = 3;
+/// Work is handed out in tiles of this many pixels.
+inline constexpr int march_tile_width = 32;
+inline constexpr int march_tile_height = 16;
+inline constexpr float palette_white = 1023;
+
+struct alignas(8) PaletteEntry {
+  float alpha;        ///< Over one step.
+  std::uint32_t rgb;  ///< Ten bits each, red lowest; not premultiplied.
+};
+
+struct VoxelArray {
+  const std::byte* values;
+  ValueType type;
+  Vec3f low;                        ///< The grid's index of the first point stored.
+  Vector3<std::int32_t> last_cell;  ///< Counted from `low`.
+  std::int64_t row_bytes, slice_bytes;
+  /// Types with more digits than a float are sampled as (stored - wide_bias) * wide_gain.
+  double wide_bias, wide_gain;
+};
+
+/// A sample's palette coordinate is (sample - bias) * gain + offset, or for a log scale, the
+/// logarithm of that times `log_gain`, plus 1.5.
+struct PaletteView {
+  const PaletteEntry* entries;
+  std::int32_t columns, rows;
+  float bias, gain, offset;
+  float log_gain;  ///< 0 for a linear scale.
+  float rows_per_slope;
+};
+
+struct VolumeView {
+  VoxelArray voxels;
+  PaletteView palette;
+  const float* skip_map;  ///< Null if nothing can be skipped.
+  std::int32_t blocks_x, blocks_y;
+
+  Vector3<Vec3f> axes;  ///< With `origin`: from view space to the grid's indices.
+  Vec3f origin;
+  Vec3f last_point;  ///< Of the whole grid.
+  /// From differences between samples to a gradient in view space. Its length, the slope, is about
+  /// 1 where the samples run through the palette once across the volume.
+  Vector3<Vec3f> gradient_axes;
+  bool shade;
+};
+
+struct DepthPlane {
+  const float* depths;  ///< Null if there is none.
+  Rect drawn;
+};
+
+struct RayBundle {
+  Extent size;
+  Rect pixels;
+  Vec2f first_pixel;  ///< Its place on the screen, from the centre, y running down.
+  float pixel_size;   ///< In view units; in perspective, at z = 1.
+  bool orthographic;
+  float near_z, far_z;
+  float step;  ///< In view units.
+  /// The space whose samples this rank takes, in the first volume's indices.
+  Vec3f region_low, region_high;
+  DepthPlane from;
+  DepthPlane until[2];
+};
+
+template <int MostVolumes>
+struct BlendJob {
+  RayBundle rays;
+  VolumeView volumes[MostVolumes];
+  int volume_count;
+  Rgba16* image;
+};
+
+/// Finds the highest palette coordinate along each ray.
+struct PeakJob {
+  RayBundle rays;
+  VolumeView volume;
+  float* image;
+};
+
+/// Looks peaks up in the palette. An item is a run of pixels of one row.
+struct PeakColorJob {
+  const PaletteEntry* palette;
+  const float* peaks;
+  Rgba16* image;
+  int width;
+  Rect pixels;
+};
+
+}  // namespace weft

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "data/statistics.h"
+#include "render/volume/march_jobs.h"
+#include "render/volume/transfer_function.h"
+
+namespace weft {
+
+/// A transfer function as a table: a column a value, a row a gradient magnitude. Column 0 is clear
+/// and stands for NaN.
+class Palette {
+ public:
+  /// `range` is that of the whole volume. The entries' opacities hold over the distance `step`.
+  Palette(const TransferFunction& transfer, const ValueRange& range, double smallest_spacing,
+          double step);
+
+  [[nodiscard]] const std::vector<PaletteEntry>& entries() const { return entries_; }
+  [[nodiscard]] int columns() const { return columns_; }
+  [[nodiscard]] int rows() const { return rows_; }
+  /// The values of the second and the last column.
+  [[nodiscard]] const ColorScale& axis() const { return axis_; }
+  [[nodiscard]] double rows_per_gradient() const { return rows_per_gradient_; }
+
+  /// The whole part is the column of `value`.
+  [[nodiscard]] double coordinate_of(double value) const;
+  /// Whether any entry for the values from `low` to `high` is not clear.
+  [[nodiscard]] bool shows(double low, double high) const;
+
+ private:
+  void choose_columns(const TransferFunction& transfer, const ValueRange& range);
+  void choose_rows(const TransferFunction& transfer, double steepest);
+  [[nodiscard]] std::vector<double> column_values(const TransferFunction& transfer,
+                                                  const ValueRange& range) const;
+
+  ColorScale axis_;
+  int columns_ = 0;
+  int rows_ = 1;
+  double rows_per_gradient_ = 0;
+  std::vector<PaletteEntry> entries_;
+  std::vector<int> shown_before_;  // by column: how many earlier columns are not clear
+};
+
+}  // namespace weft

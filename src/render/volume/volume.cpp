@@ -1,0 +1,122 @@
+#include "render/volume/volume.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "render/volume/skip_map.h"
+
+namespace weft {
+namespace {
+
+float to_finite_float(double value) { return static_cast<float>(std::clamp(value, -3e38, 3e38)); }
+
+Vec3f to_floats(const Vec3& v) {
+  return {to_finite_float(v.x), to_finite_float(v.y), to_finite_float(v.z)};
+}
+
+/// The cells, counted from the first one stored, of the blocks at distance 0.
+Bounds shown_blocks(const std::vector<float>& distances, const Index3& blocks) {
+  constexpr double side = 1 << block_shift;
+  Bounds shown;
+  for (std::int64_t row = 0; row < blocks.y * blocks.z; ++row) {
+    const std::span line = std::span(distances).subspan(row * blocks.x, blocks.x);
+    const std::int64_t first = std::ranges::find(line, 0.f) - line.begin();
+    if (first == blocks.x) continue;
+    const std::int64_t end = line.rend() - std::find(line.rbegin(), line.rend(), 0.f);
+    const Index3 low{first, row % blocks.y, row / blocks.y};
+    shown.include(vector_cast<double>(low) * side);
+    shown.include(vector_cast<double>(Index3{end, low.y + 1, low.z + 1}) * side);
+  }
+  return shown;
+}
+
+}  // namespace
+
+double mean_scale(const Affine& map) { return std::cbrt(std::abs(map.determinant())); }
+
+Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Field& on_device,
+               const Affine& placement, const VolumeStyle& style)
+    : brick_(brick),
+      to_scene_(placement * brick.grid.to_world),
+      step_(style.step * mean_scale(placement)) {
+  const Box stored = brick.stored_points();
+  // Indices are floats, and a row's number and length are 32-bit words.
+  if (std::max({stored.high.x, stored.high.y, stored.high.z}) > (1 << 20) ||
+      stored.size().y * stored.size().z > INT32_MAX)
+    fail("a volume layer takes at most {} points along an axis", 1 << 20);
+
+  const Vec3 spacing = brick.grid.spacing();
+  const Palette palette(style.transfer, style.range, std::min({spacing.x, spacing.y, spacing.z}),
+                        style.peaks ? style.transfer.unit_distance : style.step);
+  palette_ = to_buffer(palette.entries(), device);
+  describe_voxels(on_device, palette);
+
+  const BlockRanges ranges(on_host, stored.size());
+  const std::vector<float> distances = ranges.clear_distances(palette);
+  skip_map_ = to_buffer(style.peaks ? ranges.peaks(palette) : distances, device);
+  const Affine from_stored = Affine::scaling({1, 1, 1}, vector_cast<double>(stored.low));
+  if (!distances.empty() && !style.peaks)
+    shown_ = shown_blocks(distances, ranges.blocks()).transformed(from_stored);
+  else if (!stored.empty())
+    shown_ = {vector_cast<double>(stored.low), vector_cast<double>(stored.high - Index3{1, 1, 1})};
+
+  const double across = length(brick.grid.bounds().extent());
+  const double span = palette.axis().high - palette.axis().low;
+  slope_per_gradient_ =
+      on_device.info.slope / fixed_.voxels.wide_gain * across * mean_scale(placement) / span;
+  fixed_.palette.rows_per_slope = to_finite_float(palette.rows_per_gradient() * span / across);
+  fixed_.skip_map = skip_map_.data();
+  fixed_.blocks_x = static_cast<std::int32_t>(ranges.blocks().x);
+  fixed_.blocks_y = static_cast<std::int32_t>(ranges.blocks().y);
+  fixed_.last_point = to_floats(brick.grid.index_bounds().high);
+  fixed_.shade = style.shade;
+}
+
+void Volume::describe_voxels(const Field& field, const Palette& palette) {
+  const FieldInfo& info = field.info;
+  const Box stored = brick_.stored_points();
+  const ColorScale& axis = palette.axis();
+  const std::int64_t row_bytes = stored.size().x * size_of(info.type);
+  VoxelArray& voxels = fixed_.voxels;
+  voxels = {field.values.data(),
+            info.type,
+            vector_cast<float>(stored.low),
+            vector_cast<std::int32_t>(stored.size() - Index3{2, 2, 2}),
+            row_bytes,
+            row_bytes * stored.size().y,
+            0,
+            1};
+
+  // The kernel's linear part maps `zero`, a stored value, to 0 and has the slope `gain`.
+  const double steps = palette.columns() - 2;
+  const double zero = ((axis.log ? 0 : axis.low) - info.intercept) / info.slope;
+  const double gain = info.slope * (axis.log ? 1 / axis.low : steps / (axis.high - axis.low));
+  const double offset = axis.log ? 0 : 1.5;
+  PaletteView& view = fixed_.palette;
+  view = {palette_.data(), palette.columns(), palette.rows(), 0, 1, static_cast<float>(offset)};
+  if (axis.log) view.log_gain = to_finite_float(steps / std::log2(axis.high / axis.low));
+  if (size_of(info.type) >= 4 && info.type != ValueType::float32) {
+    voxels.wide_bias = zero;
+    voxels.wide_gain = gain;
+  } else {
+    view.bias = to_finite_float(zero);
+    view.gain = to_finite_float(gain);
+    view.offset = to_finite_float(offset + (view.bias - zero) * gain);
+  }
+}
+
+VolumeView Volume::seen_from(const View& view) const {
+  const Affine to_view = view.from_world() * to_scene_;
+  const Affine to_index = to_view.inverse();
+  const Affine for_gradients = to_view.for_normals();
+  VolumeView seen = fixed_;
+  for (int axis = 0; axis < 3; ++axis) {
+    seen.axes[axis] = to_floats(to_index.axes[axis]);
+    seen.gradient_axes[axis] =
+        to_floats(for_gradients.axes[axis] * (slope_per_gradient_ / view.unit));
+  }
+  seen.origin = to_floats(to_index.origin);
+  return seen;
+}
+
+}  // namespace weft

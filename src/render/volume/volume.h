@@ -1,0 +1,53 @@
+#pragma once
+
+#include "data/grid.h"
+#include "render/view.h"
+#include "render/volume/march_jobs.h"
+#include "render/volume/palette.h"
+
+namespace weft {
+
+struct VolumeStyle {
+  TransferFunction transfer;
+  ValueRange range;  ///< Of the whole field.
+  double step = 1;   ///< In the grid's world space, as the transfer function's distances are.
+  bool shade = false;
+  bool peaks = false;  ///< Maximum intensity instead of blending.
+};
+
+/// One rank's brick of a scalar point field, made ready for marching.
+class Volume {
+ public:
+  /// The field over brick.stored_points() is given on the host and on `device`, where it is
+  /// borrowed. `placement` applies after the grid's `to_world`. The grid is not flat.
+  Volume(Device device, const Brick& brick, const Field& on_host, const Field& on_device,
+         const Affine& placement, const VolumeStyle& style);
+
+  [[nodiscard]] const Brick& brick() const { return brick_; }
+  /// From the grid's indices to the scene.
+  [[nodiscard]] const Affine& to_scene() const { return to_scene_; }
+  /// In the scene's units.
+  [[nodiscard]] double step() const { return step_; }
+  /// The indices within which this brick has anything to show.
+  [[nodiscard]] const Bounds& shown() const { return shown_; }
+  [[nodiscard]] const PaletteEntry* palette() const { return palette_.data(); }
+
+  [[nodiscard]] VolumeView seen_from(const View& view) const;
+
+ private:
+  void describe_voxels(const Field& field, const Palette& palette);
+
+  Brick brick_;
+  Affine to_scene_;
+  double step_;
+  Bounds shown_;
+  double slope_per_gradient_ = 0;  // for a gradient in samples per unit of the scene
+  Buffer<PaletteEntry> palette_;
+  Buffer<float> skip_map_;
+  VolumeView fixed_{};  // the part that no camera changes
+};
+
+/// The factor by which `map` changes lengths, on average.
+[[nodiscard]] double mean_scale(const Affine& map);
+
+}  // namespace weft
