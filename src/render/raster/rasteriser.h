@@ -36,7 +36,7 @@ struct SurfaceStyle {
 class Drawable {
  public:
   /// `placement` applies after the mesh's own `to_world`.
-  Drawable(Device device, const Mesh& mesh, const Affine& placement, SurfaceStyle style);
+  Drawable(Device device, const Mesh& mesh, const Affine& placement, const SurfaceStyle& style);
   ~Drawable();
 
   struct State;

@@ -1,0 +1,130 @@
+#pragma once
+
+// From elements to figures on a canvas, for CPU and GPU alike. A canvas has
+//   clip                              the pixels that it takes;
+//   draw(figure, pixels, live, tags)  to keep the figures' fragments where they are nearest;
+//   postpones(pixels, tag)            to claim a large element for later.
+
+#include "render/raster/stroke.kernel.h"
+#include "render/raster/wide_triangle.kernel.h"
+
+namespace weft::WEFT_TARGET {
+
+using raster::Visible;
+
+WEFT_KERNEL Visible visible(float nearness, std::uint32_t tag) {
+  return Visible{bit_cast<std::uint32_t>(nearness)} << 32 | tag;
+}
+WEFT_KERNEL float nearness_of(Visible pixel) {
+  return bit_cast<float>(static_cast<std::uint32_t>(pixel >> 32));
+}
+
+/// Zero where the image is empty.
+WEFT_KERNEL float nearness_in(const raster::DepthLimit& limit, int width, int x, int y) {
+  const Rect& drawn = limit.drawn;
+  if (x < drawn.left || x >= drawn.right || y < drawn.top || y >= drawn.bottom) return 0;
+  return max(-limit.depth[std::int64_t{y} * width + x], 0.f);
+}
+
+/// Fragments must be less near than this.
+WEFT_KERNEL float ceiling_at(const Pass& pass, int x, int y) {
+  return pass.behind.depth ? nearness_in(pass.behind, pass.lens.size.width, x, y) : FLT_MAX;
+}
+
+/// A pixel before drawing. Where the window is shut it is nearer than anything, to cull clusters.
+WEFT_KERNEL Visible cleared_pixel(const Pass& pass, int x, int y) {
+  const float far_limit = nearness_in(pass.in_front, pass.lens.size.width, x, y);
+  return visible(far_limit < ceiling_at(pass, x, y) ? far_limit : 2.f, raster::no_tag);
+}
+
+WEFT_KERNEL Uint tags_of(const Part& part, Int element) {
+  return part.first_tag - to_uint(element);
+}
+
+template <class Canvas>
+WEFT_KERNEL void draw_blocks(WideTriangle& triangle, const Rect& pixels, Uint tags,
+                             Canvas& canvas) {
+  constexpr int side = WideTriangle::block_side;
+  for (int top = pixels.top & -side; top < pixels.bottom; top += side)
+    for (int left = pixels.left & -side; left < pixels.right; left += side)
+      if (const CutTriangle* block = triangle.in_block(left, top))
+        canvas.draw(*block, Rects::of(pixels.within({left, top, left + side, top + side})),
+                    lanes_below(1), tags);
+}
+
+/// Transforms the vertices again, so that narrow triangles need not keep them.
+template <class Canvas>
+WEFT_KERNEL_CALL void draw_wide_triangles(const Lens& lens, const Part& part, Int element,
+                                          Mask live, Canvas& canvas) {
+  const Vector3<Int> corners = corners_of(part.elements, element);
+  Float3 view[3];
+  Outline outline;
+  WEFT_UNROLL
+  for (int k = 0; k < 3; ++k) {
+    view[k] = vertex_in_view(part, corners[k]);
+    outline.corners[k] = snap(lens, part.projection, view[k]);
+    live = live & is_finite(view[k]);
+  }
+  const Footprint around =
+      footprint_of(lens, part.projection, lower(lower(view[0], view[1]), view[2]),
+                   upper(upper(view[0], view[1]), view[2]), rounding_margin);
+  const Rects snapped = outline.pixels().within(Rect::of(lens.size));
+
+  for (unsigned rest = mask_bits(live); rest != 0; rest &= rest - 1) {
+    const int i = first_set(rest);
+    const Rect in_frame = mask_bits(outline.valid()) >> i & 1 ? snapped.at(i) : around.pixels.at(i);
+    const Rect pixels = in_frame.within(canvas.clip);
+    const Uint tags = spread(tags_of(part, element), i);
+    if (pixels.empty() || canvas.postpones(pixels, lane(tags, 0))) continue;
+    WideTriangle triangle;
+    if (!triangle.set_up(lens, part.projection, view, outline, i, in_frame)) continue;
+    // Above 1, the near plane must still be able to cut it.
+    triangle.limit_nearness(lane(around.nearness, i) < 1 ? lane(around.nearness, i) : 2);
+    draw_blocks(triangle, pixels, tags, canvas);
+  }
+}
+
+template <class Canvas>
+WEFT_KERNEL void draw_triangles(const Lens& lens, const Part& part, Int element, Mask live,
+                                Canvas& canvas) {
+  const Vector3<Int> corners = gather_triples<Int>(part.elements.indices, element);
+  Outline outline;
+  WEFT_UNROLL
+  for (int k = 0; k < 3; ++k)
+    outline.corners[k] = snap(lens, part.projection, vertex_in_view(part, corners[k]));
+  const Rects pixels = outline.pixels().within(canvas.clip);
+  const Mask wide = live & !outline.narrow() & (pixels.filled() | !outline.valid());
+  Mask narrow = live & outline.narrow() & pixels.filled();
+  if (any(narrow)) {
+    const Triangle triangle = narrow_triangle(outline, part.projection, narrow);
+    canvas.draw(triangle, pixels, narrow, tags_of(part, element));
+  }
+  if (any(wide)) draw_wide_triangles(lens, part, element, wide, canvas);
+}
+
+template <class Canvas>
+WEFT_KERNEL_CALL void draw_strokes(const Lens& lens, const Part& part, Int element, Mask live,
+                                   Canvas& canvas) {
+  if (part.elements.shape == Shape::triangle_edge)
+    live = live & ((edge_flags_of(part.elements, element / 3) >> element % 3 & 1) != 0);
+  Segment segment;
+  segment.set_up(lens, part, element);
+  const Stroke stroke = segment.on_screen(lens, part);
+  const Float3 end = stroke.start + stroke.run;
+  const Rects pixels = pixels_between(lens, lower(stroke.start, end), upper(stroke.start, end),
+                                      stroke.radius + rounding_margin)
+                           .within(canvas.clip);
+  canvas.draw(stroke, pixels, live & segment.visible & pixels.filled(), tags_of(part, element));
+}
+
+/// Every lane's element must exist, live or not.
+template <class Canvas>
+WEFT_KERNEL void draw_elements(const Lens& lens, const Part& part, Int element, Mask live,
+                               Canvas& canvas) {
+  if (part.elements.shape == Shape::triangle)
+    draw_triangles(lens, part, element, live, canvas);
+  else
+    draw_strokes(lens, part, element, live, canvas);
+}
+
+}  // namespace weft::WEFT_TARGET

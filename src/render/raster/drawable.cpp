@@ -1,0 +1,166 @@
+#include "render/raster/drawable.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.h"
+#include "core/launch.h"
+#include "render/raster/prepare_jobs.h"
+
+namespace weft {
+namespace {
+
+using raster::Elements;
+using raster::Paint;
+using raster::Palette;
+using Shape = Elements::Shape;
+
+/// Three times as many can still be numbered in a signed 32-bit lane.
+constexpr std::size_t most_per_mesh = 700'000'000;
+
+std::vector<int> palette_bins(const ColorScale& scale) {
+  constexpr double width = 1. / Palette::bin_count;
+  const auto differ = [](const Vec3& a, const Vec3& b) { return length(a - b) > 1. / 255; };
+  std::vector<int> bins(Palette::bin_count + 1);
+  auto stop = scale.stops.begin();
+  for (int bin = 0; bin <= Palette::bin_count; ++bin) {
+    const double low = bin * width, high = std::min(low + width, 1.);
+    const Vec3 color = scale.color_at((low + high) / 2);
+    bool uneven = differ(color, scale.color_at(low)) || differ(color, scale.color_at(high));
+    for (; stop != scale.stops.end() && stop->position < high; ++stop)
+      uneven = uneven || differ(color, stop->color);
+    for (int k = 0; k < 3; ++k) {
+      const double level = std::clamp(color[k], 0., 1.) * ((1 << Palette::channel_bits) - 1);
+      bins[bin] |= static_cast<int>(std::lround(level)) << k * Palette::channel_bits;
+    }
+    if (uneven) bins[bin] = Palette::uneven;
+  }
+  return bins;
+}
+
+Palette make_palette(Device device, const ColorScale& scale, Drawable::State& state) {
+  std::vector<Palette::Stop> stops;
+  stops.reserve(scale.stops.size());
+  for (const auto& [position, color] : scale.stops)
+    stops.push_back({static_cast<float>(position), vector_cast<float>(color)});
+  state.stops = to_buffer(stops, device);
+  state.bins = to_buffer(palette_bins(scale), device);
+  const double per_octave = scale.log ? 1 / (std::log2(scale.high) - std::log2(scale.low)) : 0;
+  return {state.bins.data(), state.stops.data(), static_cast<int>(stops.size()),
+          static_cast<float>(per_octave)};
+}
+
+Buffer<float> scaled_values(Device device, const Field& field,
+                            const SurfaceStyle::FieldColor& how) {
+  const FieldInfo& info = field.info;
+  const ColorScale& scale = how.scale;
+  Buffer<float> values(device, field.elements());
+  launch(device,
+         raster::ScaleValuesJob{.stored = field.values.data(),
+                                .type = info.type,
+                                .components = info.components,
+                                .component = info.components == 1 ? 0 : how.component,
+                                .slope = info.slope,
+                                .intercept = info.intercept,
+                                .origin = scale.log ? 0 : scale.low,
+                                .unit = scale.log ? std::sqrt(scale.low) * std::sqrt(scale.high)
+                                                  : scale.high - scale.low,
+                                .values = values.data()},
+         static_cast<std::int64_t>(values.size()), 16384);
+  return values;
+}
+
+void use_own_colors(Device device, const Mesh& mesh, Drawable::State& state, Paint& paint) {
+  paint.color = {1, 1, 1};
+  paint.vertex_colors = mesh.vertex_colors.data();
+  paint.primitive_colors = mesh.primitive_colors.data();
+  if (mesh.uvs.empty() || mesh.triangle_textures.empty()) return;
+  std::vector<raster::TextureView> textures;
+  textures.reserve(mesh.textures.size());
+  for (const Texture& texture : mesh.textures)
+    textures.push_back({texture.width, texture.height, texture.texels.data()});
+  state.textures = to_buffer(textures, device);
+  paint.uvs = mesh.uvs.data();
+  paint.triangle_textures = mesh.triangle_textures.data();
+  paint.textures = state.textures.data();
+  paint.texture_count = static_cast<int>(textures.size());
+}
+
+Paint make_paint(Device device, const Mesh& mesh, const SurfaceStyle& style,
+                 Drawable::State& state) {
+  Paint paint{.color = style.color,
+              .opacity = style.opacity,
+              .lit = style.lit,
+              .normals = style.lit ? mesh.normals.data() : nullptr,
+              .edge_color = style.edge_color};
+  if (style.by_field) {
+    const Field& field = mesh.fields.at(style.by_field->field);
+    state.values = scaled_values(device, field, *style.by_field);
+    paint.values = state.values.data();
+    paint.values_per_primitive = field.info.association == Association::cell;
+    paint.palette = make_palette(device, style.by_field->scale, state);
+  } else if (style.own_colors && mesh.has_own_colors()) {
+    use_own_colors(device, mesh, state, paint);
+  }
+  return paint;
+}
+
+/// What is drawn for the mesh's triangles, for its lines and for its points.
+std::array<Elements, 3> elements_of(const Mesh& mesh, SurfaceStyle::Draw draw) {
+  int first_primitive = 0;
+  const auto next = [&](const Buffer<std::uint32_t>& indices, int corners, Shape shape) {
+    if (draw == SurfaceStyle::Draw::points) shape = Shape::dot;
+    const int primitives = static_cast<int>(indices.size()) / corners;
+    const int per_primitive = shape == Shape::dot || shape == Shape::triangle_edge ? corners : 1;
+    return Elements{shape,
+                    primitives * per_primitive,
+                    mesh.positions.data(),
+                    indices.data(),
+                    mesh.edge_flags.data(),
+                    std::exchange(first_primitive, first_primitive + primitives),
+                    per_primitive};
+  };
+  const bool filled = draw == SurfaceStyle::Draw::surface;
+  return {next(mesh.triangles, 3, filled ? Shape::triangle : Shape::triangle_edge),
+          next(mesh.lines, 2, Shape::line), next(mesh.points, 1, Shape::dot)};
+}
+
+/// Lines and dots are never so thin that they could slip between samples.
+float radius_of(Shape shape, const SurfaceStyle& style) {
+  constexpr float largest = 16384;
+  if (shape == Shape::triangle) return style.line_width / 2;
+  if (shape == Shape::dot) return std::clamp(style.point_size / 2, 0.71f, largest);
+  return std::clamp(style.line_width / 2, 0.5f, largest);
+}
+
+}  // namespace
+
+Drawable::Drawable(Device device, const Mesh& mesh, const Affine& placement,
+                   const SurfaceStyle& style)
+    : state_(std::make_unique<State>()) {
+  if (std::max(mesh.primitive_count(), mesh.positions.size()) > most_per_mesh)
+    fail(
+        "one rank has {} primitives on {} vertices of a mesh, but can draw at most {} of each\n"
+        "  Use more ranks.",
+        mesh.primitive_count(), mesh.positions.size(), most_per_mesh);
+  State& state = *state_;
+  state.to_world = placement * mesh.to_world;
+  state.bounds = raster::finite_bounds(device, mesh.positions);
+  state.layer = style.layer;
+  if (state.bounds.empty()) return;
+
+  const Paint paint = make_paint(device, mesh, style, state);
+  for (const Elements& elements : elements_of(mesh, style.draw)) {
+    if (elements.count == 0) continue;
+    raster::Part part{
+        elements, state.clusters.emplace_back(device, elements, state.bounds).clusters(), paint};
+    part.paint.radius = radius_of(elements.shape, style);
+    part.paint.edges = style.edges && elements.shape == Shape::triangle;
+    if (elements.indices != mesh.triangles.data()) part.paint.uvs = nullptr;
+    state.parts.push_back(part);
+  }
+}
+
+Drawable::~Drawable() = default;
+
+}  // namespace weft

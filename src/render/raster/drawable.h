@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "render/raster/clusters.h"
+#include "render/raster/rasteriser.h"
+
+namespace weft {
+
+struct Drawable::State {
+  Affine to_world;
+  Bounds bounds;  ///< Of the mesh's positions.
+  int layer = 0;
+  /// In the order of their primitives, and still without what depends on the frame.
+  std::vector<raster::Part> parts;
+
+  // What the parts point to, besides the mesh.
+  std::vector<raster::ClusterArrays> clusters;
+  Buffer<float> values;
+  Buffer<int> bins;
+  Buffer<raster::Palette::Stop> stops;
+  Buffer<raster::TextureView> textures;
+};
+
+}  // namespace weft

@@ -1,0 +1,255 @@
+#include "render/raster/rasteriser.h"
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
+
+#include "core/error.h"
+#include "core/launch.h"
+#include "render/raster/drawable.h"
+#include "render/raster/frame_jobs.h"
+
+namespace weft {
+namespace {
+
+using raster::Part;
+using raster::Pass;
+using raster::Scatter;
+
+constexpr int largest_frame_side = 16384;
+
+int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
+/// Like ensure(), but never shrinks, so that passes over different drawables share the memory.
+template <class T>
+T* room_for(Buffer<T>& buffer, Device device, std::size_t count) {
+  if (buffer.size() < count) buffer.ensure(device, count);
+  return buffer.data();
+}
+
+Vector3<Vec3f> rows_of(const Affine& map, double scale = 1) {
+  const auto row = [&](int k) {
+    return vector_cast<float>(Vec3{map.axes.x[k], map.axes.y[k], map.axes.z[k]} * scale);
+  };
+  return {row(0), row(1), row(2)};
+}
+
+float stroke_radius(const Part& part) {
+  return part.elements.shape == raster::Elements::Shape::triangle ? 0 : part.paint.radius;
+}
+
+/// Biases move a part towards the eye by a multiple of a pixel's width at its distance.
+raster::Projection projection_of(const Part& part, const Drawable::State& drawable,
+                                 const View& view) {
+  const Affine to_view = view.from_world() * drawable.to_world;
+  const Vec3f eye = vector_cast<float>(to_view.inverse().origin);
+  const Affine for_normals = to_view.for_normals();
+  const double longest = std::max(
+      {length(for_normals.axes.x), length(for_normals.axes.y), length(for_normals.axes.z)});
+  raster::Projection projection{
+      .eye = eye,
+      .rows = rows_of(to_view),
+      .offset = vector_cast<float>(to_view.point(vector_cast<double>(eye))),
+      .normal_rows = rows_of(for_normals, 1 / longest),
+      // View space itself is left-handed.
+      .mirrored = to_view.determinant() > 0};
+
+  const double range = view.far_z - view.near_z;
+  const double pixel =
+      view.orthographic ? 1 / (view.focal * range) : std::min(1 / view.focal, 0.01);
+  // More than snapping and rounding can move a surface, unless it is seen almost edge on.
+  const double layer_step = std::max(pixel / 16, view.orthographic ? 1e-6 : 4e-6);
+  const double radius = stroke_radius(part);
+  const double bias = drawable.layer * layer_step + (radius > 0 ? (2 * radius + 1) * pixel : 0);
+  const auto linear = [](double scale, double offset) {
+    return raster::Linear{static_cast<float>(scale), static_cast<float>(offset)};
+  };
+  if (view.orthographic) {
+    projection.nearness = linear(-1 / range, view.far_z / range + bias);
+    projection.back_bias = linear(1, -layer_step / 2);
+  } else {
+    projection.nearness = linear(view.near_z * (1 + bias), 0);
+    projection.back_bias = linear(1 - layer_step / 2, 0);
+  }
+  return projection;
+}
+
+raster::Lens lens_of(const View& view) {
+  const auto center = [](int pixels, float jitter) {
+    return static_cast<float>(0.5 * (pixels - 1) - jitter);
+  };
+  return {view.orthographic,
+          static_cast<float>(view.focal),
+          {center(view.size.width, view.jitter.x), center(view.size.height, view.jitter.y)},
+          static_cast<float>(view.near_z),
+          view.size};
+}
+
+raster::DepthLimit limit_of(const DepthImage* image) {
+  return image ? raster::DepthLimit{image->depth.data(), image->drawn} : raster::DepthLimit{};
+}
+
+/// Large tiles set up fewer clusters twice; small ones share the work more evenly.
+Extent tile_size(const Rect& drawn, int threads) {
+  Extent tile{raster::TileScratch::largest_side, raster::TileScratch::largest_side};
+  while (tile.width > 32 &&
+         divide_up(drawn.width(), tile.width) * divide_up(drawn.height(), tile.height) <
+             12 * threads)
+    (tile.height < tile.width ? tile.width : tile.height) /= 2;
+  return tile;
+}
+
+}  // namespace
+
+struct Rasteriser::State {
+  Device device;
+  std::vector<Part> parts;
+  int cluster_count = 0;
+  Rect drawn;
+  double nearest_z = 0, farthest_z = 0;
+
+  Buffer<Part> parts_on_device;
+  Buffer<int> corners;
+  Buffer<float> cluster_nearness;
+
+  Buffer<raster::TileScratch> tile_scratch;
+
+  Buffer<raster::Visible> pixels;
+  Buffer<float> farthest;
+  Buffer<int> chosen;
+  Buffer<raster::LargeElement> large;
+  Buffer<Scatter::Counts> counts;
+
+  void list_parts(std::span<const Drawable* const> drawables, const View& view);
+  raster::Footprints footprints();
+  void draw_in_tiles(const Pass& pass);
+  void draw_scattered(const Pass& pass, const View& view);
+};
+
+void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, const View& view) {
+  parts.clear();
+  cluster_count = 0;
+  drawn = {};
+  Bounds in_view;
+  std::uint32_t tags_left = raster::no_tag;
+  for (const Drawable* drawable : drawables) {
+    const Drawable::State& state = drawable->state();
+    for (Part part : state.parts) {
+      const Rect covered = view.footprint(state.bounds, state.to_world, 2 + stroke_radius(part));
+      if (covered.empty()) continue;
+      if (tags_left < static_cast<std::uint32_t>(part.elements.count))
+        fail("one rank can draw at most {} triangles, lines and points\n  Use more ranks.",
+             raster::no_tag);
+      part.projection = projection_of(part, state, view);
+      part.first_tag = tags_left - 1;
+      part.first_cluster = cluster_count;
+      parts.push_back(part);
+      tags_left -= part.elements.count;
+      cluster_count += divide_up(part.clusters.count, raster::widest_lanes) * raster::widest_lanes;
+      drawn = drawn.joined(covered);
+      in_view.include(state.bounds.transformed(view.from_world() * state.to_world));
+    }
+  }
+  nearest_z = std::max(in_view.low.z, view.near_z);
+  farthest_z = in_view.high.z;
+}
+
+raster::Footprints Rasteriser::State::footprints() {
+  const std::size_t count = cluster_count;
+  const std::size_t groups = lane_count(device) > 1 ? count / lane_count(device) : 0;
+  int* const words = room_for(corners, device, 2 * (count + groups));
+  return {.count = cluster_count,
+          .first_corners = words,
+          .end_corners = words + count,
+          .nearness = room_for(cluster_nearness, device, count),
+          .group_first_corners = words + 2 * count,
+          .group_end_corners = words + 2 * count + groups};
+}
+
+void Rasteriser::State::draw_in_tiles(const Pass& pass) {
+  const int threads = thread_count();
+  const Extent tile = tile_size(pass.drawn, threads);
+  std::uint32_t next_tile = 0;
+  launch(device,
+         raster::TilesJob{pass, tile, divide_up(pass.drawn.width(), tile.width),
+                          divide_up(pass.drawn.height(), tile.height), &next_tile,
+                          room_for(tile_scratch, device, threads)},
+         threads);
+}
+
+void Rasteriser::State::draw_scattered(const Pass& pass, const View& view) {
+  // Many clusters are drawn in slabs from front to back, each culled by those before it. These are
+  // the shares of the scene's depth at which they end.
+  constexpr std::array slab_ends{0.2, 0.35, 0.55, 1.};
+  const std::size_t slabs = cluster_count < 1024 ? 1 : slab_ends.size();
+  const std::size_t large_room = std::clamp<std::int64_t>(view.size.pixels() / 2, 1024, 1 << 22);
+  const Extent coarse{divide_up(view.size.width, Scatter::coarse_side),
+                      divide_up(view.size.height, Scatter::coarse_side)};
+  Scatter scatter{.pass = pass,
+                  .pixels = room_for(pixels, device, view.size.pixels()),
+                  .farthest = room_for(farthest, device, coarse.pixels()),
+                  .coarse_width = coarse.width,
+                  .chosen = room_for(chosen, device, cluster_count),
+                  .large = room_for(large, device, large_room),
+                  .large_room = static_cast<std::uint32_t>(large_room),
+                  .counts = room_for(counts, device, slab_ends.size()),
+                  .teams = device == Device::cuda ? 32768 : 1024};
+  counts.fill_bytes(0);
+  const std::int64_t drawn_pixels = std::int64_t{pass.drawn.width()} * pass.drawn.height();
+  const std::int64_t members = std::int64_t{scatter.teams} * Scatter::team_size;
+
+  launch(device, raster::ClearJob{scatter}, drawn_pixels, 16384);
+  float high = FLT_MAX;
+  for (std::size_t slab = 0; slab < slabs; ++slab, ++scatter.counts) {
+    const double end_z = std::lerp(nearest_z, farthest_z, slab_ends[slab]);
+    const auto low = static_cast<float>(slab + 1 == slabs ? -1 : view.project({0, 0, end_z}).z);
+    if (slab > 0) launch(device, raster::FarthestJob{scatter}, coarse.pixels(), 256);
+    launch(device, raster::ChooseClustersJob{scatter, low, high, slab > 0}, cluster_count, 1024);
+    launch(device, raster::DrawClustersJob{scatter}, members, Scatter::team_size);
+    launch(device, raster::DrawLargeJob{scatter}, members, Scatter::team_size);
+    high = low;
+  }
+  launch(device, raster::ShadeJob{scatter}, drawn_pixels, 1024);
+}
+
+Rasteriser::Rasteriser(Device device) : state_(std::make_unique<State>()) {
+  state_->device = device;
+}
+Rasteriser::~Rasteriser() = default;
+
+void Rasteriser::draw(std::span<const Drawable* const> drawables, const View& view,
+                      DepthImage& image, const DepthWindow& window) {
+  if (std::max(view.size.width, view.size.height) > largest_frame_side)
+    fail("cannot draw {}x{} pixels: a side has at most {}", view.size.width, view.size.height,
+         largest_frame_side);
+  State& state = *state_;
+  const Device device = state.device;
+  image.reset(device, view.size);
+  state.list_parts(drawables, view);
+  Rect drawn = window.behind ? state.drawn.within(window.behind->drawn) : state.drawn;
+  if (drawn.empty()) return;
+  // Tiles start on a stamp's corner and, in most frames, on a cache line.
+  drawn.left &= -16;
+  drawn.top &= -4;
+  image.drawn = drawn;
+
+  Part* const parts = room_for(state.parts_on_device, device, state.parts.size());
+  memory::copy(device == Device::cuda, parts, state.parts.data(),
+               state.parts.size() * sizeof(Part));
+  const Pass pass{.parts = parts,
+                  .part_count = static_cast<int>(state.parts.size()),
+                  .lens = lens_of(view),
+                  .behind = limit_of(window.behind),
+                  .in_front = limit_of(window.in_front),
+                  .footprints = state.footprints(),
+                  .drawn = drawn,
+                  .color = image.color.data(),
+                  .depth = image.depth.data()};
+  launch_lanes(device, raster::FootprintsJob{pass}, state.cluster_count);
+  if (lane_count(device) > 1)
+    state.draw_in_tiles(pass);
+  else
+    state.draw_scattered(pass, view);
+}
+
+}  // namespace weft

@@ -1,0 +1,176 @@
+#pragma once
+
+// One tile of the visibility buffer, for SIMD. It is stored in stamps: 4 pixels across and one
+// register in all.
+
+#include "render/raster/draw.kernel.h"
+
+namespace weft::WEFT_TARGET {
+
+inline constexpr Extent stamp_size{4, lanes / 4};
+
+WEFT_KERNEL Int stamp_column() { return lane_index() & 3; }
+WEFT_KERNEL Int stamp_row() { return lane_index() >> 2; }
+
+struct Stamp {
+  Float nearness;
+  Uint tags;
+};
+
+class TileCanvas {
+ public:
+  /// `pixels` starts at a stamp's corner.
+  WEFT_KERNEL TileCanvas(const Pass& pass, const Rect& pixels, raster::TileScratch& scratch)
+      : clip(pixels),
+        scratch_(scratch),
+        pitch_((pixels.width() + stamp_size.width - 1) & -stamp_size.width),
+        origin_(pixels.top * pitch_ + pixels.left * stamp_size.height),
+        has_ceiling_(pass.behind.depth != nullptr) {}
+
+  WEFT_KERNEL void clear(const Pass& pass) {
+    if (!pass.behind.depth && !pass.in_front.depth) {
+      const int count = pitch_ * ((clip.height() + stamp_size.height - 1) & -stamp_size.height);
+      for (int at = 0; at < count; at += lanes / 2)
+        store(scratch_.pixels + at, raster::no_tag + Pixels{});
+      return;
+    }
+    for (int y = clip.top; y < ((clip.bottom + stamp_size.height - 1) & -stamp_size.height); ++y)
+      for (int x = clip.left; x < clip.left + pitch_; ++x) {
+        scratch_.pixels[place(x, y)] = cleared_pixel(pass, x, y);
+        scratch_.ceilings[place(x, y)] = ceiling_at(pass, x, y);
+      }
+  }
+
+  [[nodiscard]] WEFT_KERNEL Stamp stamp_at(int x, int y) const {
+    const Visible* pixels = scratch_.pixels + stamp_place(x, y);
+    const auto left = load<Float>(pixels), right = load<Float>(pixels + lanes / 2);
+    return {shuffle_fours<1, 3, 5, 7>(left, right),
+            bit_cast<Uint>(shuffle_fours<0, 2, 4, 6>(left, right))};
+  }
+
+  /// Whether all of `pixels` are nearer than `nearness`.
+  [[nodiscard]] WEFT_KERNEL bool hides(const Rect& pixels, float nearness) const {
+    for (int y = pixels.top & -stamp_size.height; y < pixels.bottom; y += stamp_size.height) {
+      Float farthest = splat(FLT_MAX);
+      for (int x = pixels.left & -stamp_size.width; x < pixels.right; x += stamp_size.width)
+        farthest = min(farthest, stamp_at(x, y).nearness);
+      if (any(farthest <= nearness)) return false;
+    }
+    return true;
+  }
+
+  WEFT_KERNEL static bool postpones(const Rect&, std::uint32_t) { return false; }
+
+  /// Small figures stay in their lanes; each larger one gets all lanes in turn.
+  template <class Figure>
+  WEFT_KERNEL void draw(const Figure& figure, const Rects& pixels, Mask live, Uint tags) {
+    const Mask small = max(pixels.right - pixels.left, pixels.bottom - pixels.top) <= small_side;
+    if (any(live & small)) collect_fragments(figure, pixels, live & small, tags);
+    if (any(live & !small)) stamp_each(figure, pixels, mask_bits(live & !small), tags);
+  }
+
+  /// Applies the fragments that draw() has collected.
+  WEFT_KERNEL void flush() {
+    for (int i = 0, count = fragments_; i < count; ++i) {
+      const std::uint32_t at = scratch_.fragment_places[i];
+      const auto nearness = bit_cast<float>(scratch_.fragment_nearness[i]);
+      if (has_ceiling_ && !(nearness < scratch_.ceilings[at])) continue;
+      scratch_.pixels[at] =
+          max<std::int64_t>(visible(nearness, scratch_.fragment_tags[i]), scratch_.pixels[at]);
+    }
+    fragments_ = 0;
+  }
+
+  const Rect clip;
+
+ private:
+  /// Half a stamp. Signed, so that a negative nearness loses.
+  using Pixels = std::int64_t __attribute__((vector_size(4 * lanes)));
+
+  static constexpr int small_side = 6;
+
+  [[nodiscard]] WEFT_KERNEL int stamp_place(int x, int y) const {
+    return y * pitch_ + x * stamp_size.height - origin_;
+  }
+  /// A stamp's two left columns come first, since that is how lanes interleave.
+  template <class Ints>
+  [[nodiscard]] WEFT_KERNEL Ints place(Ints x, Ints y) const {
+    return ((x & -2) * stamp_size.height + (x & 1)) +
+           ((y & -stamp_size.height) * pitch_ + (y & (stamp_size.height - 1)) * 2 - origin_);
+  }
+
+  template <class Figure>
+  WEFT_KERNEL void collect_fragments(const Figure& figure, const Rects& pixels, Mask live,
+                                     Uint tags) {
+    if (fragments_ > raster::TileScratch::fragment_room - small_side * small_side * lanes) flush();
+    const Int width = live ? pixels.right - pixels.left : Int{};
+    const Int height = live ? pixels.bottom - pixels.top : Int{};
+    const int columns = greatest(width), rows = greatest(height);
+    int count = fragments_;
+    for (int row = 0; row < rows; ++row) {
+      const Int y = pixels.top + row;
+      const Int last_column = height > row ? width - 1 : splat(-1);
+      for (int column = 0; column < columns; ++column) {
+        const Int x = pixels.left + column;
+        const Sample sample = figure.sample(x, y);
+        const unsigned inside = mask_bits((sample.outside | (last_column - column)) >= 0);
+        store(scratch_.fragment_places + count, compress(place(x, y), inside));
+        store(scratch_.fragment_nearness + count, compress(bit_cast<Int>(sample.nearness), inside));
+        store(scratch_.fragment_tags + count, compress(to_signed(tags), inside));
+        count += __builtin_popcount(inside);
+      }
+    }
+    fragments_ = count;
+  }
+
+  template <class Figure>
+  __attribute__((noinline)) void stamp_each(Figure figures, Rects pixels, unsigned live,
+                                            Uint tags) {
+    for (; live != 0; live &= live - 1) {
+      const int i = first_set(live);
+      stamp_figure(figures.only(i), pixels.at(i), spread(tags, i));
+    }
+  }
+
+  /// A lane first stands for a stamp, to find those that the figure touches.
+  template <class Figure>
+  WEFT_KERNEL void stamp_figure(const Figure& figure, const Rect& pixels, Uint tags) {
+    constexpr int across = stamp_size.width, down = stamp_size.height;
+    for (int top = pixels.top & -down; top < pixels.bottom; top += down * down)
+      for (int left = pixels.left & -across; left < pixels.right; left += across * across) {
+        const Int xs = left + stamp_column() * across, ys = top + stamp_row() * down;
+        unsigned touched = mask_bits(figure.touches(xs, ys, stamp_size) & (xs < pixels.right) &
+                                     (ys < pixels.bottom));
+        for (; touched != 0; touched &= touched - 1) {
+          const int i = first_set(touched);
+          const int x = left + (i & 3) * across, y = top + (i >> 2) * down;
+          const Int px = x + stamp_column(), py = y + stamp_row();
+          const Sample sample = figure.sample(px, py);
+          const Int outside = sample.outside | (px - pixels.left) | (pixels.right - 1 - px) |
+                              (py - pixels.top) | (pixels.bottom - 1 - py);
+          keep_nearest(stamp_place(x, y), outside >= 0 ? sample.nearness : Float{}, tags);
+        }
+      }
+  }
+
+  WEFT_KERNEL void keep_nearest(int at, Float nearness, Uint tags) {
+    if (has_ceiling_) {
+      const auto ceilings =
+          gather<Float>(scratch_.ceilings + at, place(stamp_column(), stamp_row()) + origin_);
+      nearness = nearness < ceilings ? nearness : Float{};
+    }
+    const auto keep = [](Visible* pixels, Float fragments) {
+      store(pixels, max(bit_cast<Pixels>(fragments), load<Pixels>(pixels)));
+    };
+    const auto tag_bits = bit_cast<Float>(tags);
+    keep(scratch_.pixels + at, shuffle_fours<0, 4, 1, 5>(tag_bits, nearness));
+    keep(scratch_.pixels + at + lanes / 2, shuffle_fours<2, 6, 3, 7>(tag_bits, nearness));
+  }
+
+  raster::TileScratch& scratch_;
+  const int pitch_, origin_;
+  const bool has_ceiling_;
+  int fragments_ = 0;
+};
+
+}  // namespace weft::WEFT_TARGET
