@@ -1,0 +1,53 @@
+#include "scene/layer_keys.h"
+
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+
+constexpr unsigned bit(LayerType type) { return 1U << static_cast<int>(type); }
+
+// An automatic layer may turn out to be a surface or a volume, so it takes the keys of both.
+constexpr unsigned surface = bit(LayerType::surface) | bit(LayerType::automatic);
+constexpr unsigned volume = bit(LayerType::volume) | bit(LayerType::automatic);
+constexpr unsigned slice = bit(LayerType::slice);
+constexpr unsigned isosurface = bit(LayerType::isosurface);
+constexpr unsigned geometry = surface | slice | isosurface;
+
+template <auto member>
+bool differs(const Layer& layer) {
+  static const Layer plain;
+  return layer.*member != plain.*member;
+}
+
+constexpr TypedKey keys[]{{"field", isosurface | volume, differs<&Layer::field>},
+                          {"representation", geometry, differs<&Layer::representation>},
+                          {"edges", geometry, differs<&Layer::edges>},
+                          {"edge_color", geometry, differs<&Layer::edge_color>},
+                          {"line_width", geometry, differs<&Layer::line_width>},
+                          {"point_size", geometry, differs<&Layer::point_size>},
+                          {"patches", surface, differs<&Layer::patches>},
+                          {"origin", slice, differs<&Layer::origin>},
+                          {"normal", slice, differs<&Layer::normal>},
+                          {"values", isosurface, differs<&Layer::values>},
+                          {"mode", volume, differs<&Layer::mode>},
+                          {"opacity_scale", volume,
+                           [](const Layer&) { return false; }},  // Layer::opacity, which all have
+                          {"gradient_opacity", volume, differs<&Layer::gradient_opacities>},
+                          {"regions", volume, differs<&Layer::regions>},
+                          {"unit_distance", volume, differs<&Layer::unit_distance>},
+                          {"step", volume, differs<&Layer::step>}};
+
+}  // namespace
+
+std::string TypedKey::why_not(LayerType type) const {
+  std::vector<std::string_view> owners;
+  for (std::size_t other = 1; other < layer_type_names.size(); ++other)
+    if (applies_to(static_cast<LayerType>(other))) owners.push_back(layer_type_names[other]);
+  return fmt::format("does not apply to a layer of type '{}'\n  It needs the type '{}'.",
+                     layer_type_names[static_cast<int>(type)], fmt::join(owners, "' or '"));
+}
+
+std::span<const TypedKey> typed_keys() { return keys; }
+
+}  // namespace weft

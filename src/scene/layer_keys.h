@@ -1,0 +1,39 @@
+#pragma once
+
+// The words of the scene file, shared by its reader, its writer and validation.
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "weft/scene.h"
+
+namespace weft {
+
+inline constexpr int scene_version = 1;
+
+// In the order of their enumerations.
+inline constexpr std::array<std::string_view, 5> layer_type_names{"auto", "surface", "slice",
+                                                                  "isosurface", "volume"};
+inline constexpr std::array<std::string_view, 3> representation_names{"surface", "wireframe",
+                                                                      "points"};
+inline constexpr std::array<std::string_view, 2> volume_mode_names{"blend", "maximum"};
+inline constexpr std::array<std::string_view, 3> time_names{"last", "first", "all"};
+
+/// A key that only some types of layer have.
+struct TypedKey {
+  std::string_view name;
+  unsigned types;  ///< A bit for each LayerType.
+  bool (*is_set)(const Layer&);
+
+  [[nodiscard]] bool applies_to(LayerType type) const {
+    return (types >> static_cast<int>(type) & 1) != 0;
+  }
+  /// Says which types have this key.
+  [[nodiscard]] std::string why_not(LayerType type) const;
+};
+
+[[nodiscard]] std::span<const TypedKey> typed_keys();
+
+}  // namespace weft

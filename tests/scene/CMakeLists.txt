@@ -1,0 +1,1 @@
+weft_test(scene SOURCES colormaps_test.cpp scene_file_test.cpp scene_json_test.cpp USES scene)
