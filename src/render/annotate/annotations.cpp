@@ -1,0 +1,93 @@
+// Where each mark goes.
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/text.h"
+#include "core/trace.h"
+#include "render/annotate/marks.h"
+
+namespace weft {
+namespace {
+
+// In ems.
+constexpr double edge_gap = 0.5;
+constexpr double legend_width = 7;
+constexpr double shortest_legend = 9;
+constexpr double tallest_legend = 21;
+
+/// Text grows with the picture, from the smallest size that can still be read.
+double em_for(Extent size) {
+  return std::max(std::min(size.height / 40.0, size.width / 48.0), 10.0);
+}
+
+/// In a smaller picture the marks would hide the data.
+bool has_room(Extent size) { return size.width >= 160 && size.height >= 120; }
+
+struct LegendGrid {
+  int columns = 0;
+  int rows = 0;
+};
+
+/// Legends fill columns at the right edge, up to half the picture's width.
+LegendGrid grid_for(Extent size, std::size_t legends) {
+  if (legends == 0 || !has_room(size)) return {};
+  const double em = em_for(size);
+  const int count = static_cast<int>(legends);
+  const int most_rows =
+      static_cast<int>((size.height / em - edge_gap) / (shortest_legend + edge_gap));
+  const int most_columns = static_cast<int>(size.width / 2.0 / (legend_width * em));
+  const int columns = std::min((count + most_rows - 1) / most_rows, most_columns);
+  return {columns, std::min((count + columns - 1) / columns, most_rows)};
+}
+
+void draw_legends(Sheet& sheet, Extent size, const std::vector<Legend>& legends) {
+  const LegendGrid grid = grid_for(size, legends.size());
+  if (grid.rows == 0) return;
+  const int gap = sheet.pixels(edge_gap);
+  const int width = static_cast<int>(legend_width * sheet.em);
+  const int pitch = std::min((size.height - gap) / grid.rows, sheet.pixels(tallest_legend));
+  const int first_top = (size.height - grid.rows * pitch + gap) / 2;
+  const int first_left = size.width - legend_margin(size, legends.size());
+  for (int i = 0; i < grid.rows * grid.columns && i < std::ssize(legends); ++i) {
+    const int left = first_left + i / grid.rows * width;
+    const int top = first_top + i % grid.rows * pitch;
+    draw_legend(sheet, legends[i], {left, top, left + width - gap / 2, top + pitch - gap});
+  }
+}
+
+void draw_time(Sheet& sheet, double time) {
+  // Seven digits hide the noise of a time that was stored as a float; step numbers keep all theirs.
+  const bool whole = std::trunc(time) == time && std::abs(time) < 1e15;
+  const std::u32string text = decode_utf8(fmt::format("Time {:.{}g}", time, whole ? 15 : 7));
+  const int gap = sheet.pixels(edge_gap);
+  const double size = 1.1 * sheet.em;
+  const Rect card{gap, gap, 3 * gap + static_cast<int>(sheet.font.width(text, size)),
+                  gap + sheet.pixels(1.8)};
+  sheet.draw_card(card);
+  sheet.font.draw(sheet.canvas, text, size, {2.0 * gap, (card.top + card.bottom) / 2.0}, sheet.ink);
+}
+
+}  // namespace
+
+int legend_margin(Extent size, std::size_t legends) {
+  return static_cast<int>(std::ceil(grid_for(size, legends).columns * legend_width * em_for(size)));
+}
+
+void annotate(std::span<Rgba8> pixels, const View& view, const Annotations& annotations) {
+  if (!has_room(view.size)) return;
+  const TraceSpan span("annotate");
+  const bool dark = dot(annotations.background, Vec3{0.299, 0.587, 0.114}) < 0.5;
+  Sheet sheet{.canvas = Canvas(pixels, view.size),
+              .em = em_for(view.size),
+              .ink = dark ? Rgba8{238, 240, 244, 255} : Rgba8{32, 35, 42, 255},
+              .paper = paint_of(annotations.background, 0.82),
+              .dark = dark};
+  const double reach = sheet.pixels(axes_mark_reach + edge_gap / 2);
+  draw_axes_mark(sheet, view, {reach, view.size.height - reach});
+  if (annotations.time) draw_time(sheet, *annotations.time);
+  draw_legends(sheet, view.size, annotations.legends);
+}
+
+}  // namespace weft
