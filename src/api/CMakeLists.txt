@@ -1,0 +1,1 @@
+weft_module(api USES frame SOURCES benchmark.cpp describe.cpp extract.cpp renderer.cpp trace_file.cpp)

@@ -1,0 +1,19 @@
+weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.cpp SOURCES
+  camera.cpp
+  canvas.cpp
+  coloring.cpp
+  device_choice.cpp
+  field_lookup.cpp
+  grid_data.cpp
+  layer_geometry.cpp
+  library.cpp
+  mesh_data.cpp
+  painter.cpp
+  placed_layer.cpp
+  stage.cpp
+  studio.cpp
+  surface_layer.cpp
+  value_classes.cpp
+  volume_layers.cpp
+  volume_look.cpp
+)

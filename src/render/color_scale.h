@@ -11,6 +11,7 @@ struct ColorScale {
   struct Stop {
     double position;  ///< 0 at `low`, 1 at `high`.
     Vec3 color;
+    bool operator==(const Stop&) const = default;
   };
 
   double low = 0;
@@ -22,6 +23,8 @@ struct ColorScale {
   [[nodiscard]] double position_of(double value) const;
   [[nodiscard]] double value_at(double position) const;
   [[nodiscard]] Vec3 color_at(double position) const;
+
+  bool operator==(const ColorScale&) const = default;
 };
 
 /// For surfaces where a field is NaN.

@@ -7,8 +7,6 @@
 namespace weft::WEFT_TARGET {
 namespace {
 
-constexpr float faintest_transmittance = 1.f / 1024;
-
 /// Within the palette's columns, and 0 for NaN.
 WEFT_KERNEL Float palette_coordinate(const PaletteView& palette, Float sample) {
   Float coordinate = fma(sample - palette.bias, splat(palette.gain), splat(palette.offset));

@@ -1,0 +1,99 @@
+#include "weft/renderer.h"
+
+#include <algorithm>
+
+#include "api/tasks.h"
+#include "core/error.h"
+#include "core/names.h"
+#include "core/parallel.h"
+#include "frame/device_choice.h"
+
+namespace weft {
+namespace {
+
+constexpr int most_threads = 4096;
+
+void check(const Options& options) {
+  if (options.threads < 0 || options.threads > most_threads)
+    fail_usage("the number of threads must be from 1 to {}, not {}", most_threads, options.threads);
+  if (std::ranges::count(compositor_names(), options.compositor) == 0)
+    fail_usage("there is no compositor '{}'{}", options.compositor,
+               suggest(options.compositor, compositor_names()));
+}
+
+}  // namespace
+
+std::vector<std::string> compositor_names() { return schedule_names(); }
+
+struct Renderer::State {
+  Session session;
+  ThreadTeam team;
+  Studio studio{session};
+  Trace trace;
+  Trace::Clock::time_point start = Trace::Clock::now();
+
+  State(Communicator& ranks, Options options)
+      : session{ranks, std::move(options)},
+        team(session.options.threads > 0 ? session.options.threads : ranks.fair_thread_count()) {}
+
+  /// Runs a task on this rank's threads, with errors agreed among the ranks.
+  void run(const std::function<void()>& task) {
+    const auto stop_tracing = [](Trace*) { Trace::current = nullptr; };
+    const std::unique_ptr<Trace, decltype(stop_tracing)> tracing(&trace, stop_tracing);
+    if (session.options.trace) Trace::current = &trace;
+    session.ranks.together([&] { team.run(task); });
+  }
+};
+
+Renderer::Renderer(Communicator& ranks, Options options) {
+  ranks.together([&] {
+    check(options);
+    ranks.check_in();
+    state_ = std::make_unique<State>(ranks, std::move(options));
+    use_named_device(state_->session);
+  });
+}
+
+Renderer::~Renderer() = default;
+
+Description Renderer::describe(const DataSpec& data, TimeChoice time) {
+  Description description;
+  state_->run([&] {
+    Library library(state_->session);
+    description = weft::describe(library, data, time);
+  });
+  return description;
+}
+
+std::vector<double> Renderer::times(const Scene& scene) {
+  std::vector<double> times;
+  state_->run([&] { times = times_of(state_->studio.library(), scene); });
+  return times;
+}
+
+Picture Renderer::render(const Scene& scene, std::size_t step) {
+  Picture picture;
+  state_->run([&] {
+    Studio& studio = state_->studio;
+    studio.set_up(scene, step);
+    picture = studio.paint(scene, studio.framed_camera(scene));
+  });
+  return picture;
+}
+
+void Renderer::extract(const Scene& scene, const std::string& path, std::size_t step) {
+  state_->run([&] { weft::extract(state_->session, state_->studio.library(), scene, path, step); });
+}
+
+Timings Renderer::benchmark(const Scene& scene, int frames) {
+  Timings timings;
+  state_->run([&] { timings = weft::benchmark(state_->session, scene, frames); });
+  return timings;
+}
+
+void Renderer::write_trace(const std::string& path) {
+  state_->run(
+      [&] { weft::write_trace(state_->session.ranks, state_->trace, state_->start, path); });
+}
+
+}  // namespace weft

@@ -1,0 +1,21 @@
+#pragma once
+
+// The renderer's collective tasks other than drawing.
+
+#include "core/trace.h"
+#include "frame/studio.h"
+
+namespace weft {
+
+[[nodiscard]] Description describe(Library& library, const DataSpec& spec, TimeChoice time);
+
+void extract(Session& session, Library& library, const Scene& scene, const std::string& path,
+             std::size_t step);
+
+[[nodiscard]] Timings benchmark(Session& session, const Scene& scene, int frames);
+
+/// `start` is a moment that all ranks passed together.
+void write_trace(Communicator& ranks, const Trace& trace, Trace::Clock::time_point start,
+                 const std::string& path);
+
+}  // namespace weft

@@ -1,0 +1,135 @@
+#include "frame/camera.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/error.h"
+
+namespace weft {
+namespace {
+
+/// The share of the picture that a framed subject may fill.
+constexpr double filled = 0.92;
+
+double radians(double degrees) { return degrees * std::numbers::pi / 180; }
+double half_height_at_one(const Camera& camera) { return std::tan(radians(camera.fov) / 2); }
+
+/// Never empty, and never a single point.
+Bounds usable(Bounds bounds) {
+  if (bounds.empty()) bounds.include(Vec3{0, 0, 0});
+  if (length(bounds.extent()) > 0) return bounds;
+  const double reach = std::max(1.0, 1e-3 * length(bounds.low));
+  return {bounds.low - Vec3{reach, reach, reach}, bounds.high + Vec3{reach, reach, reach}};
+}
+
+bool parallel(const Vec3& a, const Vec3& b, double tolerance) {
+  return length(cross(normalized(a), normalized(b))) < tolerance;
+}
+
+/// From the front and a little to the right and above; a plane, head on.
+Vec3 default_direction(const Subject& subject, const Vec3& up) {
+  const Vec3 front = parallel(up, {0, 1, 0}, 0.5) ? Vec3{0, 0, 1} : Vec3{0, -1, 0};
+  const Vec3 right = normalized(cross(up, front));
+  const Vec3 oblique = cross(right, up) + right * 0.7 + up * 0.45;
+  if (!subject.facing) return oblique;
+  return dot(*subject.facing, oblique) < 0 ? -*subject.facing : *subject.facing;
+}
+
+struct Axes {
+  Vec3 right, up, forward;
+};
+
+Axes axes_of(const Vec3& to_eye, const Vec3& up) {
+  const Vec3 forward = -normalized(to_eye);
+  const Vec3 right = normalized(cross(forward, normalized(up)));
+  return {right, cross(right, forward), forward};
+}
+
+}  // namespace
+
+Camera framed(Camera camera, const Subject& subject, Extent size, int margin) {
+  const Bounds bounds = usable(subject.bounds);
+  const Vec3 target = camera.look_at ? to_vec(*camera.look_at) : bounds.center();
+  Vec3 up = camera.up ? normalized(to_vec(*camera.up)) : subject.up;
+  const Vec3 to_eye = camera.position ? to_vec(*camera.position) - target
+                      : camera.from   ? to_vec(*camera.from)
+                                      : default_direction(subject, up);
+  if (!(length(to_eye) > 0))
+    fail("the camera stands at the point that it looks at\n  Give it a look_at.");
+  if (parallel(to_eye, up, 1e-6)) {
+    if (camera.up && (camera.position || camera.from))
+      fail("the camera looks along its own up direction");
+    up = parallel(to_eye, {0, 1, 0}, 0.5) ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
+  }
+
+  const Axes axes = axes_of(to_eye, up);
+  const double aspect = std::max(size.width - 2.0 * margin, size.width / 2.0) / size.height;
+  double distance = 0;
+  double half_height = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const Vec3 offset = bounds.corner(corner) - target;
+    const double needed =
+        std::max(std::abs(dot(offset, axes.up)), std::abs(dot(offset, axes.right)) / aspect) /
+        filled;
+    half_height = std::max({half_height, needed, 1e-3 * length(offset)});
+    const double clear = std::max(needed / half_height_at_one(camera), 0.1 * length(offset));
+    distance = std::max(distance, clear - dot(offset, axes.forward));
+  }
+  if (camera.position) half_height = length(to_eye) * half_height_at_one(camera);
+  camera.position = camera.position.value_or(to_array(target - axes.forward * distance));
+  camera.height = camera.height.value_or(2 * half_height);
+  camera.look_at = to_array(target);
+  camera.up = to_array(up);
+  return camera;
+}
+
+Camera orbited(Camera camera, double degrees) {
+  const Vec3 target = to_vec(*camera.look_at);
+  const Vec3 axis = to_vec(*camera.up);
+  const Vec3 arm = to_vec(*camera.position) - target;
+  const Vec3 along = axis * dot(axis, arm);
+  const double angle = radians(degrees);
+  camera.position = to_array(target + along + (arm - along) * std::cos(angle) +
+                             cross(axis, arm) * std::sin(angle));
+  return camera;
+}
+
+View view_of(const Camera& camera, const Bounds& bounds, Extent size) {
+  const Vec3 eye = to_vec(*camera.position);
+  const Vec3 to_eye = eye - to_vec(*camera.look_at);
+  const Axes axes = axes_of(to_eye, to_vec(*camera.up));
+  const Bounds scene = usable(bounds);
+  View view{
+      size, eye, axes.right, axes.up, axes.forward, length(scene.extent()), camera.orthographic};
+  const double centre = dot(scene.center() - eye, axes.forward) / view.unit;
+  if (camera.orthographic) {
+    // A distant eye is brought up to the scene, which changes nothing but the precision.
+    const double closer = std::max(centre - 1, 0.0);
+    view.eye = eye + axes.forward * (closer * view.unit);
+    view.focal = size.height * view.unit / *camera.height;
+    view.near_z = 0;
+    view.far_z = 3;
+  } else {
+    view.focal = 0.5 * size.height / half_height_at_one(camera);
+    view.near_z = std::min(1e-4, 0.01 * length(to_eye) / view.unit);
+    view.far_z = std::abs(centre) + 2;
+  }
+  view.focal *= camera.zoom;
+  return view;
+}
+
+Vec2f sample_offset(int index, int count) {
+  // Hammersley's points: the row is the place of the index among the indices with their bits
+  // reversed.
+  const auto reversed = [](int value) {
+    int result = 0;
+    for (int bit = 0; bit < 8; ++bit) result |= (value >> bit & 1) << (7 - bit);
+    return result;
+  };
+  int row = 0;
+  for (int other = 0; other < count; ++other) row += reversed(other) < reversed(index);
+  const auto centred = [&](int place) { return static_cast<float>((place + 0.5) / count - 0.5); };
+  return {centred(index), centred(row)};
+}
+
+}  // namespace weft

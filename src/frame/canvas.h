@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "image/partial_image.h"
+
+namespace weft {
+
+/// Where rank 0 puts composited images together into the picture.
+class Canvas {
+ public:
+  explicit Canvas(Device device) : device_(device) {}
+
+  /// Starts an anti-aliasing sample.
+  void begin(Extent size) { translucent_.reset(device_, size); }
+
+  /// Puts `volume`, which is spent, behind what is there.
+  void stack(BlendImage& volume);
+
+  /// Puts `volume`, then `surface` behind what is there. Returns whether another translucent
+  /// surface could still show.
+  [[nodiscard]] bool stack(const BlendImage& volume, const DepthImage& surface);
+
+  /// Ends sample `sample` of `samples`.
+  void resolve(const DepthImage& opaque, Rgba8 background, int sample, int samples);
+
+  /// On the host, after the last sample.
+  [[nodiscard]] std::span<Rgba8> picture();
+
+ private:
+  Device device_;
+  BlendImage translucent_;
+  Buffer<std::uint32_t> unfinished_;
+  Buffer<Rgba16> sums_;
+  Buffer<Rgba8> picture_;
+  Buffer<Rgba8> read_back_;
+};
+
+}  // namespace weft

@@ -1,0 +1,79 @@
+#include "core/kernel.h"
+#include "frame/canvas_jobs.h"
+#include "image/color.kernel.h"
+
+namespace weft::WEFT_TARGET {
+namespace {
+
+WEFT_KERNEL bool touches(const PixelRun& run, const Rect& rect) {
+  return run.y >= rect.top && run.y < rect.bottom && run.x < rect.right &&
+         run.x + lanes > rect.left;
+}
+
+WEFT_KERNEL Mask inside(const PixelRun& run, const Rect& rect) {
+  const Int x = run.x + lane_index();
+  return (x >= rect.left) & (x < rect.right);
+}
+
+WEFT_KERNEL Color read(const Plane<Rgba16>& plane, const PixelRun& run) {
+  if (!touches(run, plane.drawn)) return {};
+  const Words words = load_pairs(plane.pixels + run.offset);
+  const Mask held = inside(run, plane.drawn);
+  return from_rgba16({held ? words.first : Int{}, held ? words.second : Int{}});
+}
+
+WEFT_KERNEL Color read(const Plane<Rgba8>& plane, const PixelRun& run) {
+  if (!touches(run, plane.drawn)) return {};
+  return from_straight_rgba8(inside(run, plane.drawn) ? load<Int>(plane.pixels + run.offset)
+                                                      : Int{});
+}
+
+WEFT_KERNEL Int added(Int a, Int b) { return bit_cast<Int>(bit_cast<Uint>(a) + bit_cast<Uint>(b)); }
+
+}  // namespace
+
+template <>
+WEFT_KERNEL void run(const StackJob& job, std::int64_t item) {
+  const PixelRun run = pixel_run(job.pixels, job.width, item);
+  const Color surface = read(job.surface, run);
+  const Color sum =
+      over(read(Plane<Rgba16>{job.image, job.drawn}, run), over(read(job.volume, run), surface));
+  store_first_pairs(job.image + run.offset, to_rgba16(sum), run.count);
+  if (!touches(run, job.surface.drawn)) return;
+  const Mask found =
+      inside(run, job.surface.drawn) & (load<Float>(job.depths + run.offset) < empty_depth);
+  if (any(found & (sum.alpha < 1 - faintest_transmittance))) atomic_max(job.unfinished, 1U);
+}
+WEFT_EXPORT_JOB(StackJob);
+
+template <>
+WEFT_KERNEL void run(const ResolveJob& job, std::int64_t item) {
+  const PixelRun run = pixel_run(Rect::of(job.size), job.size.width, item);
+  const Int background = splat(bit_cast<std::int32_t>(job.background));
+  if (job.samples == 1 && !touches(run, job.translucent.drawn)) {
+    Int pixels = background;
+    if (touches(run, job.opaque.drawn)) {
+      const Int surface = load<Int>(job.opaque.pixels + run.offset);
+      pixels = inside(run, job.opaque.drawn) & (surface != 0) ? surface : background;
+    }
+    return store_first(job.picture + run.offset, pixels, run.count);
+  }
+  Color color = over(read(job.translucent, run),
+                     over(read(job.opaque, run), from_straight_rgba8(background)));
+  if (job.samples > 1) {
+    // Each sample gets a share of the 16 bits, so that the sums cannot carry.
+    const int one = 65535 / job.samples;
+    Words sum = to_rgba16(color, to_float(one));
+    if (job.sample > 0) {
+      const Words before = load_pairs(job.sums + run.offset);
+      sum = {added(sum.first, before.first), added(sum.second, before.second)};
+    }
+    if (job.sample + 1 < job.samples)
+      return store_first_pairs(job.sums + run.offset, sum, run.count);
+    color = from_rgba16(sum, to_float(one * job.samples));
+  }
+  store_first(job.picture + run.offset, to_straight_rgba8(color), run.count);
+}
+WEFT_EXPORT_JOB(ResolveJob);
+
+}  // namespace weft::WEFT_TARGET

@@ -1,0 +1,40 @@
+#pragma once
+
+// Kernels over pixel runs that turn composited images into the finished picture.
+
+#include "image/pixels.h"
+
+namespace weft {
+
+/// A whole frame's array, of which only `drawn` holds values.
+template <class Pixel>
+struct Plane {
+  const Pixel* pixels;
+  Rect drawn;
+};
+
+/// Puts a stretch of volume, and then a translucent surface, behind what `image` holds.
+struct StackJob {
+  int width;
+  Rect pixels;
+  Rgba16* image;
+  Rect drawn;
+  Plane<Rgba16> volume;
+  Plane<Rgba8> surface;
+  const float* depths;  ///< Of `surface`.
+  /// Set to 1 if the surface has a pixel through which more could be seen.
+  std::uint32_t* unfinished;
+};
+
+/// Blends one sample of each pixel over the background, and averages the samples so far.
+struct ResolveJob {
+  Extent size;
+  Plane<Rgba16> translucent;
+  Plane<Rgba8> opaque;
+  Rgba8 background;
+  int sample, samples;
+  Rgba16* sums;  ///< Unused for a single sample.
+  Rgba8* picture;
+};
+
+}  // namespace weft

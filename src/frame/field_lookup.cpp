@@ -1,0 +1,45 @@
+#include "frame/field_lookup.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/names.h"
+
+namespace weft {
+
+std::optional<std::size_t> find_field(std::span<const FieldInfo> fields, const std::string& name) {
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < fields.size(); ++i)
+    if (fields[i].name == name && (!found || fields[i].association == Association::cell)) found = i;
+  return found;
+}
+
+std::size_t require_field(std::span<const FieldInfo> fields, const std::string& name,
+                          const std::string& path) {
+  if (name.empty()) {
+    if (fields.empty()) fail("{} has no fields", path);
+    const auto scalar = std::ranges::find(fields, 1, &FieldInfo::components);
+    return scalar == fields.end() ? 0 : scalar - fields.begin();
+  }
+  if (const auto found = find_field(fields, name)) return *found;
+  std::vector<std::string> names;
+  for (const FieldInfo& field : fields) names.push_back(field.name);
+  fail("{} has no field '{}'{}", path, name, suggest(name, names));
+}
+
+int require_component(const FieldInfo& field, std::optional<int> component,
+                      const std::string& path) {
+  if (component && *component >= field.components)
+    fail("field '{}' of {} has no component {}\n  It has {}, counted from 0.", field.name, path,
+         *component, field.components);
+  return component && field.components > 1 ? *component : magnitude;
+}
+
+std::string title_of(const FieldInfo& field, int component) {
+  if (field.components == 1) return field.name;
+  if (component == magnitude) return fmt::format("|{}|", field.name);
+  if (field.components <= 3) return fmt::format("{} {}", field.name, "xyz"[component]);
+  return fmt::format("{} {}", field.name, component);
+}
+
+}  // namespace weft

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "data/field.h"
+
+namespace weft {
+
+/// Of a cell and a point field with one name, the cell field.
+[[nodiscard]] std::optional<std::size_t> find_field(std::span<const FieldInfo> fields,
+                                                    const std::string& name);
+
+/// An empty name is the first scalar field, else the first. Errors name `path` and the choices.
+[[nodiscard]] std::size_t require_field(std::span<const FieldInfo> fields, const std::string& name,
+                                        const std::string& path);
+
+/// `magnitude` unless one component of a vector field is asked for. Throws if it has no such one.
+[[nodiscard]] int require_component(const FieldInfo& field, std::optional<int> component,
+                                    const std::string& path);
+
+/// For a legend.
+[[nodiscard]] std::string title_of(const FieldInfo& field, int component);
+
+}  // namespace weft

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "data/partition.h"
+#include "data/statistics.h"
+#include "frame/session.h"
+
+namespace weft {
+
+/// Some values of a grid on this rank, on the host and, once asked for, on the GPU.
+class LoadedField {
+ public:
+  explicit LoadedField(Field on_host) : host_(std::move(on_host)) {}
+  [[nodiscard]] const Field& on_host() const { return host_; }
+  [[nodiscard]] const Field& on(Device device);
+
+ private:
+  Field host_;
+  std::optional<Field> gpu_;
+};
+
+/// Which values of a grid: a field as stored, or one component of it as scalars on the points.
+struct FieldChoice {
+  std::size_t field = 0;
+  int component = magnitude;
+  bool as_point_scalars = false;
+
+  bool operator==(const FieldChoice&) const = default;
+};
+
+/// A volume file, split among the ranks. Values stay in memory while someone holds them.
+class GridData {
+ public:
+  GridData(Session& session, std::string path, std::unique_ptr<VolumeSource> source);
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const VolumeHeader& header() const { return source_->header(); }
+  [[nodiscard]] const Partition& partition() const { return partition_; }
+  [[nodiscard]] Brick brick() const;
+
+  /// Moves to the step nearest to `time`. If `whole_series`, summaries cover all steps.
+  void go_to(double time, bool whole_series);
+
+  [[nodiscard]] std::shared_ptr<LoadedField> load(const FieldChoice& choice, const Brick& brick);
+
+  // Summaries are collective.
+  [[nodiscard]] ValueRange range(const FieldChoice& choice);
+  /// Of point scalars; for a whole series, at its last step.
+  [[nodiscard]] Histogram histogram(const FieldChoice& choice, const ValueRange& range, int bins);
+
+ private:
+  struct Key {
+    FieldChoice choice;
+    Box cells;
+    std::size_t step;
+    bool operator==(const Key&) const = default;
+  };
+
+  [[nodiscard]] std::size_t last_step() const;
+  [[nodiscard]] std::shared_ptr<LoadedField> load(Key key);
+  [[nodiscard]] Field read(const Key& key, const Progress& progress);
+  [[nodiscard]] Field read_point_scalars(const Key& key, const Progress& progress);
+
+  Session& session_;
+  std::string path_;
+  std::unique_ptr<VolumeSource> source_;
+  Partition partition_;
+  std::size_t step_ = 0;
+  bool whole_series_ = false;
+  std::list<std::pair<Key, std::weak_ptr<LoadedField>>> loaded_;
+  std::list<std::pair<Key, ValueRange>> ranges_;
+};
+
+}  // namespace weft

@@ -1,0 +1,125 @@
+#include "frame/layer_geometry.h"
+
+#include <numeric>
+
+#include "core/error.h"
+#include "extract/grid_surfaces.h"
+#include "extract/mesh_surfaces.h"
+#include "frame/field_lookup.h"
+
+namespace weft {
+namespace {
+
+Vec3 slice_origin(const PlacedLayer& placed) {
+  return placed.layer.origin ? to_vec(*placed.layer.origin) : placed.data.bounds().center();
+}
+
+/// The isolines of a flat grid. `fields` ends with the one to contour.
+Mesh flat_contours(Device device, const Brick& brick, CarriedFields fields,
+                   std::span<const double> values) {
+  Mesh image = grid_boundary(device, brick, fields);
+  image.move_to(Device::scalar);
+  Mesh lines = mesh_contour(image, image.fields.back(), magnitude, values);
+  lines.fields.pop_back();
+  lines.move_to(device);
+  return lines;
+}
+
+std::string why_empty(const PlacedLayer& placed) {
+  const Dataset& data = placed.data;
+  if (placed.layer.type == LayerType::isosurface) {
+    const FieldChoice shown = shown_field(placed);
+    const ValueRange range = data.range(shown);
+    return fmt::format("'{}' runs from {:.6g} to {:.6g}", data.fields()[shown.field].name,
+                       range.low, range.high);
+  }
+  const auto [low, high] = data.bounds();
+  if (placed.layer.type == LayerType::surface || data.bounds().empty())
+    return data.path() + " has nothing to draw";
+  return fmt::format("the data lies between {:.6g},{:.6g},{:.6g} and {:.6g},{:.6g},{:.6g}", low.x,
+                     low.y, low.z, high.x, high.y, high.z);
+}
+
+}  // namespace
+
+FieldChoice shown_field(const PlacedLayer& placed) {
+  const Layer& layer = placed.layer;
+  const std::vector<FieldInfo>& fields = placed.data.fields();
+  const std::string& coloring = layer.color.field;
+  const bool colored_by_field =
+      !coloring.empty() && (find_field(fields, coloring) || !named_color(coloring));
+  const bool is_volume = layer.type == LayerType::volume;
+  const std::size_t field = require_field(
+      fields, is_volume && colored_by_field && layer.field.empty() ? coloring : layer.field,
+      placed.data.path());
+  const bool colored_by_other =
+      colored_by_field && require_field(fields, coloring, placed.data.path()) != field;
+  if (is_volume && colored_by_other)
+    fail(
+        "a volume of '{}' cannot be coloured by '{}'\n  A volume takes colour and opacity from one "
+        "field.",
+        fields[field].name, coloring);
+  const auto component = colored_by_other ? std::nullopt : layer.color.component;
+  return {field, require_component(fields[field], component, placed.data.path()), true};
+}
+
+ValueClasses classes_of(GridData& grid, const FieldChoice& choice) {
+  return classify_values(grid.range(choice), [&](const ValueRange& range, int bins) {
+    return grid.histogram(choice, range, bins);
+  });
+}
+
+Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
+                   std::span<const FieldChoice> carried, LoadedFields& loaded) {
+  const Layer& layer = placed.layer;
+  const Device device = session.device;
+  GridData& grid = *placed.data.grid;
+  const Brick brick = grid.brick();
+  const auto load = [&](const FieldChoice& choice) {
+    return &loaded.emplace_back(grid.load(choice, brick))->on(device);
+  };
+  std::vector<const Field*> fields;
+  for (const FieldChoice& choice : carried) fields.push_back(load(choice));
+
+  if (layer.type == LayerType::surface) return grid_boundary(device, brick, fields);
+  if (layer.type == LayerType::slice)
+    return grid_slice(device, brick, slice_origin(placed), to_vec(layer.normal), fields);
+
+  const FieldChoice shown = shown_field(placed);
+  const Field* scalars = load(shown);
+  std::vector<double> values = layer.values;
+  if (values.empty()) {
+    values = {telling_value(classes_of(grid, shown))};
+    session.note(fmt::format("isosurface at {} = {:.6g}", placed.data.fields()[shown.field].name,
+                             values[0]));
+  }
+  if (!brick.grid.flat()) return grid_isosurface(device, brick, *scalars, values, fields);
+  fields.push_back(scalars);
+  return flat_contours(device, brick, fields, values);
+}
+
+Mesh mesh_lines(const PlacedLayer& placed) {
+  const Layer& layer = placed.layer;
+  MeshData& data = *placed.data.mesh;
+  const Mesh& mesh = data.on(Device::scalar);
+  if (layer.type == LayerType::slice)
+    return mesh_slice(mesh, slice_origin(placed), to_vec(layer.normal));
+
+  const FieldChoice shown = shown_field(placed);
+  const Field& field = mesh.fields[shown.field];
+  if (field.info.association == Association::cell)
+    fail("'{}' of {} is a cell field, and contours on a mesh need a point field", field.info.name,
+         data.path());
+  const ValueRange range = placed.data.range(shown);
+  return mesh_contour(
+      mesh, field, shown.component,
+      layer.values.empty() ? std::vector{std::midpoint(range.low, range.high)} : layer.values);
+}
+
+void note_if_empty(const Session& session, const PlacedLayer& placed, std::size_t number,
+                   const Mesh& mine) {
+  if (session.ranks.reduce(mine.primitive_count() > 0, Communicator::Reduction::max) == 0)
+    session.note(fmt::format("layer {} is empty: {}", number + 1, why_empty(placed)));
+}
+
+}  // namespace weft

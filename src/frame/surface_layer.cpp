@@ -1,0 +1,144 @@
+#include "frame/surface_layer.h"
+
+#include "frame/coloring.h"
+#include "frame/field_lookup.h"
+
+namespace weft {
+namespace {
+
+bool whole_numbers(const FieldInfo& field) { return field.type < ValueType::float32; }
+
+bool is_picture(const FieldInfo& field) {
+  return field.type == ValueType::uint8 && field.association == Association::point &&
+         (field.components == 3 || field.components == 4);
+}
+
+bool asks_for_scale(const Coloring& coloring) {
+  return !coloring.colormap.empty() || !coloring.stops.empty() || coloring.range || coloring.log ||
+         coloring.component;
+}
+
+/// A mesh's first measured quantity. Whole numbers on a mesh are mostly labels.
+std::optional<std::size_t> telling_field(const MeshData& mesh) {
+  for (std::size_t i = 0; i < mesh.fields().size(); ++i) {
+    const ValueRange range = mesh.range(i, magnitude);
+    if (!whole_numbers(mesh.fields()[i]) && mesh.fields()[i].components == 1 &&
+        range.low < range.high)
+      return i;
+  }
+  return std::nullopt;
+}
+
+/// The field that colours a layer with no solid colour, if any does.
+std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
+  const Layer& layer = placed.layer;
+  const Coloring& coloring = layer.color;
+  const Dataset& data = placed.data;
+  std::optional<std::size_t> field;
+  if (layer.type == LayerType::isosurface) {
+    const FieldChoice shown = shown_field(placed);
+    if (coloring.field.empty() && layer.values.size() <= 1 && !asks_for_scale(coloring))
+      return std::nullopt;
+    if (coloring.field.empty() || find_field(data.fields(), coloring.field) == shown.field)
+      return shown;
+  }
+  if (!coloring.field.empty() || (data.grid && !data.fields().empty()))
+    field = require_field(data.fields(), coloring.field, data.path());
+  else if (data.mesh && (asks_for_scale(coloring) || !data.mesh->facts().has_own_colors))
+    field = telling_field(*data.mesh);
+  if (!field && asks_for_scale(coloring)) field = require_field(data.fields(), "", data.path());
+  if (!field) return std::nullopt;
+  return FieldChoice{*field,
+                     require_component(data.fields()[*field], coloring.component, data.path())};
+}
+
+/// Turns the colour channels that a grid's surface carries into its own colours.
+void adopt_colors(Device device, Mesh& mesh) {
+  Field channels = std::move(mesh.fields.back());
+  mesh.fields.pop_back();
+  channels.values.move_to(Device::scalar);
+  mesh.vertex_colors = Buffer<Rgba8>(channels.elements());
+  with_type(channels.info.type, [&](auto stored) {
+    const auto* value = channels.as<decltype(stored)>();
+    const auto byte = [](double channel) {
+      return static_cast<std::uint8_t>(std::lround(channel));
+    };
+    for (Rgba8& color : mesh.vertex_colors.span()) {
+      color = {byte(value[0]), byte(value[1]), byte(value[2]), 255};
+      value += channels.info.components;
+    }
+  });
+  mesh.vertex_colors.move_to(device);
+}
+
+SurfaceStyle plain_style(const PlacedLayer& placed, int number) {
+  const Layer& layer = placed.layer;
+  const bool is_image = layer.type == LayerType::slice ||
+                        (placed.data.grid && placed.data.grid->header().grid.flat());
+  using Draw = SurfaceStyle::Draw;
+  return {.draw = layer.representation == Representation::wireframe ? Draw::wireframe
+                  : layer.representation == Representation::points  ? Draw::points
+                                                                    : Draw::surface,
+          .opacity = static_cast<float>(layer.opacity),
+          .lit = layer.shade.value_or(!is_image),
+          .edges = layer.edges,
+          .edge_color = vector_cast<float>(to_vec(layer.edge_color)),
+          .line_width = static_cast<float>(layer.line_width),
+          .point_size = static_cast<float>(layer.point_size),
+          .layer = number};
+}
+
+}  // namespace
+
+SurfaceLayer::SurfaceLayer(const Session& session, const PlacedLayer& placed, int number,
+                           std::size_t& plain_layers, LoadedFields& loaded)
+    : device_(session.device), placement_(placed.placement), style_(plain_style(placed, number)) {
+  const Layer& layer = placed.layer;
+  const Dataset& data = placed.data;
+  const std::optional<Vec3> solid = solid_color(layer.color, data.fields(), session.ranks.rank());
+  const std::optional<FieldChoice> field = solid ? std::nullopt : coloring_field(placed);
+
+  if (data.grid) {
+    extracted_ = grid_geometry(session, placed,
+                               field ? std::vector{*field} : std::vector<FieldChoice>(), loaded);
+    style_.own_colors = field && !field->as_point_scalars &&
+                        is_picture(data.fields()[field->field]) && !asks_for_scale(layer.color);
+    if (style_.own_colors) adopt_colors(device_, extracted_);
+  } else if (layer.type == LayerType::surface) {
+    mesh_ = &data.mesh->on(device_);
+    style_.own_colors = !solid && !field && data.mesh->facts().has_own_colors;
+    translucent_ = style_.own_colors && data.mesh->facts().has_translucent_colors;
+  } else {
+    extracted_ = mesh_lines(placed);
+    extracted_.move_to(device_);
+  }
+  translucent_ = translucent_ || layer.opacity < 1;
+
+  if (style_.own_colors) return;
+  if (field)
+    color_by(placed, *field);
+  else
+    style_.color = vector_cast<float>(solid ? *solid : layer_color(plain_layers++));
+}
+
+void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice) {
+  const Dataset& data = placed.data;
+  const FieldInfo& info = data.fields()[choice.field];
+  const ValueRange range = data.range(choice);
+  const bool is_scan =
+      data.grid && whole_numbers(info) && placed.layer.type != LayerType::isosurface;
+  const ColorScale whole{range.low, range.high, false,
+                         is_scan ? stops_named("gray") : stops_for(range)};
+  const std::string title = title_of(info, choice.component);
+  legend_ = {title, color_scale(placed.layer.color, range, whole, title)};
+  const bool derived = data.grid && choice.as_point_scalars;
+  style_.by_field = {data.grid ? 0 : choice.field, derived ? magnitude : choice.component,
+                     legend_->scale};
+}
+
+const Drawable& SurfaceLayer::drawable() {
+  if (!drawable_) drawable_.emplace(device_, *mesh_, placement_, style_);
+  return *drawable_;
+}
+
+}  // namespace weft

@@ -1,0 +1,125 @@
+#include "frame/value_classes.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace weft {
+namespace {
+
+constexpr int bins = 1024;
+
+/// A histogram as running sums.
+class Counts {
+ public:
+  explicit Counts(Histogram histogram) : histogram_(std::move(histogram)), before_(bins + 1) {
+    std::partial_sum(histogram_.counts.begin(), histogram_.counts.end(), before_.begin() + 1);
+  }
+
+  [[nodiscard]] double value_at(double bin) const {
+    return std::lerp(histogram_.low, histogram_.high, bin / bins);
+  }
+  [[nodiscard]] double between(int first, int end) const { return before_[end] - before_[first]; }
+
+  /// The bin in which `fraction` of the counts from `first` to `end` is reached.
+  [[nodiscard]] int quantile(int first, int end, double fraction) const {
+    const double wanted = before_[first] + fraction * between(first, end);
+    const auto after = std::upper_bound(before_.begin() + first, before_.begin() + end, wanted);
+    return std::clamp(static_cast<int>(after - before_.begin()) - 1, 0, bins - 1);
+  }
+
+  [[nodiscard]] int mode(int first) const {
+    const auto& counts = histogram_.counts;
+    return static_cast<int>(std::max_element(counts.begin() + first, counts.end()) -
+                            counts.begin());
+  }
+
+  /// Otsu's threshold: the first bin of the upper class, where the classes' means are farthest
+  /// apart for their sizes. In a run of empty bins, the middle.
+  [[nodiscard]] int threshold(int first, int end) const {
+    double moment = 0;
+    for (int bin = first; bin < end; ++bin) moment += bin * histogram_.counts[bin];
+    double lower_moment = 0;
+    double best = 0;
+    int best_first = (first + end) / 2;
+    int best_last = best_first;
+    for (int bin = first + 1; bin < end; ++bin) {
+      lower_moment += (bin - 1) * histogram_.counts[bin - 1];
+      const double lower = between(first, bin);
+      const double upper = between(bin, end);
+      if (lower == 0 || upper == 0) continue;
+      const double gap = (moment - lower_moment) / upper - lower_moment / lower;
+      const double score = lower * upper * gap * gap;
+      if (score > best) best_first = bin;
+      if (score >= best) best_last = bin;
+      best = std::max(best, score);
+    }
+    return (best_first + best_last) / 2;
+  }
+
+ private:
+  Histogram histogram_;
+  std::vector<double> before_;
+};
+
+/// Looks closer while a few outliers squeeze all other values into a few bins.
+Counts without_outliers(const ValueRange& range,
+                        const std::function<Histogram(const ValueRange&, int)>& measure) {
+  Counts counts(measure(range, bins));
+  for (int look = 0; look < 4; ++look) {
+    const int first = counts.quantile(0, bins, 1e-4);
+    const int end = counts.quantile(0, bins, 1 - 1e-4) + 1;
+    const ValueRange bulk{counts.value_at(first), counts.value_at(end)};
+    if (end - first > bins / 16 || !(bulk.low < bulk.high)) break;
+    Counts closer(measure(bulk, bins));
+    // If the bulk is one value, the outliers are all there is to see.
+    const int mode = closer.mode(0);
+    if (closer.between(mode, mode + 1) > (1 - 1e-4) * closer.between(0, bins)) break;
+    counts = std::move(closer);
+  }
+  return counts;
+}
+
+/// CT scanners fill the corners of a slice with one value far below that of air.
+int first_real_bin(const Counts& counts) {
+  const int next = counts.quantile(1, bins, 1e-4);
+  return counts.value_at(next) < 0 && next > bins / 16 ? next : 0;
+}
+
+}  // namespace
+
+ValueClasses classify_values(const ValueRange& range,
+                             const std::function<Histogram(const ValueRange&, int)>& measure) {
+  if (range.empty()) return {};
+  if (range.low == range.high) return {range.low, range.low, range.high};
+  const Counts counts = without_outliers(range, measure);
+  const int first = first_real_bin(counts);
+  const int low = counts.quantile(first, bins, 1e-3);
+  const int faint = counts.threshold(first, bins);
+  const int top = counts.quantile(faint, bins, 0.998) + 1;
+  const int mode = counts.mode(first);
+
+  ValueClasses classes{.low = counts.value_at(low), .high = counts.value_at(top)};
+  classes.rises = mode - low < (top - low) / 8 + 1;
+  if (!classes.rises) {
+    classes.background = counts.value_at(counts.quantile(first, bins, 0.5) + 0.5);
+    // The tails count, however small a share of the volume they are.
+    classes.low = counts.value_at(counts.quantile(first, std::max(faint, first + 1), 0.002));
+    return classes;
+  }
+  const int dense = counts.threshold(faint, top);
+  const double total = counts.between(0, bins);
+  classes.background = counts.value_at(mode + 1);
+  classes.faint = counts.value_at(faint);
+  classes.dense = counts.value_at(dense);
+  classes.faint_fraction = counts.between(faint, bins) / total;
+  classes.dense_fraction = counts.between(dense, bins) / total;
+  return classes;
+}
+
+double telling_value(const ValueClasses& classes) {
+  if (classes.rises) return classes.faint;
+  const bool upwards = classes.high - classes.background >= classes.background - classes.low;
+  return std::lerp(classes.background, upwards ? classes.high : classes.low, 0.4);
+}
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+
+#include "data/statistics.h"
+
+namespace weft {
+
+/// What a field's histogram says about how to show it.
+struct ValueClasses {
+  /// The value that fills most of the volume, or the median if none does.
+  double background = 0;
+  /// Where the values end, a few outliers aside.
+  double low = 0;
+  double high = 1;
+  /// Whether nearly everything else lies above the background, as in a scan.
+  bool rises = false;
+  /// If it rises: the values that best part the background from faint matter, and that from dense.
+  double faint = 0;
+  double dense = 0;
+  /// If it rises: the fractions of the volume above those two values.
+  double faint_fraction = 0;
+  double dense_fraction = 0;
+};
+
+/// `measure(range, bins)` makes a histogram of the values within `range`.
+[[nodiscard]] ValueClasses classify_values(
+    const ValueRange& range, const std::function<Histogram(const ValueRange&, int)>& measure);
+
+/// An isovalue that shows something.
+[[nodiscard]] double telling_value(const ValueClasses& classes);
+
+}  // namespace weft

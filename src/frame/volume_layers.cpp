@@ -1,0 +1,127 @@
+#include "frame/volume_layers.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "frame/coloring.h"
+#include "frame/field_lookup.h"
+#include "frame/volume_look.h"
+
+namespace weft {
+namespace {
+
+const Grid& grid_of(const PlacedLayer& placed) { return placed.data.grid->header().grid; }
+Affine index_to_scene(const PlacedLayer& placed) {
+  return placed.placement * grid_of(placed).to_world;
+}
+
+double scene_step_of(const PlacedLayer& placed) {
+  return step_of(placed.layer, grid_of(placed)) * mean_scale(placed.placement);
+}
+
+bool same_grid(const PlacedLayer& a, const PlacedLayer& b) {
+  return grid_of(a).points == grid_of(b).points && index_to_scene(a) == index_to_scene(b);
+}
+
+/// The cells of `placed` that the samples in `region` of `leader` may touch, or any one cell if
+/// there are none. A volume's first and last samples lie up to half a step from their region.
+Brick brick_covering(const PlacedLayer& placed, const PlacedLayer& leader,
+                     const MarchRegion& region, double step) {
+  const Grid& grid = grid_of(placed);
+  if (region.empty()) return {grid, {}};
+  const Brick any_cell{grid, {{0, 0, 0}, {1, 1, 1}}};
+  const Affine to_leader = index_to_scene(leader).inverse() * index_to_scene(placed);
+  const Affine gradients = index_to_scene(leader).for_normals();
+  const Bounds whole = grid.index_bounds().transformed(to_leader);
+  Bounds wanted = bounds_of(region, grid_of(leader), infinity);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double margin = step * length(gradients.axes[axis]);
+    wanted.low[axis] = std::max(wanted.low[axis] - margin, whole.low[axis]);
+    wanted.high[axis] = std::min(wanted.high[axis] + margin, whole.high[axis]);
+    if (wanted.low[axis] > wanted.high[axis]) return any_cell;
+  }
+  const Bounds own = wanted.transformed(to_leader.inverse());
+  Box cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto index = [&](double at) {
+      return static_cast<std::int64_t>(
+          std::clamp<double>(at, 0, static_cast<double>(grid.points[axis] - 1)));
+    };
+    cells.low[axis] = index(own.low[axis] - 1);
+    cells.high[axis] = index(own.high[axis] + 2);
+  }
+  return cells.empty() ? any_cell : Brick{grid, cells};
+}
+
+}  // namespace
+
+VolumeLayers::VolumeLayers(const Session& session, std::span<const PlacedLayer> layers,
+                           LoadedFields& loaded) {
+  std::vector<const PlacedLayer*> blending;
+  for (const PlacedLayer& placed : layers) {
+    if (placed.layer.type != LayerType::volume) continue;
+    if (placed.layer.mode == VolumeMode::blend)
+      blending.push_back(&placed);
+    else
+      peaks_.push_back(
+          add(session, placed, placed.data.grid->brick(), scene_step_of(placed), loaded));
+  }
+  if (blending.empty()) return;
+  if (blending.size() > most_volumes)
+    fail("the scene has {} volume layers, and at most {} can be blended", blending.size(),
+         most_volumes);
+
+  std::ranges::stable_sort(blending, std::greater(), [](const PlacedLayer* placed) {
+    return grid_of(*placed).point_box().count();
+  });
+  const PlacedLayer& leader = *blending[0];
+  partition_ = &leader.data.grid->partition();
+  region_ = leader.data.grid->brick().cells;
+  double step = infinity;
+  Bounds all;
+  for (const PlacedLayer* placed : blending) {
+    step = std::min(step, scene_step_of(*placed));
+    all.include(grid_of(*placed).index_bounds().transformed(index_to_scene(*placed)));
+  }
+  if (length(all.extent()) > 1e6 * step)
+    fail("the scene's volumes span over a million steps\n  Give them a larger step.");
+  const bool one_grid = std::ranges::all_of(
+      blending, [&](const PlacedLayer* placed) { return same_grid(*placed, leader); });
+  for (const PlacedLayer* placed : blending) {
+    const Brick brick =
+        one_grid ? placed->data.grid->brick() : brick_covering(*placed, leader, region_, step);
+    blended_.push_back(add(session, *placed, brick, step, loaded));
+  }
+}
+
+const Volume* VolumeLayers::add(const Session& session, const PlacedLayer& placed,
+                                const Brick& brick, double scene_step, LoadedFields& loaded) {
+  GridData& grid = *placed.data.grid;
+  const FieldChoice choice = shown_field(placed);
+  const FieldInfo& info = grid.header().fields[choice.field];
+  const auto solid = solid_color(placed.layer.color, grid.header().fields, session.ranks.rank());
+
+  // Summaries are made on this rank's own brick, which is held meanwhile so that it is read once.
+  auto values = grid.load(choice, grid.brick());
+  const VolumeField field{brick.grid, title_of(info, choice.component),
+                          info.type < ValueType::float32, grid.range(choice),
+                          [&] { return classes_of(grid, choice); }};
+  VolumeStyle style = volume_style(placed.layer, field, solid);
+  style.step = scene_step / mean_scale(placed.placement);
+  if (!solid && placed.layer.regions.empty())
+    legends_.push_back({field.title, style.transfer.colors});
+  if (brick.cells != grid.brick().cells) values = nullptr;
+
+  LoadedField& shown = *loaded.emplace_back(grid.load(choice, brick));
+  volumes_.push_back(std::make_unique<Volume>(session.device, brick, shown.on_host(),
+                                              shown.on(session.device), placed.placement, style));
+  return volumes_.back().get();
+}
+
+std::vector<int> VolumeLayers::front_to_back(const View& view) const {
+  const Affine to_index = blended_[0]->to_scene().inverse();
+  return view.orthographic ? partition_->front_to_back(to_index.vector(-view.forward), 0)
+                           : partition_->front_to_back(to_index.point(view.eye), 1);
+}
+
+}  // namespace weft

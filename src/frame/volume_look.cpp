@@ -1,0 +1,134 @@
+#include "frame/volume_look.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/error.h"
+#include "frame/coloring.h"
+
+namespace weft {
+namespace {
+
+/// Derived opacities hold over this fraction of the volume's diagonal.
+constexpr double derived_unit = 0.01;
+constexpr double most_steps = 1 << 18;
+
+Curve curve_of(const std::vector<OpacityStop>& stops) {
+  Curve curve;
+  for (const OpacityStop& stop : stops) curve.points.push_back({stop.value, stop.opacity});
+  return curve;
+}
+
+/// From skin to bone.
+std::vector<ColorScale::Stop> tissue_stops(const ValueClasses& classes, const ColorScale& scale) {
+  const double dense = std::clamp(scale.position_of(classes.dense), 0.2, 0.8);
+  return {{0, {0.93, 0.66, 0.52}},
+          {0.6 * dense, {0.80, 0.36, 0.28}},
+          {dense, {0.97, 0.84, 0.66}},
+          {std::midpoint(dense, 1.0), {1, 0.97, 0.89}},
+          {1, {1, 1, 0.98}}};
+}
+
+/// The background is clear, faint matter a veil that one sees through, and dense matter solid.
+Curve rising_opacities(const ValueClasses& classes, double start) {
+  const double thickness = 0.5 * std::cbrt(classes.faint_fraction) / derived_unit;
+  const double veil = std::min(0.7 / std::max(thickness, 1.0), 0.3);
+  const double span = classes.dense - classes.faint;
+  return {{{start, 0},
+           {classes.faint, veil},
+           {classes.dense - 0.3 * span, 1.3 * veil},
+           {classes.dense, 0.5},
+           {std::lerp(classes.dense, classes.high, 0.5), 0.95}}};
+}
+
+/// Ordinary values are clear, and both tails show.
+Curve two_sided_opacities(const ValueClasses& classes) {
+  const double centre = classes.background;
+  const double reach = std::max(classes.high - centre, centre - classes.low);
+  if (!(reach > 0)) return {{{centre, 0.03}}};
+  Curve curve;
+  constexpr std::array<Curve::Point, 4> side{{{0.15, 0}, {0.45, 0.04}, {0.65, 0.3}, {1, 0.8}}};
+  const auto extent = [&](double tail) { return std::max(tail, 0.3 * reach); };
+  for (const Curve::Point& point : side) {
+    curve.points.insert(curve.points.begin(),
+                        {centre - point.x * extent(centre - classes.low), point.y});
+    curve.points.push_back({centre + point.x * extent(classes.high - centre), point.y});
+  }
+  return curve;
+}
+
+/// Follows a range that the user chose: clear at its low end, nearly solid at its high end.
+Curve ramp_over(const ColorScale& scale, bool peaks) {
+  Curve curve;
+  for (int i = 0; i <= 16; ++i) {
+    const double t = i / 16.0;
+    curve.points.push_back({scale.value_at(t), peaks ? std::min(4 * t, 1.0) : 0.6 * t * t});
+  }
+  return curve;
+}
+
+void derive_look(const Layer& layer, const VolumeField& field, VolumeStyle& style) {
+  const ValueClasses classes = field.classes();
+  const bool follows_scale = style.peaks || layer.color.range || layer.color.log;
+  const double start =
+      std::lerp(classes.background, classes.faint, field.whole_numbers ? 0.6 : 0.15);
+  ColorScale scale{classes.rises ? start : classes.low, classes.high};
+  if (layer.color.log) scale = {field.range.low, field.range.high};
+  if (!classes.rises)
+    scale.stops = stops_named("coolwarm");
+  else if (style.peaks)
+    scale.stops = stops_named("inferno_r");
+  else
+    scale.stops = field.whole_numbers ? tissue_stops(classes, scale) : stops_named("plasma");
+
+  TransferFunction& transfer = style.transfer;
+  transfer.colors = color_scale(layer.color, field.range, scale, field.title);
+  transfer.opacities = follows_scale   ? ramp_over(transfer.colors, style.peaks)
+                       : classes.rises ? rising_opacities(classes, start)
+                                       : two_sided_opacities(classes);
+}
+
+}  // namespace
+
+double step_of(const Layer& layer, const Grid& grid) {
+  const Vec3 spacing = grid.spacing();
+  const double across = length(grid.bounds().extent());
+  const double finest = across / most_steps;
+  if (!layer.step)
+    return std::clamp(std::min({spacing.x, spacing.y, spacing.z}), finest, across / 200);
+  if (*layer.step < finest)
+    fail("a step of {} would take {:.3g} samples across the volume\n  The smallest step is {:.3g}.",
+         *layer.step, across / *layer.step, finest * 1.01);
+  return *layer.step;
+}
+
+VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
+                         const std::optional<Vec3>& solid) {
+  const bool derived = layer.opacities.empty() && layer.regions.empty();
+  VolumeStyle style{.range = field.range,
+                    .step = step_of(layer, field.grid),
+                    .shade = layer.shade.value_or(derived),
+                    .peaks = layer.mode == VolumeMode::maximum};
+  TransferFunction& transfer = style.transfer;
+  if (derived) {
+    derive_look(layer, field, style);
+  } else {
+    const ColorScale whole{field.range.low, field.range.high, false, stops_for(field.range)};
+    transfer.colors = color_scale(layer.color, field.range, whole, field.title);
+    transfer.opacities = curve_of(layer.opacities);
+  }
+  if (solid) transfer.colors.stops = {{0, *solid}};
+  for (Curve::Point& point : transfer.opacities.points) point.y *= layer.opacity;
+  for (const TransferRegion& region : layer.regions)
+    transfer.regions.push_back(
+        {region.value, region.gradient, to_vec(region.color), region.opacity * layer.opacity});
+  transfer.gradient_factors = curve_of(layer.gradient_opacities);
+  if (style.peaks && transfer.uses_gradient())
+    fail("a maximum-intensity volume has no gradients, so it takes no regions or gradient opacity");
+  transfer.unit_distance =
+      layer.unit_distance.value_or(derived ? derived_unit * length(field.grid.bounds().extent())
+                                           : mean_scale(field.grid.to_world));
+  return style;
+}
+
+}  // namespace weft
