@@ -1,5 +1,7 @@
 #include "core/device.h"
 
+#include <unistd.h>
+
 #include <array>
 
 namespace weft {
@@ -30,6 +32,10 @@ std::vector<Device> cpu_devices() {
 Device fastest_cpu() {
   static const Device fastest = cpu_devices().back();
   return fastest;
+}
+
+bool has_nvidia_driver() {
+  return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
 }
 
 }  // namespace weft

@@ -24,4 +24,7 @@ constexpr int lane_count(Device device) {
 [[nodiscard]] std::vector<Device> cpu_devices();
 [[nodiscard]] Device fastest_cpu();
 
+/// Starts nothing.
+[[nodiscard]] bool has_nvidia_driver();
+
 }  // namespace weft

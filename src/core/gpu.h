@@ -11,9 +11,6 @@ namespace weft::gpu {
 /// slow.
 [[nodiscard]] std::string why_unavailable();
 
-/// Whether this build has CUDA and this machine has NVIDIA's driver. Starts nothing.
-[[nodiscard]] bool driver_present();
-
 /// Makes the calling thread use one of the visible GPUs, in turn by `slot`. Returns its name.
 std::string select(int slot);
 

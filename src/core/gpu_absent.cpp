@@ -9,7 +9,6 @@ namespace {
 }  // namespace
 
 std::string why_unavailable() { return "this weft was built without CUDA"; }
-bool driver_present() { return false; }
 std::string select(int) { refuse(); }
 std::size_t free_bytes() { refuse(); }
 void* allocate(std::size_t) { refuse(); }

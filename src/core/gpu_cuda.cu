@@ -1,9 +1,9 @@
 #include <cuda_runtime.h>
-#include <unistd.h>
 
 #include <cub/device/device_scan.cuh>
 #include <memory>
 
+#include "core/device.h"
 #include "core/gpu.h"
 #include "weft/error.h"
 
@@ -30,12 +30,8 @@ std::uint64_t scan(Count* values, std::size_t count) {
 
 }  // namespace
 
-bool driver_present() {
-  return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
-}
-
 std::string why_unavailable() {
-  if (!driver_present()) return "this machine has no NVIDIA driver";
+  if (!has_nvidia_driver()) return "this machine has no NVIDIA driver";
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   return status == cudaSuccess ? "" : cudaGetErrorString(status);

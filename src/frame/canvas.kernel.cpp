@@ -16,14 +16,14 @@ WEFT_KERNEL Mask inside(const PixelRun& run, const Rect& rect) {
 }
 
 WEFT_KERNEL Color read(const Plane<Rgba16>& plane, const PixelRun& run) {
-  if (!touches(run, plane.drawn)) return {};
+  if (!touches(run, plane.drawn)) return {Float3{}, Float{}};
   const Words words = load_pairs(plane.pixels + run.offset);
   const Mask held = inside(run, plane.drawn);
   return from_rgba16({held ? words.first : Int{}, held ? words.second : Int{}});
 }
 
 WEFT_KERNEL Color read(const Plane<Rgba8>& plane, const PixelRun& run) {
-  if (!touches(run, plane.drawn)) return {};
+  if (!touches(run, plane.drawn)) return {Float3{}, Float{}};
   return from_straight_rgba8(inside(run, plane.drawn) ? load<Int>(plane.pixels + run.offset)
                                                       : Int{});
 }

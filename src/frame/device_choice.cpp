@@ -82,7 +82,7 @@ std::string try_gpu(Session& session, const Workload& work) {
   const auto on_any_rank = [&](bool condition) {
     return ranks.reduce(condition, Communicator::Reduction::max) > 0;
   };
-  if (!on_any_rank(gpu::driver_present())) return "";
+  if (!on_any_rank(has_nvidia_driver())) return "";
   // The estimate is one number for all, so that all decide alike before any starts its GPU.
   std::string reason = why_not_worth_a_gpu(
       {ranks.reduce(work.cpu_seconds, Communicator::Reduction::max), work.bytes});
