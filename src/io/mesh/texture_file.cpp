@@ -1,0 +1,83 @@
+#include "io/mesh/texture_file.h"
+
+#include <spng.h>
+#include <turbojpeg.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "core/error.h"
+#include "core/names.h"
+#include "io/input_file.h"
+
+namespace weft {
+namespace {
+
+Texture blank_texture(std::int64_t width, std::int64_t height, const std::string& name) {
+  constexpr int largest = 16384;
+  if (width < 1 || height < 1 || width > largest || height > largest)
+    fail("{} has {}x{} pixels, but a texture may have {} a side", name, width, height, largest);
+  return {static_cast<int>(width), static_cast<int>(height), Buffer<Rgba8>(width * height)};
+}
+
+Texture decode_png(std::string_view bytes, const std::string& name) {
+  const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> png(spng_ctx_new(0), spng_ctx_free);
+  const auto check = [&](int error) {
+    if (error) fail("{} is a damaged PNG image: {}", name, spng_strerror(error));
+  };
+  check(spng_set_png_buffer(png.get(), bytes.data(), bytes.size()));
+  spng_ihdr header{};
+  check(spng_get_ihdr(png.get(), &header));
+  Texture texture = blank_texture(header.width, header.height, name);
+  check(spng_decode_image(png.get(), texture.texels.data(), texture.texels.bytes(), SPNG_FMT_RGBA8,
+                          SPNG_DECODE_TRNS));
+  return texture;
+}
+
+Texture decode_jpeg(std::string_view bytes, const std::string& name) {
+  const std::unique_ptr<void, int (*)(void*)> jpeg(tjInitDecompress(), tjDestroy);
+  const auto check = [&](int error) {
+    if (error) fail("{} is a damaged JPEG image: {}", name, tjGetErrorStr2(jpeg.get()));
+  };
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+  int width = 0, height = 0, subsampling = 0, color_space = 0;
+  check(tjDecompressHeader3(jpeg.get(), data, bytes.size(), &width, &height, &subsampling,
+                            &color_space));
+  Texture texture = blank_texture(width, height, name);
+  check(tjDecompress2(jpeg.get(), data, bytes.size(),
+                      reinterpret_cast<unsigned char*>(texture.texels.data()), width, 0, height,
+                      TJPF_RGBA, TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS));
+  return texture;
+}
+
+}  // namespace
+
+Texture decode_texture(std::string_view bytes, const std::string& name) {
+  if (bytes.starts_with("\x89PNG")) return decode_png(bytes, name);
+  if (bytes.starts_with("\xFF\xD8")) return decode_jpeg(bytes, name);
+  fail("{} is not a PNG or JPEG image\n  Convert the texture to one of these.", name);
+}
+
+Texture read_texture(const std::string& path) {
+  InputFile file(path);
+  return decode_texture(file.map(), path);
+}
+
+std::optional<std::string> find_companion(const std::string& owner, std::string_view name) {
+  namespace fs = std::filesystem;
+  std::string portable(name);
+  std::ranges::replace(portable, '\\', '/');
+  const fs::path folder = fs::path(owner).parent_path();
+  std::error_code error;
+  for (const fs::path& path : {folder / portable, folder / fs::path(portable).filename()}) {
+    if (fs::is_regular_file(path, error)) return path;
+    const std::string wanted = lower_case(path.filename().string());
+    for (const auto& entry : fs::directory_iterator(path.parent_path() / ".", error))
+      if (lower_case(entry.path().filename().string()) == wanted && entry.is_regular_file(error))
+        return entry.path();
+  }
+  return std::nullopt;
+}
+
+}  // namespace weft
