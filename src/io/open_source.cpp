@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "core/error.h"
+#include "io/mesh/mesh_readers.h"
 #include "io/plugin.h"
 #include "io/source.h"
 #include "io/volume/file_names.h"
@@ -32,6 +33,10 @@ constexpr Format formats[]{
     {"NIfTI", ".nii .nii.gz .hdr .hdr.gz .img .img.gz", open_nifti},
     {"DICOM", ".dcm .dicom .ima", open_dicom},
     {"TIFF", ".tif .tiff .btf .tf8", open_tiff},
+    {"STL", ".stl .stlb", open_stl},
+    {"PLY", ".ply", open_ply},
+    {"OBJ", ".obj", open_obj},
+    {"glTF", ".gltf .glb", open_gltf},
     {"raw", ".raw .zraw .bin .dat .vol", open_raw},
 };
 
