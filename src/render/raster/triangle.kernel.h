@@ -130,13 +130,14 @@ WEFT_KERNEL Triangle narrow_triangle(const Outline& outline, const Projection& p
   live = live & (area != 0);
 
   const Float first = outline.corners[0].nearness;
-  const Float per_area = 1.f / to_float(area);
+  const Mask faces_away = (projection.mirrored ? ~area : area) >= 0;
+  const Float per_area =
+      (faces_away ? splat(projection.back_bias.scale) : splat(1.f)) / to_float(area);
   const Float rise1 = (outline.corners[1].nearness - first) * per_area;
   const Float rise2 = (outline.corners[2].nearness - first) * per_area;
   const auto rise = [&](Uint of1, Uint of2) {
     return fma(to_float(to_signed(of1)), rise1, to_float(to_signed(of2)) * rise2);
   };
-  const Mask faces_away = (projection.mirrored ? ~area : area) >= 0;
   triangle.at_origin = (faces_away ? apply(projection.back_bias, first) : first) +
                        rise(edges[1].constant, edges[2].constant);
   triangle.per_x = rise(edges[1].per_x, edges[2].per_x) * float{subpixels};
