@@ -8,7 +8,8 @@
 namespace weft {
 
 /// Collective. Deals rank 0's mesh out in equal runs of primitives, in rank order, each with just
-/// the vertices that it uses. The other ranks pass an empty mesh. All on the host.
+/// the vertices that it uses. The other ranks pass an empty mesh, and a lone rank keeps its own as
+/// it is. All on the host.
 [[nodiscard]] Mesh share_out(Communicator& ranks, Mesh whole);
 
 /// Collective. Rank 0 gets every rank's mesh, in rank order; the others get none. All on the host.
@@ -20,7 +21,8 @@ struct PrimitiveRun {
   std::size_t count = 0;
 };
 
-/// A copy of some of a host mesh's primitives, with just the vertices that they use.
+/// A copy of some of a host mesh's primitives, with just the vertices that they use, in their old
+/// order. The runs ascend.
 [[nodiscard]] Mesh part_of(const Mesh& mesh, std::span<const PrimitiveRun> runs);
 
 }  // namespace weft

@@ -1,0 +1,119 @@
+#include "data/mesh_sharing.h"
+
+#include <cstring>
+
+#include "core/parallel.h"
+
+namespace weft {
+namespace {
+
+/// Goes through everything about a mesh but the contents of its arrays. `copy(address, bytes)`
+/// either saves those bytes or restores them, in which case the arrays are allocated.
+template <class Copy>
+void copy_outline(Mesh& mesh, const Copy& copy) {
+  const auto value = [&](auto& plain) { copy(&plain, sizeof plain); };
+  const auto size = [&](const auto& array) {
+    std::size_t count = array.size();
+    value(count);
+    return count;
+  };
+  value(mesh.to_world);
+  mesh.fields.resize(size(mesh.fields));
+  for (Field& field : mesh.fields) {
+    auto& [name, association, components, type, slope, intercept] = field.info;
+    name.resize(size(name));
+    copy(name.data(), name.size());
+    value(association), value(components), value(type), value(slope), value(intercept);
+  }
+  mesh.textures.resize(size(mesh.textures));
+  for (Texture& texture : mesh.textures) value(texture.width), value(texture.height);
+  mesh.for_each_buffer([&](auto& buffer) { buffer.ensure(Device::scalar, size(buffer)); });
+}
+
+/// A mesh on its way to or from another rank.
+struct Parcel {
+  int other_rank;
+  Mesh* mesh;
+  std::string outline;
+  std::size_t outline_bytes = 0;
+};
+
+enum class Role { sender, receiver };
+
+/// Moves the arrays that `list(parcel, add)` adds for each parcel.
+template <class List>
+void exchange(Communicator& ranks, Role role, std::vector<Parcel>& parcels, const List& list) {
+  std::vector<Communicator::Send> sends;
+  std::vector<Communicator::Receive> receives;
+  for (Parcel& parcel : parcels)
+    list(parcel, [&](auto values) {
+      if (values.empty()) return;
+      if (role == Role::sender)
+        sends.push_back({parcel.other_rank, std::as_bytes(values)});
+      else
+        receives.push_back({parcel.other_rank, std::as_writable_bytes(values)});
+    });
+  ranks.check_in();
+  ranks.exchange(sends, receives);
+}
+
+/// Moves meshes between rank 0, which has one for each rank, and the others, which have one each.
+void deliver(Communicator& ranks, Role role, std::span<Mesh> meshes) {
+  std::vector<Parcel> parcels;
+  if (ranks.is_root())
+    for (int rank = 1; rank < ranks.size(); ++rank) parcels.push_back({rank, &meshes[rank]});
+  else
+    parcels.push_back({0, meshes.data()});
+
+  if (role == Role::sender)
+    for (Parcel& parcel : parcels) {
+      copy_outline(*parcel.mesh, [&](const void* from, std::size_t bytes) {
+        parcel.outline.append(static_cast<const char*>(from), bytes);
+      });
+      parcel.outline_bytes = parcel.outline.size();
+    }
+  exchange(ranks, role, parcels,
+           [](Parcel& parcel, const auto& add) { add(std::span(&parcel.outline_bytes, 1)); });
+  exchange(ranks, role, parcels, [](Parcel& parcel, const auto& add) {
+    parcel.outline.resize(parcel.outline_bytes);
+    add(std::span(parcel.outline));
+  });
+  if (role == Role::receiver)
+    for (Parcel& parcel : parcels) {
+      const char* next = parcel.outline.data();
+      copy_outline(*parcel.mesh, [&](void* to, std::size_t bytes) {
+        std::memcpy(to, std::exchange(next, next + bytes), bytes);
+      });
+    }
+  exchange(ranks, role, parcels, [](Parcel& parcel, const auto& add) {
+    parcel.mesh->for_each_buffer([&](auto& buffer) { add(buffer.span()); });
+  });
+}
+
+}  // namespace
+
+Mesh share_out(Communicator& ranks, Mesh whole) {
+  if (ranks.size() == 1) return whole;
+  std::vector<Mesh> parts(ranks.is_root() ? ranks.size() : 1);
+  const auto start = [&](std::size_t rank) {
+    return whole.primitive_count() * rank / parts.size();
+  };
+  if (ranks.is_root())
+    parallel_for(ranks.size(), 1, [&](std::int64_t rank, std::int64_t end) {
+      for (; rank < end; ++rank)
+        parts[rank] = part_of(whole, {{{start(rank), start(rank + 1) - start(rank)}}});
+    });
+  whole = {};
+  deliver(ranks, ranks.is_root() ? Role::sender : Role::receiver, parts);
+  return std::move(parts[0]);
+}
+
+std::vector<Mesh> gather_meshes(Communicator& ranks, Mesh mine) {
+  std::vector<Mesh> meshes(ranks.is_root() ? ranks.size() : 1);
+  meshes[0] = std::move(mine);
+  deliver(ranks, ranks.is_root() ? Role::receiver : Role::sender, meshes);
+  if (!ranks.is_root()) meshes.clear();
+  return meshes;
+}
+
+}  // namespace weft
