@@ -1,1 +1,14 @@
-weft_module(extract USES data SOURCES derived_fields.cpp)
+weft_module(extract USES data
+  SOURCES
+    cell_cases.cpp
+    derived_fields.cpp
+    grid_isosurface.cpp
+    grid_planes.cpp
+    mesh_surfaces.cpp
+    surface_builder.cpp
+  KERNELS
+    carry.kernel.cpp
+    isosurface_tiles.kernel.cpp
+    isosurface_voxels.kernel.cpp
+    plane.kernel.cpp
+)

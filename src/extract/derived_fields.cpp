@@ -1,6 +1,7 @@
 #include "extract/derived_fields.h"
 
 #include "core/parallel.h"
+#include "extract/blended.h"
 
 namespace weft {
 namespace {
