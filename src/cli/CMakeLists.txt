@@ -1,0 +1,10 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(weft command_line.cpp commands.cpp console.cpp flag_values.cpp flags.cpp main.cpp
+                    outputs.cpp reports.cpp request.cpp)
+target_link_libraries(weft PRIVATE weft_api CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(main.cpp PROPERTIES
+                            COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+# These take long to optimise and run for a millisecond.
+set_source_files_properties(command_line.cpp reports.cpp PROPERTIES COMPILE_OPTIONS -Og)
+add_dependencies(weft weft_plugins)

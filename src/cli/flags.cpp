@@ -1,0 +1,153 @@
+#include "cli/flags.h"
+
+#include <limits>
+
+#include "cli/flag_values.h"
+#include "cli/request.h"
+#include "core/error.h"
+#include "core/names.h"
+
+namespace weft::cli {
+namespace {
+
+using Text = std::string_view;
+
+void check_decomposition(Request&, Text text) {
+  if (parse_choice(
+          text, {"auto", "sort-last", "sort-first", "sort-middle", "time", "pixel", "hybrid"}) > 1)
+    fail("not in this version of weft\n  Use auto or sort-last.");
+}
+
+void set_output(Request& request, Text text) { request.output = text; }
+
+constexpr Flag save_scene{"--save-scene", "FILE",
+                          "Write the scene that the flags describe, as JSON",
+                          [](Request& r, Text t) { r.saved_scene = t; }};
+constexpr Flag json{"--json", "", "Print the result as JSON",
+                    [](Request& r, Text) { r.json = true; }};
+
+constexpr Flag picture[]{{"--output,-o", "FILE", "The picture: .png, .jpg or .jpeg", set_output},
+                         save_scene};
+
+constexpr Flag geometry[]{
+    {"--output,-o", "FILE", "The geometry: .vtp, .ply, .stl or .obj", set_output}, save_scene};
+
+constexpr Flag report[]{json};
+
+constexpr Flag bench[]{{"--frames", "N", "Frames to time after the first (default 10)",
+                        [](Request& r, Text t) { r.frames = parse_count(t, 1'000'000); }},
+                       json,
+                       save_scene};
+
+constexpr Flag time[]{{"--time", "WHEN", "A value, first, last (default) or all",
+                       [](Scene& s, Text t) { s.time = parse_time(t); }}};
+
+constexpr Flag layers[]{
+    {"--volume", "[FIELD]", "The inside of a grid, as a translucent volume",
+     [](Text t) {
+       return std::vector<Layer>{{.type = LayerType::volume, .field = std::string(t)}};
+     }},
+    {"--iso,--isosurface", "[FIELD=V]", "Isosurfaces: p=-30, p=1,2,3, 500, or a value weft picks",
+     parse_isosurface},
+    {"--slice", "[PLANE]", "A cut: y=0, y for the middle, or ORIGIN:NORMAL", parse_slices},
+    {"--surface", "[PATCHES]", "A mesh or a grid's outside; names or wildcards, with commas",
+     parse_surface}};
+
+constexpr Flag style[]{
+    {"--color", "WHAT", "A field, a colour (red, #f80, 1,0.5,0) or rank", set_color},
+    {"--component", "C", "Of a vector: x, y, z, an index or magnitude (default)",
+     [](Layer& l, Text t) { l.color.component = parse_component(t); }},
+    {"--colormap", "MAP", "viridis, coolwarm, gray, turbo... or VALUE:COLOUR,...", set_colormap},
+    {"--range", "LOW,HIGH", "The values at the ends of the colour map",
+     [](Layer& l, Text t) { l.color.range = parse_range(t); }},
+    {"--log", "", "A logarithmic colour scale", [](Layer& l, Text) { l.color.log = true; }},
+    {"--opacity", "A", "From 0 to 1; for a volume also VALUE:OPACITY,...", set_opacity},
+    {"--shade", "", "Light the layer", [](Layer& l, Text) { l.shade = true; }},
+    {"--no-shade", "", "Show its colours unlit", [](Layer& l, Text) { l.shade = false; }},
+    {"--edges", "", "Draw the edges of cells", [](Layer& l, Text) { l.edges = true; }},
+    {"--edge-color", "COLOUR", "Their colour",
+     [](Layer& l, Text t) { l.edge_color = parse_rgb(t); }},
+    {"--wireframe", "", "Draw only the edges",
+     [](Layer& l, Text) { l.representation = Representation::wireframe; }},
+    {"--points", "", "Draw only the points",
+     [](Layer& l, Text) { l.representation = Representation::points; }},
+    {"--line-width", "PIXELS", "Of edges and lines (default 1.5)",
+     [](Layer& l, Text t) { l.line_width = parse_number(t); }},
+    {"--point-size", "PIXELS", "Of points (default 4)",
+     [](Layer& l, Text t) { l.point_size = parse_number(t); }},
+    {"--mip", "", "Volume: maximum intensity along each ray",
+     [](Layer& l, Text) { l.mode = VolumeMode::maximum; }},
+    {"--gradient-opacity", "CURVE", "Volume: a factor on opacity, as GRADIENT:FACTOR,...",
+     [](Layer& l, Text t) { l.gradient_opacities = parse_opacities(t); }},
+    {"--unit-distance", "D", "Volume: the distance over which an opacity holds",
+     [](Layer& l, Text t) { l.unit_distance = parse_number(t); }},
+    {"--step", "D", "Volume: the distance between samples",
+     [](Layer& l, Text t) { l.step = parse_number(t); }}};
+
+// These take effect in the order listed, so that --up turns a standard view wherever it is typed.
+constexpr Flag view[]{
+    {"--size", "WxH", "In pixels (default 1920x1080)",
+     [](Scene& s, Text t) { s.size = parse_size(t); }},
+    {"--camera", "VIEW", "+x, -y, top, front, iso... or POSITION:TARGET", set_camera},
+    {"--up", "X,Y,Z", "The direction that points up",
+     [](Scene& s, Text t) { s.camera.up = parse_triple(t); }},
+    {"--fov", "DEGREES", "The vertical field of view (default 30)",
+     [](Scene& s, Text t) { s.camera.fov = parse_number(t); }},
+    {"--zoom", "FACTOR", "Above 1 magnifies",
+     [](Scene& s, Text t) { s.camera.zoom = parse_number(t); }},
+    {"--orthographic,--ortho", "", "A parallel projection",
+     [](Scene& s, Text) { s.camera.orthographic = true; }},
+    {"--samples", "N", "Anti-aliasing samples a pixel (default 4; 1 with a volume)",
+     [](Scene& s, Text t) { s.samples = parse_count(t, 64); }},
+    {"--background", "COLOUR", "A colour (default white) or transparent", set_background},
+    {"--transparent", "", "Leave the background out of a PNG",
+     [](Scene& s, Text) { s.transparent = true; }},
+    {"--annotations", "", "Draw legends, axes and time (default)",
+     [](Scene& s, Text) { s.annotations = true; }},
+    {"--no-annotations", "", "Leave them out", [](Scene& s, Text) { s.annotations = false; }}};
+
+constexpr Flag data[]{
+    {"--dimensions,--dims", "NXxNYxNZ", "Raw file: points along x (fastest), y and z",
+     [](DataSpec& d, Text t) { d.dimensions = parse_dimensions(t); }},
+    {"--type", "TYPE", "Raw file: uint8, int16, uint16, float32, float64...",
+     [](DataSpec& d, Text t) { d.type = t; }},
+    {"--endian", "ORDER", "Raw file: little (default) or big",
+     [](DataSpec& d, Text t) {
+       d.big_endian = parse_choice(t, {"little", "big"}) == 1;
+     }},
+    {"--offset", "BYTES", "Raw file: what to skip before the first value",
+     [](DataSpec& d, Text t) {
+       d.offset = parse_integer(t, 0, std::numeric_limits<std::int64_t>::max());
+     }},
+    {"--spacing", "X,Y,Z", "Any volume: the distance between points",
+     [](DataSpec& d, Text t) { d.spacing = parse_spacing(t); }},
+    {"--origin", "X,Y,Z", "Any volume: the place of the first point",
+     [](DataSpec& d, Text t) { d.origin = parse_triple(t); }}};
+
+constexpr Flag run[]{{"--device", "NAME", "auto (default), cpu or cuda",
+                      [](Request& r, Text t) { r.options.device = lower_case(t); }},
+                     {"--threads", "N", "Per rank (default: its fair share of the cores)",
+                      [](Request& r, Text t) { r.options.threads = parse_count(t, 4096); }},
+                     {"--compositor", "NAME", "How ranks merge their pictures (default auto)",
+                      [](Request& r, Text t) { r.options.compositor = lower_case(t); }},
+                     {"--decomposition", "NAME",
+                      "How ranks share the work: auto (default) or sort-last", check_decomposition},
+                     {"--trace", "FILE", "Write every rank's timeline, for Perfetto or Chrome",
+                      [](Request& r, Text t) { r.trace = t; }},
+                     {"--quiet,-q", "", "No progress or notes; errors only",
+                      [](Request& r, Text) { r.quiet = true; }}};
+
+}  // namespace
+
+constexpr Section picture_flags{"Output", picture};
+constexpr Section geometry_flags{"Output", geometry};
+constexpr Section report_flags{"Output", report};
+constexpr Section bench_flags{"Measuring", bench};
+constexpr Section time_flags{"Time", time};
+constexpr Section layer_flags{"Layers (of the input before them; repeat them for more)", layers};
+constexpr Section style_flags{"Style (of the layers added since the last style flags)", style};
+constexpr Section view_flags{"Picture", view};
+constexpr Section data_flags{"Reading (the input before them)", data};
+constexpr Section run_flags{"Running", run};
+
+}  // namespace weft::cli

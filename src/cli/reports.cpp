@@ -1,0 +1,135 @@
+#include "cli/reports.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/text.h"
+
+namespace weft::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string text_of(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json json_of(const std::vector<FieldDescription>& fields) {
+  const auto range_of = [](const FieldDescription& field) {
+    return field.range ? Json(*field.range) : Json();
+  };
+  Json by_name = Json::object();
+  // A name that both cells and points have stands for the cell field, as it does in a scene.
+  for (const FieldDescription& field : fields)
+    if (!by_name.contains(field.name) || field.association == "cell")
+      by_name[field.name] = {{"association", field.association},
+                             {"components", field.components},
+                             {"type", field.type},
+                             {"range", range_of(field)}};
+  for (const FieldDescription& field : fields)
+    if (by_name[field.name]["association"] != field.association)
+      by_name[field.name]["also_point_range"] = range_of(field);
+  return by_name;
+}
+
+Json json_of(const Described& input) {
+  const Description& data = input.description;
+  Json object{{"path", input.path},    {"format", data.format}, {"cells", data.cells},
+              {"points", data.points}, {"bounds", data.bounds}, {"times", data.times}};
+  if (data.grid) {
+    object["dimensions"] = data.grid->dimensions;
+    object["spacing"] = data.grid->spacing;
+    object["origin"] = data.grid->origin;
+  }
+  object["fields"] = json_of(data.fields);
+  object["patches"] = data.patches;
+  return object;
+}
+
+std::string row(std::string_view label, std::string_view value) {
+  return fmt::format("{:<13}{}\n", label, printable(value));
+}
+
+std::string span_of(double low, double high) { return fmt::format("{:.8g} to {:.8g}", low, high); }
+
+std::string field_rows(const std::vector<FieldDescription>& fields) {
+  std::size_t widest = 0;
+  for (const FieldDescription& field : fields)
+    widest = std::max(widest, decode_utf8(printable(field.name)).size());
+  std::string text;
+  for (const FieldDescription& field : fields) {
+    const bool is_vector = field.components > 1;
+    const std::string type = field.type + (is_vector ? fmt::format(" x {}", field.components) : "");
+    const std::string range = field.range ? (is_vector ? "magnitude " : "") +
+                                                span_of((*field.range)[0], (*field.range)[1])
+                                          : "no finite values";
+    text += row(text.empty() ? "fields" : "",
+                fmt::format("{:<{}}  {:<5}  {:<11}  {}", printable(field.name), widest,
+                            field.association, type, range));
+  }
+  return fields.empty() ? row("fields", "none") : text;
+}
+
+std::string text_of(const Described& input) {
+  const Description& data = input.description;
+  std::string text = row("data", input.path) + row("format", data.format);
+  if (data.grid)
+    text += row("dimensions", fmt::format("{}", fmt::join(data.grid->dimensions, " x "))) +
+            row("spacing", fmt::format("{:.8g}", fmt::join(data.grid->spacing, ", "))) +
+            row("origin", fmt::format("{:.8g}", fmt::join(data.grid->origin, ", ")));
+  text += row("cells", std::to_string(data.cells)) + row("points", std::to_string(data.points));
+  for (int axis = 0; axis < 3; ++axis)
+    text += row(axis == 0 ? "bounds" : "",
+                fmt::format("{}  {}", "xyz"[axis],
+                            span_of(data.bounds[2 * axis], data.bounds[2 * axis + 1])));
+  if (data.times.size() > 12)
+    text += row("times", fmt::format("{} from {}", data.times.size(),
+                                     span_of(data.times.front(), data.times.back())));
+  else if (!data.times.empty())
+    text += row("times", fmt::format("{:.8g}", fmt::join(data.times, ", ")));
+  text += field_rows(data.fields);
+  for (std::size_t i = 0; i < data.patches.size(); ++i)
+    text += row(i == 0 ? "patches" : "", data.patches[i]);
+  return text;
+}
+
+}  // namespace
+
+std::string info_report(const std::vector<Described>& inputs, bool json) {
+  Json list = Json::array();
+  std::string text;
+  for (const Described& input : inputs) {
+    if (json)
+      list.push_back(json_of(input));
+    else
+      text += (text.empty() ? "" : "\n") + text_of(input);
+  }
+  return json ? text_of(list.size() == 1 ? list[0] : list) : text;
+}
+
+std::string bench_report(const Timings& timings, const Request& request, int ranks) {
+  if (request.json)
+    return text_of(Json{{"load_ms", timings.load_ms},
+                        {"extract_ms", timings.extract_ms},
+                        {"first_frame_ms", timings.first_frame_ms},
+                        {"frame_ms", timings.frame_ms},
+                        {"frames_per_second", timings.frames_per_second},
+                        {"triangles", timings.triangles},
+                        {"frames", request.frames},
+                        {"size", request.scene.size},
+                        {"ranks", ranks},
+                        {"threads", timings.threads},
+                        {"device", timings.device}});
+  const auto ms = [](double value) { return fmt::format("{:.2f} ms", value); };
+  return row("size", fmt::format("{}", fmt::join(request.scene.size, "x"))) +
+         row("device", timings.device) + row("ranks", std::to_string(ranks)) +
+         row("threads", fmt::format("{} a rank", timings.threads)) +
+         row("triangles", std::to_string(timings.triangles)) + row("load", ms(timings.load_ms)) +
+         row("extract", ms(timings.extract_ms)) + row("first frame", ms(timings.first_frame_ms)) +
+         row("frame", fmt::format("{} (median of {})", ms(timings.frame_ms), request.frames)) +
+         row("rate", fmt::format("{:.1f} frames a second", timings.frames_per_second));
+}
+
+}  // namespace weft::cli
