@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "core/error.h"
+#include "io/demo/demo.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/plugin.h"
 #include "io/source.h"
@@ -102,6 +103,7 @@ Reader reader_for_file(const DataSpec& spec) {
 
 Reader reader_for(const DataSpec& spec) {
   if (spec.path.empty()) fail_usage("no data was named");
+  if (is_demo(spec.path)) return open_demo;
   std::error_code error;
   const fs::file_status status = fs::status(spec.path, error);
   if (error) fail("cannot open {}: {}", spec.path, error.message());
