@@ -12,6 +12,8 @@ endforeach()
 
 if(CMAKE_CUDA_COMPILER_LOADED)
   target_sources(weft_core PRIVATE gpu_cuda.cu)
+elseif(WEFT_SIMULATED_GPU)
+  target_sources(weft_core PRIVATE gpu_simulated.cpp)
 else()
   target_sources(weft_core PRIVATE gpu_absent.cpp)
 endif()
