@@ -1,0 +1,9 @@
+weft_test(frame USES api SOURCES
+  defaults_test.cpp
+  failure_test.cpp
+  pictures.cpp
+  promise_test.cpp
+  reference_test.cpp
+  volume_test.cpp
+)
+target_link_libraries(test_frame PRIVATE nlohmann_json::nlohmann_json)

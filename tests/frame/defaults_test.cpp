@@ -1,0 +1,100 @@
+// What weft chooses when the user does not.
+
+#include <random>
+#include <set>
+
+#include "frame/camera.h"
+#include "frame/device_choice.h"
+#include "frame/pictures.h"
+
+namespace weft::test {
+namespace {
+
+TEST(DefaultCamera, ShowsAllOfAnyBoxAndFillsThePicture) {
+  std::mt19937 random(3);
+  std::uniform_real_distribution<double> number(-1, 1);
+  const auto vector = [&] { return Vec3{number(random), number(random), number(random)}; };
+  for (int round = 0; round < 200; ++round) {
+    Subject subject;
+    const double scale = std::pow(10, 8 * number(random));
+    subject.bounds.include(vector() * scale);
+    subject.bounds.include(vector() * scale);
+    const Extent size = round % 2 ? Extent{800, 300} : Extent{200, 700};
+    Camera camera{.orthographic = round % 3 == 0};
+    if (round % 5) camera.from = to_array(vector());
+    const View view = view_of(framed(camera, subject, size, 0), subject.bounds, size);
+    double reach = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+      const Vec3 pixel = view.project(view.from_world().point(subject.bounds.corner(corner)));
+      reach = std::max(
+          {reach, std::abs(2 * pixel.x / size.width - 1), std::abs(2 * pixel.y / size.height - 1)});
+    }
+    EXPECT_LT(reach, 1) << round;
+    EXPECT_GT(reach, 0.85) << round;
+  }
+}
+
+TEST(AntiAliasing, SamplesShareNoRowOrColumnAndAreCentred) {
+  for (const int count : {1, 2, 3, 4, 7, 16, 64}) {
+    std::set<float> columns;
+    std::set<float> rows;
+    Vec2f sum{0, 0};
+    for (int index = 0; index < count; ++index) {
+      const Vec2f offset = sample_offset(index, count);
+      columns.insert(offset.x);
+      rows.insert(offset.y);
+      sum = {sum.x + offset.x, sum.y + offset.y};
+    }
+    EXPECT_EQ(std::ssize(columns), count);
+    EXPECT_EQ(rows, columns);
+    EXPECT_NEAR(std::hypot(sum.x, sum.y), 0, 1e-5);
+  }
+}
+
+TEST(AntiAliasing, AnEdgePixelTakesItsCoverage) {
+  const Scratch scratch;
+  const DataSpec square{
+      scratch.write("square.obj", "v 0 0 0\nv 4.25 0 0\nv 4.25 9 0\nv 0 9 0\nf 1 2 3 4\n")};
+  Scene scene = plain_scene(square, {{.color = {.solid = Rgb{0, 0, 0}}, .shade = false}});
+  scene.size = {8, 8};
+  scene.samples = 16;
+  scene.camera = {.position = Triple{4, 4, 9},
+                  .look_at = Triple{4, 4, 0},
+                  .up = Triple{0, 1, 0},
+                  .orthographic = true,
+                  .height = 8};
+  const Image image = render(scene);
+  EXPECT_EQ(image.at(3, 4).r, 0);
+  EXPECT_EQ(image.at(4, 4).r, 191);
+  EXPECT_EQ(image.at(5, 4).r, 255);
+}
+
+TEST(DefaultTransferFunction, ShowsAnObjectThroughNoisePaddingAndOutliers) {
+  const Scratch scratch;
+  std::mt19937 random(5);
+  std::normal_distribution<double> noise(0, 15);
+  const auto ball = [&](const Vec3& at) {
+    return (length(at - Vec3{24, 24, 24}) < 12 ? 300 : -1000) + noise(random);
+  };
+  const auto padded = [&](const Vec3& at) {
+    return std::hypot(at.x - 24, at.y - 24) > 24 ? -3024 : ball(at);
+  };
+  const auto spiked = [&](const Vec3& at) { return at == Vec3{24, 24, 24} ? 1e9 : ball(at); };
+  for (const Function& value : {Function(ball), Function(padded), Function(spiked)}) {
+    Scene scene = plain_scene(write_volume(scratch, {49, 49, 49}, value), {Layer{}});
+    scene.transparent = true;
+    scene.camera = {.from = Triple{1, 0, 0}, .orthographic = true, .height = 48};
+    const Image image = render(scene);
+    EXPECT_GT(image.centre().a, 200);
+    EXPECT_LT(image.at(image.width / 2, 10).a, 5);
+  }
+}
+
+TEST(DeviceChoice, OnlyLongWorkIsWorthAGpu) {
+  EXPECT_TRUE(mentions(why_not_worth_a_gpu({0.05, 1e6}), "less than"));
+  EXPECT_TRUE(mentions(why_not_worth_a_gpu({2, 60e9}), "less than"));
+  EXPECT_EQ(why_not_worth_a_gpu({30, 1e9}), "");
+}
+
+}  // namespace
+}  // namespace weft::test
