@@ -17,8 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Source open_dicom(const DataSpec& spec) { return open_with_plugin("dicom", "GDCM", spec); }
-Source open_tiff(const DataSpec& spec) { return open_with_plugin("tiff", "libtiff", spec); }
+Source open_dicom(const DataSpec& spec) {
+  return open_with_plugin("dicom", "DCMTK, CharLS or OpenJPEG", spec);
+}
+Source open_tiff(const DataSpec& spec) {
+  return open_with_plugin("tiff", "libtiff 4.5 or Expat", spec);
+}
 
 using Reader = Source (*)(const DataSpec&);
 

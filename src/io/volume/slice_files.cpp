@@ -13,14 +13,17 @@ bool is_tiff_name(const std::string& path) {
       [&](std::string_view extension) { return has_extension(path, extension); });
 }
 
-bool looks_like_dicom(const std::string& path) {
-  if (has_extension(path, ".dcm") || has_extension(path, ".dicom") || has_extension(path, ".ima"))
-    return true;
+bool starts_like_dicom(const std::string& path) {
   constexpr std::size_t preamble = 128;
   const std::string head = InputFile(path).head(preamble + 4);
   if (head.size() < preamble + 4) return false;
   // Old files have no preamble, and start with one of the first elements of group 2 or 8.
   return head.ends_with("DICM") || ((head[0] == 2 || head[0] == 8) && head[1] == 0 && head[3] == 0);
+}
+
+bool looks_like_dicom(const std::string& path) {
+  return has_extension(path, ".dcm") || has_extension(path, ".dicom") ||
+         has_extension(path, ".ima") || starts_like_dicom(path);
 }
 
 std::vector<std::string> dicom_candidates(const std::string& folder) {

@@ -9,6 +9,8 @@ namespace weft {
 
 [[nodiscard]] bool is_tiff_name(const std::string& path);
 
+[[nodiscard]] bool starts_like_dicom(const std::string& path);
+
 /// By extension or, as DICOM files often have none, by the first bytes.
 [[nodiscard]] bool looks_like_dicom(const std::string& path);
 

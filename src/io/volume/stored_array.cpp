@@ -56,26 +56,6 @@ bool splits_evenly(const StoredArray& array) {
   return false;
 }
 
-VolumeHeader header_of(const StoredArray& array, const ArrayMeaning& meaning) {
-  VolumeHeader header{meaning.format};
-  header.grid = {{array.size(ArrayAxis::x), array.size(ArrayAxis::y), array.size(ArrayAxis::z)},
-                 meaning.to_world};
-  header.fields.push_back({"scalars", Association::point,
-                           static_cast<int>(array.size(ArrayAxis::component)), array.type,
-                           meaning.slope, meaning.intercept});
-  const std::int64_t steps = array.size(ArrayAxis::time);
-  if (steps == 1) return header;
-  // Writers often leave the time step unset; the steps are then numbered.
-  const double last = meaning.first_time + static_cast<double>(steps) * meaning.time_step;
-  const bool timed = std::isfinite(last) && last - meaning.time_step < last &&
-                     meaning.first_time + meaning.time_step > meaning.first_time;
-  for (std::int64_t step = 0; step < steps; ++step) {
-    const auto number = static_cast<double>(step);
-    header.times.push_back(timed ? meaning.first_time + number * meaning.time_step : number);
-  }
-  return header;
-}
-
 class ArraySource : public VolumeSource {
  public:
   ArraySource(VolumeHeader header, StoredArray array, std::int64_t piece_bytes)
@@ -128,6 +108,33 @@ std::string StoredArray::description() const {
   return fmt::format("{} {}", sizes, name_of(type));
 }
 
+VolumeHeader header_of(const StoredArray& array, const ArrayMeaning& meaning,
+                       const std::string& path) {
+  (void)array.checked_bytes(path);
+  if (array.size(ArrayAxis::component) > most_components)
+    fail("{} has {} values a voxel; the limit is {}", path, array.size(ArrayAxis::component),
+         most_components);
+  if (array.size(ArrayAxis::time) > most_times)
+    fail("{} has {} time steps; the limit is {}", path, array.size(ArrayAxis::time), most_times);
+  VolumeHeader header{meaning.format};
+  header.grid = {{array.size(ArrayAxis::x), array.size(ArrayAxis::y), array.size(ArrayAxis::z)},
+                 meaning.to_world};
+  header.fields.push_back({"scalars", Association::point,
+                           static_cast<int>(array.size(ArrayAxis::component)), array.type,
+                           meaning.slope, meaning.intercept});
+  const std::int64_t steps = array.size(ArrayAxis::time);
+  if (steps == 1) return header;
+  // Writers often leave the time step unset; the steps are then numbered.
+  const double last = meaning.first_time + static_cast<double>(steps) * meaning.time_step;
+  const bool timed = std::isfinite(last) && last - meaning.time_step < last &&
+                     meaning.first_time + meaning.time_step > meaning.first_time;
+  for (std::int64_t step = 0; step < steps; ++step) {
+    const auto number = static_cast<double>(step);
+    header.times.push_back(timed ? meaning.first_time + number * meaning.time_step : number);
+  }
+  return header;
+}
+
 Source open_array(const std::string& path, StoredArray array, const ArrayMeaning& meaning) {
   const std::int64_t bytes = array.checked_bytes(path);
   if (!splits_evenly(array))
@@ -135,12 +142,7 @@ Source open_array(const std::string& path, StoredArray array, const ArrayMeaning
          array.description());
   const std::int64_t piece_bytes = bytes / static_cast<std::int64_t>(array.pieces.size());
   for (ArrayPiece& piece : array.pieces) check_piece(path, array, piece_bytes, piece);
-  if (array.size(ArrayAxis::component) > most_components)
-    fail("{} has {} values a voxel; the limit is {}", path, array.size(ArrayAxis::component),
-         most_components);
-  if (array.size(ArrayAxis::time) > most_times)
-    fail("{} has {} time steps; the limit is {}", path, array.size(ArrayAxis::time), most_times);
-  VolumeHeader header = header_of(array, meaning);
+  VolumeHeader header = header_of(array, meaning, path);
   return std::make_unique<ArraySource>(std::move(header), std::move(array), piece_bytes);
 }
 

@@ -53,6 +53,10 @@ struct ArrayMeaning {
   double time_step = 1;
 };
 
+/// Throws, naming `path`, past the limits on size, components and time steps.
+[[nodiscard]] VolumeHeader header_of(const StoredArray& array, const ArrayMeaning& meaning,
+                                     const std::string& path);
+
 /// Checks that the pieces can hold the array. `path` is the header's.
 [[nodiscard]] Source open_array(const std::string& path, StoredArray array,
                                 const ArrayMeaning& meaning);

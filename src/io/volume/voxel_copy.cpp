@@ -56,4 +56,13 @@ void in_stages(std::int64_t tasks, const Progress& progress,
   }
 }
 
+void for_each_layer(const Box& box, const Progress& progress,
+                    const std::function<void(std::int64_t)>& read) {
+  in_stages(box.size().z, progress, [&](std::int64_t first, std::int64_t last) {
+    parallel_for(last - first, 1, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t z = begin; z < end; ++z) read(box.low.z + first + z);
+    });
+  });
+}
+
 }  // namespace weft

@@ -23,4 +23,8 @@ void copy_values(const std::byte* from, std::int64_t from_step, std::byte* to, s
 void in_stages(std::int64_t tasks, const Progress& progress,
                const std::function<void(std::int64_t, std::int64_t)>& stage);
 
+/// Calls `read(z)` on threads for each layer of `box`.
+void for_each_layer(const Box& box, const Progress& progress,
+                    const std::function<void(std::int64_t)>& read);
+
 }  // namespace weft
