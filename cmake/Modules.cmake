@@ -13,6 +13,7 @@ endfunction()
 # Compiles each file once per kernel target, into that target's namespace.
 function(weft_add_kernels library)
   foreach(source IN LISTS ARGN)
+    set_property(GLOBAL APPEND PROPERTY WEFT_KERNEL_LIBRARIES ${library})  # for tests/targets
     cmake_path(GET source STEM stem)
     foreach(target IN LISTS WEFT_KERNEL_TARGETS)
       if(target STREQUAL "cuda" AND CMAKE_CUDA_COMPILER_LOADED)
