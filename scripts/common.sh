@@ -6,8 +6,12 @@ cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." || exit 1
 
 say() { printf '%s\n' "$*" >&2; }
 
-# As many jobs as there are cores, if each can have 1.5 GiB.
+# $CMAKE_BUILD_PARALLEL_LEVEL, or as many jobs as there are cores if each can have 1.5 GiB.
 job_count() {
+  if [[ -n ${CMAKE_BUILD_PARALLEL_LEVEL:-} ]]; then
+    echo "$CMAKE_BUILD_PARALLEL_LEVEL"
+    return
+  fi
   local kib limit cores
   kib=$(awk '/^MemAvailable:/ { print $2 }' /proc/meminfo)
   limit=$(cat /sys/fs/cgroup/memory.max 2>/dev/null || true)
@@ -23,8 +27,7 @@ build() {
   local preset=$1
   shift
   cmake --preset "$preset" >&2
-  cmake --build --preset "$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" \
-    ${1:+--target "$@"} >&2
+  cmake --build --preset "$preset" --parallel "$(job_count)" ${1:+--target "$@"} >&2
 }
 
 # Lets Open MPI 4 and 5 start as root and with more ranks than cores. Other MPIs ignore these.
