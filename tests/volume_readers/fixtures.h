@@ -1,5 +1,9 @@
 #pragma once
 
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
 #include <cstring>
 #include <random>
 #include <string>
@@ -86,6 +90,67 @@ inline testing::AssertionResult holds(VolumeSource& source, const std::string& w
       return testing::AssertionFailure() << "box " << trial << " differs";
   }
   return testing::AssertionSuccess();
+}
+
+inline testing::AssertionResult holds(const DataSpec& spec, const std::string& whole,
+                                      std::size_t time = 0) {
+  return holds(*open_volume(spec), whole, time);
+}
+
+/// Passes if every proper prefix of the file at `cut` makes reading `spec` fail and name that file.
+inline testing::AssertionResult refuses_every_prefix(const DataSpec& spec, const std::string& cut) {
+  if (const std::string error = error_reading(spec); error != "no error")
+    return testing::AssertionFailure() << "the whole file gives: " << error;
+  for (std::size_t size = std::filesystem::file_size(cut); size-- > 0;) {
+    std::filesystem::resize_file(cut, size);
+    if (auto named = mentions(error_reading(spec), cut); !named)
+      return named << " at " << size << " bytes";
+  }
+  return testing::AssertionSuccess();
+}
+
+inline testing::AssertionResult refuses_every_prefix(const std::string& path) {
+  return refuses_every_prefix({path}, path);
+}
+
+inline std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+/// A header as editors and people save it.
+inline std::vector<std::string> spellings_of(const std::string& header) {
+  return {header,
+          "\xEF\xBB\xBF" + header,
+          replaced(header, "\n", "\r\n"),
+          replaced(header, "\n", "\r"),
+          replaced(header, "\n", " \t\n"),
+          replaced(header, " ", "  \t"),
+          replaced(replaced(header, ": ", ":"), " = ", "="),
+          header.substr(0, header.size() - 1),
+          header + "\n\n"};
+}
+
+/// A gzip stream, or else a zlib one.
+inline std::string deflated(std::string bytes, bool gzip = true) {
+  z_stream stream{};
+  deflateInit2(&stream, 1, Z_DEFLATED, gzip ? 31 : 15, 8, Z_DEFAULT_STRATEGY);
+  std::string out(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<Bytef*>(out.data());
+  stream.avail_out = out.size();
+  deflate(&stream, Z_FINISH);
+  out.resize(stream.total_out);
+  deflateEnd(&stream);
+  return out;
+}
+
+inline std::string byte_swapped(std::string bytes, std::size_t value_bytes) {
+  for (std::size_t at = 0; at < bytes.size(); at += value_bytes)
+    std::reverse(&bytes[at], &bytes[at] + value_bytes);
+  return bytes;
 }
 
 inline testing::AssertionResult placed_at(const DataSpec& spec, const Affine& expected) {

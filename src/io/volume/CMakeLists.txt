@@ -23,18 +23,19 @@ target_sources(weft_io PRIVATE
 target_include_directories(weft_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(weft_io PRIVATE BZip2::BZip2 PkgConfig::isal ${NIFTI_LIBRARY})
 
-# DCMTK's pkg-config file links all 26 of its libraries; four are needed.
+# DCMTK's pkg-config file links all of its libraries; four are needed.
 find_path(DCMTK_INCLUDE_DIR dcmtk/dcmdata/dcfilefo.h)
 pkg_check_modules(dicom_codecs IMPORTED_TARGET charls libopenjp2)
 if(DCMTK_INCLUDE_DIR AND dicom_codecs_FOUND)
   weft_plugin(dicom dicom/codecs.cpp dicom/data_set.cpp dicom/dicom_file.cpp dicom/dicom_source.cpp
               dicom/pixels.cpp dicom/series.cpp dicom/stack.cpp dicom/toolkit.cpp)
-  target_include_directories(weft_plugin_dicom SYSTEM PRIVATE ${DCMTK_INCLUDE_DIR})
-  target_link_libraries(weft_plugin_dicom PRIVATE weft_io PkgConfig::dicom_codecs)
+  add_library(weft_dcmtk INTERFACE)
+  target_include_directories(weft_dcmtk SYSTEM INTERFACE ${DCMTK_INCLUDE_DIR})
   foreach(part dcmjpeg dcmdata oflog ofstd)
     find_library(DCMTK_${part}_LIBRARY ${part} REQUIRED)
-    target_link_libraries(weft_plugin_dicom PRIVATE ${DCMTK_${part}_LIBRARY})
+    target_link_libraries(weft_dcmtk INTERFACE ${DCMTK_${part}_LIBRARY})
   endforeach()
+  target_link_libraries(weft_plugin_dicom PRIVATE weft_io weft_dcmtk PkgConfig::dicom_codecs)
 endif()
 
 find_package(TIFF 4.5)
