@@ -11,6 +11,7 @@
 #include "io/volume/placement.h"
 #include "io/volume/slice_files.h"
 #include "io/volume/volume_readers.h"
+#include "io/vtk/open_vtk.h"
 
 namespace weft {
 namespace {
@@ -38,6 +39,7 @@ constexpr Format formats[]{
     {"NIfTI", ".nii .nii.gz .hdr .hdr.gz .img .img.gz", open_nifti},
     {"DICOM", ".dcm .dicom .ima", open_dicom},
     {"TIFF", ".tif .tiff .btf .tf8", open_tiff},
+    {"VTK", ".vti .vtp .vtk", open_vtk},
     {"STL", ".stl .stlb", open_stl},
     {"PLY", ".ply", open_ply},
     {"OBJ", ".obj", open_obj},

@@ -53,6 +53,20 @@ template <class T>
   }
 }
 
+/// Converts packed values of `type`; to std::uint32_t as by to_index().
+template <class To>
+void convert_values(ValueType type, std::span<const std::byte> bytes, To* out) {
+  with_type(type, [&]<class T>(T) {
+    for (std::size_t i = 0; i < bytes.size() / sizeof(T); ++i) {
+      const T value = load_value<T>(&bytes[i * sizeof(T)]);
+      if constexpr (std::is_same_v<To, std::uint32_t>)
+        out[i] = to_index(value);
+      else
+        out[i] = static_cast<To>(value);
+    }
+  });
+}
+
 /// From a colour channel that runs from 0 to 1.
 [[nodiscard]] inline std::uint8_t to_channel(double value) {
   return value > 0 ? static_cast<std::uint8_t>(std::lround(std::min(value, 1.0) * 255)) : 0;

@@ -139,7 +139,7 @@ ValueType joined_type(std::span<const Part> parts, const FieldInfo& info) {
 }
 
 template <class Real>
-void convert_values(const Field* from, std::size_t first, std::size_t count, Real* to) {
+void scale_values(const Field* from, std::size_t first, std::size_t count, Real* to) {
   if (!from) return void(std::fill_n(to, count, std::numeric_limits<Real>::quiet_NaN()));
   with_type(from->info.type, [&]<class T>(T) {
     for (std::size_t i = 0; i < count; ++i)
@@ -161,9 +161,9 @@ Field join_field(std::span<const Part> parts, const Part& total, const FieldInfo
             std::copy_n(own->values.data() + from * bytes, count * bytes,
                         joined.values.data() + to * bytes);
           else if (type == ValueType::float32)
-            convert_values(own, from * width, count * width, joined.as<float>() + to * width);
+            scale_values(own, from * width, count * width, joined.as<float>() + to * width);
           else
-            convert_values(own, from * width, count * width, joined.as<double>() + to * width);
+            scale_values(own, from * width, count * width, joined.as<double>() + to * width);
         });
   }
   return joined;

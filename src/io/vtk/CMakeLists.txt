@@ -1,0 +1,16 @@
+pkg_check_modules(vtk_plumbing REQUIRED IMPORTED_TARGET GLOBAL
+                  libcrypto libisal liblz4 liblzma pugixml)
+
+target_sources(weft_io PRIVATE
+  data_set.cpp
+  decompressor.cpp
+  image_data.cpp
+  legacy_file.cpp
+  open_vtk.cpp
+  poly_data.cpp
+  stored_bytes.cpp
+  stored_values.cpp
+  xml_data_sets.cpp
+  xml_file.cpp
+)
+target_link_libraries(weft_io PRIVATE PkgConfig::vtk_plumbing)
