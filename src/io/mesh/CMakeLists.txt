@@ -21,3 +21,5 @@ target_sources(weft_io PRIVATE
 )
 target_include_directories(weft_io SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR})
 target_link_libraries(weft_io PRIVATE PkgConfig::texture_codecs)
+
+add_subdirectory(gltf)
