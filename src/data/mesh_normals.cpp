@@ -71,6 +71,7 @@ class Fan {
   /// Faces that meet smoothly. Files do not always wind them the same way, so it has two sides.
   struct Group {
     std::uint32_t parent;
+    bool flipped = false;  ///< Whether this face is wound against its parent.
     Vec3 sum{0, 0, 0};
     std::int64_t copy_for_side[2]{none, none};
   };
@@ -108,10 +109,26 @@ class Fan {
     return sum;
   }
 
-  std::uint32_t group_of(std::uint32_t face) {
-    while (groups_[face].parent != face)
-      face = groups_[face].parent = groups_[groups_[face].parent].parent;
-    return face;
+  /// The face that stands for a face's group, and whether the two are wound against each other.
+  std::pair<std::uint32_t, bool> root_of(std::uint32_t face) {
+    bool flipped = false;
+    for (; groups_[face].parent != face; face = groups_[face].parent) {
+      Group& member = groups_[face];
+      member.flipped ^= groups_[member.parent].flipped;
+      member.parent = groups_[member.parent].parent;
+      flipped ^= member.flipped;
+    }
+    return {face, flipped};
+  }
+
+  void join_if_smooth(const Spoke& one, const Spoke& other) {
+    const Face& a = faces_[one.face];
+    const Face& b = faces_[other.face];
+    const bool opposed = (a.neighbours[0] == one.neighbour) == (b.neighbours[0] == one.neighbour);
+    if (dot(a.normal, b.normal) * (opposed ? -1 : 1) < crease_cosine * a.area * b.area) return;
+    const auto [root, flipped] = root_of(one.face);
+    const auto [other_root, other_flipped] = root_of(other.face);
+    if (root != other_root) groups_[other_root] = {root, opposed != (flipped != other_flipped)};
   }
 
   void join_smooth_neighbours() {
@@ -128,33 +145,27 @@ class Fan {
     for (std::size_t i = 0; i < spokes_.size(); ++i)
       for (std::size_t k = i + 1; k < std::min(i + most_on_an_edge, spokes_.size()) &&
                                   spokes_[k].neighbour == spokes_[i].neighbour;
-           ++k) {
-        const Face& a = faces_[spokes_[i].face];
-        const Face& b = faces_[spokes_[k].face];
-        const bool wound_alike =
-            (a.neighbours[0] == spokes_[i].neighbour) != (b.neighbours[0] == spokes_[i].neighbour);
-        if (dot(a.normal, b.normal) * (wound_alike ? 1 : -1) >= crease_cosine * a.area * b.area)
-          groups_[group_of(spokes_[k].face)].parent = group_of(spokes_[i].face);
-      }
+           ++k)
+        join_if_smooth(spokes_[i], spokes_[k]);
   }
 
   /// The first face keeps the vertex itself; returns its normal.
   Vec3 split(std::uint32_t vertex) {
     for (std::uint32_t i = 0; i < faces_.size(); ++i) {
-      const Face& face = faces_[i];
-      Vec3& sum = groups_[group_of(i)].sum;
-      sum = sum + face.normal * std::copysign(face.spread, dot(face.normal, sum));
+      const auto [root, flipped] = root_of(i);
+      groups_[root].sum =
+          groups_[root].sum + faces_[i].normal * (flipped ? -faces_[i].spread : faces_[i].spread);
     }
     Vec3 first_normal{0, 0, 0};
     for (std::uint32_t i = 0; i < faces_.size(); ++i) {
       const Face& face = faces_[i];
-      Group& group = groups_[group_of(i)];
-      const Vec3 mean = direction_of(group.sum);
-      const double cosine = dot(face.normal, mean) / face.area;
-      const bool alone = std::abs(cosine) < tip_cosine;
-      const Vec3 normal = alone ? face.normal / face.area : cosine < 0 ? -mean : mean;
+      const auto [root, flipped] = root_of(i);
+      Group& group = groups_[root];
+      const Vec3 mean = direction_of(flipped ? -group.sum : group.sum);
+      const bool alone = dot(face.normal, mean) < tip_cosine * face.area;
+      const Vec3 normal = alone ? face.normal / face.area : mean;
       std::int64_t own_copy = none;
-      std::int64_t& copy = alone ? own_copy : group.copy_for_side[cosine < 0];
+      std::int64_t& copy = alone ? own_copy : group.copy_for_side[flipped];
       if (i == 0) {
         copy = original;
         first_normal = normal;
