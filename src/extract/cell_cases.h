@@ -20,10 +20,13 @@ WEFT_INLINE constexpr int first_corner(int edge) {
   return (edge & 1) << (axis + 1) % 3 | (edge >> 1 & 1) << (axis + 2) % 3;
 }
 
+inline constexpr int most_primitives_a_cell = 5;
+
+/// The arrays are padded to sizes that copy in one move.
 struct CellCase {
+  std::uint8_t edges[16];      ///< Where the primitives' vertices lie, one primitive after another.
+  std::uint8_t edge_flags[8];  ///< As in a Mesh: the sides that lie in the cell's faces.
   std::uint8_t primitives;
-  std::uint8_t edges[15];      ///< Where the primitives' vertices lie, one primitive after another.
-  std::uint8_t edge_flags[5];  ///< As in a Mesh: the sides that lie in the cell's faces.
 };
 
 struct CellCases {

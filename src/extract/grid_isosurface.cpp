@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t points_a_task = 65536;
 constexpr std::int64_t blocks_a_task = 2048;
 constexpr std::int64_t tiles_a_task = 256;
-constexpr std::int64_t vertices_a_task = 1024;
+constexpr std::int64_t vertices_a_task = 4096;
 
 EdgeOwners make_edge_owners() {
   EdgeOwners owners{};

@@ -200,33 +200,58 @@ WEFT_KERNEL void list_vertices(const FillTilesJob& job, std::int64_t item, const
     }
 }
 
+/// Calls `use(cell's bit, edges, edge flags)` for each primitive of some of a tile's cells.
+template <int corners, class Use>
+WEFT_KERNEL void for_each_primitive(const CellCases& table, const Cases& cases, Word cells,
+                                    const Use& use) {
+  if constexpr (lanes == 1) {
+    for (; cells != 0; cells &= cells - 1) {
+      const int bit = lowest_bit(cells);
+      const CellCase& cell = table.of[cases.of(bit)];
+      for (int i = 0, count = cell.primitives; i < count; ++i)
+        use(bit, cell.edges + i * corners, cell.edge_flags[i]);
+    }
+  } else {
+    // A CPU would mispredict the length of each cell's loop, so the cases are first joined up.
+    constexpr int room = tile_width * tile_width * most_primitives_a_cell + 8;
+    std::uint8_t bits[room], edges[room * corners], flags[room];
+    std::int64_t count = 0;
+    for (; cells != 0; cells &= cells - 1) {
+      const int bit = lowest_bit(cells);
+      const CellCase& cell = table.of[cases.of(bit)];
+      memset(bits + count, bit, sizeof cell.edge_flags);
+      memcpy(edges + count * corners, cell.edges, sizeof cell.edges);
+      memcpy(flags + count, cell.edge_flags, sizeof cell.edge_flags);
+      count += cell.primitives;
+    }
+    for (std::int64_t i = 0; i < count; ++i) use(bits[i], edges + i * corners, flags[i]);
+  }
+}
+
 template <int corners>
 WEFT_KERNEL void write_primitives(const FillTilesJob& job, std::int64_t item, const Count3& tile) {
   const PointBits& bits = job.tiles.bits;
   const Corners above(bits, bits.above, tile);
+  const Word mixed = kept_cells(bits, tile) & above.any() & ~above.all();
   const Cases cases(above);
   const Vertices vertices(job, item);
-  const CellCases& table = *job.tiles.cases;
   const EdgeOwners& owners = *job.owners;
   const std::uint64_t first = job.output.first_primitive + job.tiles.shares.primitives[item];
   std::uint32_t* indices = job.output.indices + first * corners;
   std::uint8_t* edge_flags = corners == 3 ? job.output.edge_flags + first : nullptr;
-  std::int64_t* cells = job.output.cells ? job.output.cells + first : nullptr;
-  for (Word rest = kept_cells(bits, tile) & above.any() & ~above.all(); rest != 0;
-       rest &= rest - 1) {
-    const int bit = lowest_bit(rest);
-    const CellCase& cell = table.of[cases.of(bit)];
-    const int primitives = cell.primitives;
-    for (int i = 0; i < primitives; ++i) {
-      WEFT_UNROLL
-      for (int k = 0; k < corners; ++k)
-        *indices++ = vertices.on(owners.of[bit][cell.edges[i * corners + k]]);
-      if constexpr (corners == 3) *edge_flags++ = cell.edge_flags[i];
-    }
-    for (int i = 0; cells && i < primitives; ++i)
-      *cells++ = job.output.stored_cells.offset(job.first_point +
-                                                vector_cast<std::int64_t>(point_at(tile, bit)));
-  }
+  for_each_primitive<corners>(*job.tiles.cases, cases, mixed,
+                              [&](int bit, const std::uint8_t* edges, std::uint8_t flags) {
+                                WEFT_UNROLL
+                                for (int k = 0; k < corners; ++k)
+                                  *indices++ = vertices.on(owners.of[bit][edges[k]]);
+                                if constexpr (corners == 3) *edge_flags++ = flags;
+                              });
+  if (!job.output.cells) return;
+  std::int64_t* cells = job.output.cells + first;
+  for_each_primitive<corners>(*job.tiles.cases, cases, mixed, [&](int bit, auto, auto) {
+    *cells++ = job.output.stored_cells.offset(job.first_point +
+                                              vector_cast<std::int64_t>(point_at(tile, bit)));
+  });
 }
 
 }  // namespace

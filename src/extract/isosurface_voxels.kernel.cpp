@@ -101,12 +101,26 @@ template <class T>
 struct Samples {
   using Gradient = Vector3<Blended<T>>;
   const T* values;
-  Index3 size, stride;
+  Index3 size, stride, ghosts;
 
   WEFT_KERNEL explicit Samples(const Voxels& voxels)
       : values(reinterpret_cast<const T*>(voxels.values)),
         size(voxels.stored.size()),
-        stride{1, size.x, size.x * size.y} {}
+        stride{1, size.x, size.x * size.y},
+        ghosts(voxels.corners.low - voxels.stored.low) {}
+
+  [[nodiscard]] WEFT_KERNEL Index3 start_of(const VertexEdge& edge) const {
+    return ghosts + Index3{edge.x_and_axis >> 2, edge.y, edge.z};
+  }
+  /// Asks for the voxels round an edge that the edges before it are least likely to have read.
+  WEFT_KERNEL void prefetch([[maybe_unused]] const VertexEdge& edge) const {
+#ifndef __CUDACC__
+    const auto at = reinterpret_cast<std::uintptr_t>(values + dot(start_of(edge), stride));
+    WEFT_UNROLL
+    for (const std::int64_t offset : {stride.z, 2 * stride.z, stride.y + stride.z})
+      __builtin_prefetch(bit_cast<const void*>(at + offset * sizeof(T)));
+#endif
+  }
 
   /// Whether an edge from this point has all its neighbours, whatever its axis.
   [[nodiscard]] WEFT_KERNEL bool is_inner(const Index3& p) const {
@@ -120,7 +134,11 @@ struct Samples {
 };
 
 template <class T>
-WEFT_KERNEL_CALL Vector3<Blended<T>> careful_gradient(const Samples<T>& samples, const Index3& p) {
+WEFT_KERNEL_CALL Vector3<Blended<T>> careful_gradient(const Voxels& voxels, VertexEdge edge,
+                                                      int step) {
+  const Samples<T> samples(voxels);
+  const int axis = edge.x_and_axis & 3;
+  const Index3 p = samples.start_of(edge) + Index3{axis == 0, axis == 1, axis == 2} * step;
   const T* at = samples.values + dot(p, samples.stride);
   return {careful_slope(at, 1, p.x, samples.size.x),
           careful_slope(at, samples.stride.y, p.y, samples.size.y),
@@ -135,18 +153,19 @@ struct Differences {
   float at_start[3][batch], at_end[3][batch];
 };
 
+/// Reads a batch of the `left` edges that remain of a run.
 template <class T>
-WEFT_KERNEL_CALL void read_edges(const PlaceVerticesJob& job, const VertexEdge* edges, int count,
+WEFT_KERNEL_CALL void read_edges(const PlaceVerticesJob& job, const VertexEdge* edges, int left,
                                  Differences& out) {
   using Real = Blended<T>;
   const Samples<T> samples(job.voxels);
   const std::int64_t strides[3] = {1, samples.stride.y, samples.stride.z};
-  const Index3 ghosts = job.voxels.corners.low - job.voxels.stored.low;
   const T pivot = job.threshold.pivot<T>();
   const auto past_pivot = static_cast<Real>(job.past_pivot);
-  for (int i = 0; i < count; ++i) {
+  for (int i = 0; i < min(left, int{batch}); ++i) {
     const int axis = edges[i].x_and_axis & 3;
-    const Index3 point = ghosts + Index3{edges[i].x_and_axis >> 2, edges[i].y, edges[i].z};
+    if (i + batch < left) samples.prefetch(edges[i + batch]);
+    const Index3 point = samples.start_of(edges[i]);
     const T* start = samples.values + dot(point, samples.stride);
     const T* end = start + strides[axis];
     Vector3<Real> at_start{}, at_end{};
@@ -158,8 +177,8 @@ WEFT_KERNEL_CALL void read_edges(const PlaceVerticesJob& job, const VertexEdge* 
       if constexpr (std::is_floating_point_v<T>) usable = is_finite(sum.x + sum.y + sum.z);
     }
     if (!usable) {
-      at_start = careful_gradient(samples, point);
-      at_end = careful_gradient(samples, point + Index3{axis == 0, axis == 1, axis == 2});
+      at_start = careful_gradient<T>(job.voxels, edges[i], 0);
+      at_end = careful_gradient<T>(job.voxels, edges[i], 1);
     }
     const Real rise = difference(*end, *start);
     // Doubles are brought into the range of floats.
@@ -211,10 +230,11 @@ WEFT_KERNEL void place_run(const PlaceVerticesJob& job, std::int64_t item) {
   const std::int64_t end = min((item + 1) * job.run, job.vertices);
   Differences differences{};
   for (std::int64_t vertex = item * job.run; vertex < end; vertex += batch) {
-    const int count = static_cast<int>(min<std::int64_t>(end - vertex, batch));
+    const int left = static_cast<int>(end - vertex);
+    const int count = min(left, int{batch});
     const auto* edges = reinterpret_cast<const VertexEdge*>(job.positions + vertex);
     with_type(job.voxels.type,
-              [&](auto zero) { read_edges<decltype(zero)>(job, edges, count, differences); });
+              [&](auto zero) { read_edges<decltype(zero)>(job, edges, left, differences); });
     for (int first = 0; first < count; first += lanes)
       place(job, differences, first, min(count - first, int{lanes}), vertex + first);
   }
