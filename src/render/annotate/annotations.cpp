@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "core/trace.h"
 #include "render/annotate/marks.h"
 
 namespace weft {
@@ -77,9 +76,10 @@ int legend_margin(Extent size, std::size_t legends) {
 
 void annotate(std::span<Rgba8> pixels, const View& view, const Annotations& annotations) {
   if (!has_room(view.size)) return;
-  const TraceSpan span("annotate");
+  thread_local Font font;  // It keeps its glyphs for the next frame.
   const bool dark = dot(annotations.background, Vec3{0.299, 0.587, 0.114}) < 0.5;
   Sheet sheet{.canvas = Canvas(pixels, view.size),
+              .font = font,
               .em = em_for(view.size),
               .ink = dark ? Rgba8{238, 240, 244, 255} : Rgba8{32, 35, 42, 255},
               .paper = paint_of(annotations.background, 0.82),

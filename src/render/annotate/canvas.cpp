@@ -1,6 +1,7 @@
 #include "render/annotate/canvas.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace weft {
 
@@ -13,8 +14,7 @@ Rgba8 paint_of(const Vec3& color, double opacity) {
 
 void Canvas::blend(int x, int y, Rgba8 paint, double coverage) {
   if (x < 0 || y < 0 || x >= size_.width || y >= size_.height) return;
-  Rgba8& pixel = pixels_[static_cast<std::size_t>(y) * size_.width + x];
-  if (pixel == Rgba8{paint.r, paint.g, paint.b, 255}) return;  // a card on the bare background
+  Rgba8& pixel = pixel_at(x, y);
   const int over = static_cast<int>(paint.a * coverage * 255);
   const int under = pixel.a * (255 * 255 - over) / 255;
   const int both = over + under;
@@ -27,16 +27,27 @@ void Canvas::blend(int x, int y, Rgba8 paint, double coverage) {
 }
 
 void Canvas::fill(const Rect& area, Rgba8 paint) {
-  for (int y = area.top; y < area.bottom; ++y)
-    for (int x = area.left; x < area.right; ++x) blend(x, y, paint);
+  const Rgba8 opaque{paint.r, paint.g, paint.b, 255};
+  for (int y = std::max(area.top, 0); y < std::min(area.bottom, size_.height); ++y)
+    for (int x = std::max(area.left, 0); x < std::min(area.right, size_.width); ++x) {
+      if (paint.a == 255)
+        pixel_at(x, y) = paint;
+      else if (std::memcmp(&pixel_at(x, y), &opaque, sizeof opaque) != 0)  // no bare background
+        blend(x, y, paint);
+    }
 }
 
 void Canvas::fill_rounded(const Rect& area, double radius, Rgba8 paint) {
-  fill_shape(area, paint, [&](Point at) {
+  const auto distance = [&](Point at) {
     const double x = std::max({area.left + radius - at.x, at.x - area.right + radius, 0.0});
     const double y = std::max({area.top + radius - at.y, at.y - area.bottom + radius, 0.0});
     return (x == 0 || y == 0 ? x + y : std::hypot(x, y)) - radius;
-  });
+  };
+  const int top = std::min(area.top + static_cast<int>(std::ceil(radius)), area.bottom);
+  const int bottom = std::max(area.bottom - (top - area.top), top);
+  fill_shape({area.left, area.top, area.right, top}, paint, distance);
+  fill({area.left, top, area.right, bottom}, paint);
+  fill_shape({area.left, bottom, area.right, area.bottom}, paint, distance);
 }
 
 }  // namespace weft

@@ -39,6 +39,8 @@ class Canvas {
   }
 
  private:
+  Rgba8& pixel_at(int x, int y) { return pixels_[static_cast<std::size_t>(y) * size_.width + x]; }
+
   std::span<Rgba8> pixels_;
   Extent size_;
 };

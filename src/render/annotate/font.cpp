@@ -5,6 +5,9 @@
 #include FT_ADVANCES_H
 
 #include <cmath>
+#include <map>
+#include <tuple>
+#include <vector>
 
 #include "core/error.h"
 
@@ -29,11 +32,39 @@ void check(FT_Error error) {
 
 FT_Pos in_64ths(double pixels) { return std::lround(pixels * 64); }
 
+/// A pixel that a glyph covers, counted from the pen's position.
+struct Dot {
+  int x, y;
+  float coverage;
+};
+
 }  // namespace
 
 struct Font::Face {
   std::unique_ptr<FT_LibraryRec_, decltype(&FT_Done_FreeType)> library{nullptr, FT_Done_FreeType};
   FT_Face face = nullptr;  // goes with the library
+
+  std::map<std::tuple<FT_UInt, FT_Pos, FT_Pos>, std::vector<Dot>> drawn;
+
+  /// `size` and `shift`, to the right, are in 64ths of a pixel.
+  const std::vector<Dot>& dots_of(FT_UInt glyph, FT_Pos size, FT_Pos shift) {
+    constexpr std::size_t most_kept = 1000;
+    if (const auto kept = drawn.find({glyph, size, shift}); kept != drawn.end())
+      return kept->second;
+    if (drawn.size() == most_kept) drawn.clear();
+    check(FT_Set_Char_Size(face, 0, size, 0, 0));
+    FT_Vector offset{shift, 0};
+    FT_Set_Transform(face, nullptr, &offset);
+    check(FT_Load_Glyph(face, glyph, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP));
+    const FT_GlyphSlotRec& slot = *face->glyph;
+    std::vector<Dot>& dots = drawn[{glyph, size, shift}];
+    for (int y = 0; y < static_cast<int>(slot.bitmap.rows); ++y)
+      for (int x = 0; x < static_cast<int>(slot.bitmap.width); ++x)
+        if (const int level = slot.bitmap.buffer[y * slot.bitmap.pitch + x]; level > 0)
+          dots.push_back(
+              {slot.bitmap_left + x, y - slot.bitmap_top, static_cast<float>(level) / 255});
+    return dots;
+  }
 
   /// Calls `place(glyph, x)` for each character, and returns the width of them all.
   template <class Place>
@@ -71,19 +102,12 @@ double Font::width(std::u32string_view text, double size) {
 }
 
 void Font::draw(Canvas& canvas, std::u32string_view text, double size, Point start, Rgba8 paint) {
-  FT_Face face = face_->face;
-  check(FT_Set_Char_Size(face, 0, in_64ths(size), 0, 0));
   const int baseline = static_cast<int>(std::lround(start.y + size * cap_height / 2));
   face_->lay_out(text, size, [&](FT_UInt glyph, double offset) {
     const double left = std::floor(start.x + offset);
-    FT_Vector fraction{in_64ths(start.x + offset - left), 0};
-    FT_Set_Transform(face, nullptr, &fraction);
-    check(FT_Load_Glyph(face, glyph, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP));
-    const FT_GlyphSlotRec& slot = *face->glyph;
-    for (int y = 0; y < static_cast<int>(slot.bitmap.rows); ++y)
-      for (int x = 0; x < static_cast<int>(slot.bitmap.width); ++x)
-        canvas.blend(static_cast<int>(left) + slot.bitmap_left + x, baseline - slot.bitmap_top + y,
-                     paint, slot.bitmap.buffer[y * slot.bitmap.pitch + x] / 255.0);
+    const FT_Pos shift = in_64ths(start.x + offset - left) / 16 * 16;
+    for (const Dot& dot : face_->dots_of(glyph, in_64ths(size), shift))
+      canvas.blend(static_cast<int>(left) + dot.x, baseline + dot.y, paint, dot.coverage);
   });
 }
 

@@ -11,7 +11,7 @@ namespace weft {
 /// What all marks of one picture are drawn on and with.
 struct Sheet {
   Canvas canvas;
-  Font font;
+  Font& font;
   double em;    ///< The size of text, and the unit of all layout.
   Rgba8 ink;    ///< For text and ticks.
   Rgba8 paper;  ///< The background, nearly opaque: unseen on it, but a backing over data.
