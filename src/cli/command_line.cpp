@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 #include <map>
 
 #include "core/error.h"
@@ -40,20 +41,49 @@ std::string help_for(const Command& command) {
 }
 
 CLI::Option* declare(CLI::App& app, const Flag& flag) {
-  if (flag.value.empty()) return app.add_flag(std::string(flag.names))->disable_flag_override();
+  if (flag.value.empty()) return app.add_flag(std::string(flag.names));
   return app.add_option(std::string(flag.names))
       ->type_name(std::string(flag.value))
       ->expected(flag.value_is_optional() ? 0 : 1, 1)
       ->take_all();
 }
 
-/// A flag that lacks its value takes the next word, even another flag.
-void check_value(const CLI::App& app, const Argument& argument) {
-  const Flag& flag = *argument.flag;
-  if (flag.value.empty() || flag.value_is_optional()) return;
-  if (argument.value.empty() ||
-      (argument.value.starts_with('-') && app.get_option_no_throw(argument.value)))
-    fail_usage("{} needs a value: {}", flag.name(), flag.value);
+[[noreturn]] void refuse_missing_value(const Flag& flag) {
+  fail_usage("{} needs a value: {}", flag.name(), flag.value);
+}
+
+std::string checked_value(const CLI::App& app, const Flag& flag, const std::string& value) {
+  if (flag.value.empty()) {
+    if (value != "true") fail_usage("{} takes no value", flag.name());
+    return "";
+  }
+  // A flag that lacks its value takes the next word, even another flag.
+  const bool missing = value.empty() || (value.starts_with('-') && app.get_option_no_throw(value));
+  if (missing && !flag.value_is_optional()) refuse_missing_value(flag);
+  return value;
+}
+
+bool is_numeric(std::string_view word) {
+  return word.find_first_of("0123456789") != word.npos &&
+         word.find_first_not_of("0123456789+-.,:eE") == word.npos;
+}
+
+/// Respells what CLI11 would misread, and reverses the words as it wants them.
+std::vector<std::string> prepared(std::span<const std::string> typed) {
+  std::vector<std::string> words;
+  for (std::string word : typed) {
+    std::error_code ignored;
+    const bool is_path = std::filesystem::exists(word, ignored);
+    if (is_path && word.starts_with('[') && word.ends_with(']')) word.insert(0, "./");  // no list
+    if (is_numeric(word) && word.starts_with("-.")) word.insert(1, "0");                // no flag
+    const bool after_flag = words.size() > 1 && words[words.size() - 2].starts_with("--");
+    if (after_flag && is_numeric(words.back()) && is_numeric(word) && !is_path)
+      words.back() += (words.back().ends_with(',') ? "" : ",") + word;  // as in --range -1 1
+    else
+      words.push_back(word);
+  }
+  std::ranges::reverse(words);
+  return words;
 }
 
 }  // namespace
@@ -67,10 +97,12 @@ CommandLine parse_command_line(const Command& command, std::span<const std::stri
     for (const Flag& flag : section.flags) flags[declare(app, flag)] = &flag;
 
   try {
-    app.parse(std::vector(words.rbegin(), words.rend()));
+    app.parse(prepared(words));
   } catch (const CLI::CallForHelp&) {
     return {.help = help_for(command)};
   } catch (const CLI::ParseError& error) {
+    const CLI::Option* last = words.empty() ? nullptr : app.get_option_no_throw(words.back());
+    if (flags.contains(last) && flags[last]) refuse_missing_value(*flags[last]);
     fail_usage("{}\n  See weft {} --help.", error.what(), command.name);
   }
   for (const std::string& word : app.remaining())
@@ -80,9 +112,8 @@ CommandLine parse_command_line(const Command& command, std::span<const std::stri
   std::map<const CLI::Option*, std::size_t> taken;
   for (const CLI::Option* option : app.parse_order()) {
     const Flag* flag = flags.at(option);
-    const bool is_switch = flag && flag->value.empty();
-    line.arguments.push_back({flag, is_switch ? "" : option->results().at(taken[option]++)});
-    if (flag) check_value(app, line.arguments.back());
+    const std::string& value = option->results().at(taken[option]++);
+    line.arguments.push_back({flag, flag ? checked_value(app, *flag, value) : value});
   }
   return line;
 }

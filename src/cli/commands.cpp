@@ -140,7 +140,7 @@ std::vector<Command> commands() {
            "Draw a picture; with no flags, a good one of whatever the input is",
            "  weft render head.nrrd -o head.png\n"
            "  weft render head.nrrd --iso 500 --opacity 0.3 --iso 1150 --color ivory -o bone.png\n"
-           "  weft render demo --slice y --color U --component x --range -1,2 -o flow.png\n"
+           "  weft render demo --slice y --color velocity --component x --range -1,1 -o flow.png\n"
            "  weft render hull.ply --edges --camera -y --save-scene view.json -o hull.jpg\n"
            "  mpirun -n 8 weft render view.json --size 3840x2160 -o poster.png\n",
            {picture_flags, layer_flags, style_flags, view_flags, time_flags, data_flags, run_flags},

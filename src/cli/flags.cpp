@@ -54,7 +54,7 @@ constexpr Flag layers[]{
      parse_surface}};
 
 constexpr Flag style[]{
-    {"--color", "WHAT", "A field, a colour (red, #f80, 1,0.5,0) or rank", set_color},
+    {"--color", "WHAT", "A field, a colour (red, '#f80', 1,0.5,0) or rank", set_color},
     {"--component", "C", "Of a vector: x, y, z, an index or magnitude (default)",
      [](Layer& l, Text t) { l.color.component = parse_component(t); }},
     {"--colormap", "MAP", "viridis, coolwarm, gray, turbo... or VALUE:COLOUR,...", set_colormap},

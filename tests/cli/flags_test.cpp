@@ -24,7 +24,7 @@ TEST_F(Flags, MakeLayers) {
                 R"({"type": "volume"}, {"type": "volume", "field": "speed"})");
   expect_layers("--surface 'motorBike*, inlet' --surface",
                 R"({"type": "surface", "patches": ["motorBike*", "inlet"]}, {"type": "surface"})");
-  expect_layers("--iso p=-30 --iso -2,+1e3 --iso 'mass fraction' --iso=-.5 --iso", R"(
+  expect_layers("--iso p=-30 --iso -2,+1e3 --iso 'mass fraction' --iso -.5 --iso", R"(
       {"type": "isosurface", "field": "p", "values": [-30]},
       {"type": "isosurface", "values": [-2, 1000]},
       {"type": "isosurface", "field": "mass fraction"},
@@ -81,9 +81,19 @@ TEST_F(Flags, SetThePicture) {
       R"("data": "demo", "size": [640, 480], "time": -1.5, "samples": 8, "transparent": true,
          "background": [0, 0, 0], "annotations": false,
          "camera": {"from": [-1, 0, 0], "up": [0, 1, 0], "orthographic": true, "zoom": 2})");
-  for (const char* camera : {"-2,-4,2:1,0,0.5", "-2,-4,2,1,0,0.5", "'-2, -4, 2  1, 0, 0.5'"})
+  for (const char* camera :
+       {"-2,-4,2:1,0,0.5", "-2,-4,2 1,0,0.5", "-2, -4, 2 1 0 .5", "'-2, -4, 2  1, 0, 0.5'"})
     expect_scene(std::string("demo --fov 20 --camera ") + camera, R"("data": "demo",
         "camera": {"position": [-2, -4, 2], "look_at": [1, 0, 0.5], "fov": 20})");
+}
+
+TEST_F(Flags, TakeNumbersAsSeparateWordsButNotAPathAmongThem) {
+  folder.write("7", bytes("ramp.raw"));
+  folder.write("[a,b]", bytes("ramp.raw"));
+  expect_scene("--type uint8 --dims 4 3 2 7 --size 8 6 --range -2 -1", R"("size": [8, 6],
+      "data": {"path": "7", "dimensions": [4, 3, 2], "type": "uint8"},
+      "layers": [{"range": [-2, -1]}])");
+  EXPECT_TRUE(mentions(ok("weft info '[a,b]' --type uint8 --dims 4 3 2"), "[a,b]"));
 }
 
 TEST_F(Flags, AmendASceneFile) {

@@ -8,10 +8,10 @@ using Refusals = Program;
 TEST_F(Refusals, WrongFlagsAreNamed) {
   const std::pair<const char*, const char*> cases[]{
       {"--colour p", "no flag --colour\n  Did you mean '--color'?"},
-      {"--size", "--size"},
+      {"--size", "--size needs a value: WxH"},
       {"--color --log", "--color needs a value"},
       {"--color ''", "--color needs a value"},
-      {"--log=no", "log"},
+      {"--log=no", "--log takes no value"},
       {"--size 1920", "--size 1920: expected WIDTHxHEIGHT"},
       {"--size 0x5", "--size: must be from 1 to 16384"},
       {"--size 99999999999x5", "expected WIDTHxHEIGHT"},
