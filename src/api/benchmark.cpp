@@ -42,13 +42,14 @@ Timings benchmark(Session& session, const Scene& scene, int frames) {
   timings.triangles =
       std::llround(session.ranks.reduce(static_cast<double>(triangles), Reduction::sum));
 
-  const Camera camera = studio.framed_camera(scene);
+  Camera camera;
+  const double framing_ms = timed(session, [&] { camera = studio.framed_camera(scene); });
   const auto frame_ms = [&](int frame) {
     return timed(session, [&] {
       std::ignore = studio.paint(scene, orbited(camera, frame * degrees_per_frame));
     });
   };
-  timings.first_frame_ms = frame_ms(0);
+  timings.first_frame_ms = framing_ms + frame_ms(0);
   std::vector<double> times;
   for (int frame = 1; frame <= frames; ++frame) {
     times.push_back(frame_ms(frame));

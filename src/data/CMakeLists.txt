@@ -3,7 +3,7 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   mesh_parts.cpp
   mesh_picking.cpp
   mesh_sharing.cpp
-  partition.cpp
+  outline.cpp partition.cpp
   statistics.cpp
   threshold.cpp
   value_type.cpp

@@ -9,7 +9,7 @@ namespace weft {
 namespace {
 
 /// The share of the picture that a framed subject may fill.
-constexpr double filled = 0.92;
+constexpr double filled = 0.88;
 
 double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 double half_height_at_one(const Camera& camera) { return std::tan(radians(camera.fov) / 2); }
@@ -28,7 +28,8 @@ bool parallel(const Vec3& a, const Vec3& b, double tolerance) {
 
 /// From the front and a little to the right and above; a plane, head on.
 Vec3 default_direction(const Subject& subject, const Vec3& up) {
-  const Vec3 front = parallel(up, {0, 1, 0}, 0.5) ? Vec3{0, 0, 1} : Vec3{0, -1, 0};
+  const Stance& stance = subject.stance;
+  const Vec3 front = parallel(up, stance.front, 0.5) ? stance.up : stance.front;
   const Vec3 right = normalized(cross(up, front));
   const Vec3 oblique = cross(right, up) + right * 0.7 + up * 0.45;
   if (!subject.facing) return oblique;
@@ -45,12 +46,45 @@ Axes axes_of(const Vec3& to_eye, const Vec3& up) {
   return {right, cross(right, forward), forward};
 }
 
+/// The outline, or the corners of the bounds if it is empty or a mere speck.
+std::vector<Vec3> points_to_show(std::span<const Vec3> outline, const Bounds& bounds) {
+  Bounds shown;
+  for (const Vec3& point : outline) shown.include(point);
+  if (!shown.empty() && length(shown.extent()) > 0.01 * length(bounds.extent()))
+    return {outline.begin(), outline.end()};
+  std::vector<Vec3> corners(8);
+  for (int corner = 0; corner < 8; ++corner) corners[corner] = bounds.corner(corner);
+  return corners;
+}
+
+/// The target that leaves equal room on opposite sides of `points`, for a view whose edges part by
+/// `spread` a unit of distance, across and up.
+Vec3 centred_target(std::span<const Vec3> points, const Axes& axes, std::array<double, 2> spread) {
+  Bounds bounds;
+  for (const Vec3& point : points) bounds.include(point);
+  Vec3 target = bounds.center();
+  for (const auto& [along, slope] : {std::pair{axes.right, spread[0]}, {axes.up, spread[1]}}) {
+    double low = infinity;
+    double high = -infinity;
+    for (const Vec3& point : points) {
+      const double room = slope * dot(point - target, axes.forward);
+      low = std::min(low, dot(point - target, along) + room);
+      high = std::max(high, dot(point - target, along) - room);
+    }
+    target = target + along * ((low + high) / 2);
+  }
+  return target;
+}
+
 }  // namespace
 
-Camera framed(Camera camera, const Subject& subject, Extent size, int margin) {
+Camera framed(Camera camera, const Subject& subject, std::span<const Vec3> outline, Extent size,
+              int margin) {
   const Bounds bounds = usable(subject.bounds);
-  const Vec3 target = camera.look_at ? to_vec(*camera.look_at) : bounds.center();
-  Vec3 up = camera.up ? normalized(to_vec(*camera.up)) : subject.up;
+  Vec3 target = camera.look_at ? to_vec(*camera.look_at) : bounds.center();
+  // Coordinates that the user typed mean the same for every file.
+  const Vec3 usual_up = camera.position || camera.from ? Stance{}.up : subject.stance.up;
+  Vec3 up = camera.up ? normalized(to_vec(*camera.up)) : usual_up;
   const Vec3 to_eye = camera.position ? to_vec(*camera.position) - target
                       : camera.from   ? to_vec(*camera.from)
                                       : default_direction(subject, up);
@@ -64,10 +98,15 @@ Camera framed(Camera camera, const Subject& subject, Extent size, int margin) {
 
   const Axes axes = axes_of(to_eye, up);
   const double aspect = std::max(size.width - 2.0 * margin, size.width / 2.0) / size.height;
+  const std::vector<Vec3> points = points_to_show(outline, bounds);
+  if (needs_framing(camera) && !camera.look_at) {
+    const double spread = camera.orthographic ? 0 : filled * half_height_at_one(camera);
+    target = centred_target(points, axes, {spread * aspect, spread});
+  }
   double distance = 0;
   double half_height = 0;
-  for (int corner = 0; corner < 8; ++corner) {
-    const Vec3 offset = bounds.corner(corner) - target;
+  for (const Vec3& point : points) {
+    const Vec3 offset = point - target;
     const double needed =
         std::max(std::abs(dot(offset, axes.up)), std::abs(dot(offset, axes.right)) / aspect) /
         filled;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+
+#include "io/source.h"
 #include "render/view.h"
 #include "weft/scene.h"
 
@@ -8,12 +11,19 @@ namespace weft {
 /// What a camera that the user left open is aimed at.
 struct Subject {
   Bounds bounds;
-  Vec3 up{0, 0, 1};
+  Stance stance;
   std::optional<Vec3> facing;  ///< The normal of the plane that all of it lies in, if there is one.
 };
 
-/// Sets position, look_at, up and height, keeping `margin` pixels free at either side.
-[[nodiscard]] Camera framed(Camera camera, const Subject& subject, Extent size, int margin);
+/// Whether the user left it open how much the camera sees.
+[[nodiscard]] inline bool needs_framing(const Camera& camera) {
+  return !camera.position && !camera.height;
+}
+
+/// Sets position, look_at, up and height, keeping `margin` pixels free at either side. If the
+/// subject shows only within an `outline`, that is what fills the picture.
+[[nodiscard]] Camera framed(Camera camera, const Subject& subject, std::span<const Vec3> outline,
+                            Extent size, int margin);
 
 /// A framed camera turned about its `up` through its target.
 [[nodiscard]] Camera orbited(Camera camera, double degrees);

@@ -52,7 +52,7 @@ std::optional<Vec3> solid_color(const Coloring& coloring, std::span<const FieldI
 }
 
 Vec3 layer_color(std::size_t n) {
-  constexpr std::array<Vec3, 6> colors{{{0.58, 0.69, 0.82},
+  constexpr std::array<Vec3, 6> colors{{{0.66, 0.76, 0.88},
                                         {0.93, 0.62, 0.29},
                                         {0.45, 0.73, 0.52},
                                         {0.86, 0.42, 0.42},

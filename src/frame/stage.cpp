@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/trace.h"
+
 namespace weft {
 namespace {
 
@@ -25,8 +27,10 @@ Subject subject_of(std::span<const PlacedLayer> layers) {
   for (const PlacedLayer& placed : layers)
     subject.bounds.include(placed.data.bounds().transformed(placed.placement));
   if (layers.empty()) return subject;
-  if (layers[0].data.mesh && layers[0].data.mesh->format().starts_with("glTF"))
-    subject.up = {0, 1, 0};
+  const Dataset& first = layers[0].data;
+  if (first.grid && !first.grid->header().grid.flat()) subject.stance = first.grid->header().stance;
+  if (first.mesh && first.mesh->format().starts_with("glTF"))
+    subject.stance = {.up = {0, 1, 0}, .front = {0, 0, 1}};
   const std::optional<Vec3> normal = plane_normal(layers[0]);
   const bool one_plane = normal && std::ranges::all_of(layers, [&](const PlacedLayer& placed) {
                            return plane_normal(placed) == normal;
@@ -61,6 +65,15 @@ Stage::Stage(const Session& session, std::vector<PlacedLayer> layers)
     if (surface.legend()) add_once(legends_, *surface.legend());
     note_if_empty(session, placed, number, surface.mesh());
   }
+}
+
+std::span<const Vec3> Stage::outline(Communicator& ranks) {
+  if (outline_) return *outline_;
+  const TraceSpan span("outline");
+  std::vector<Vec3> points = volumes_.outline(ranks);
+  for (const SurfaceLayer& surface : surfaces_)
+    std::ranges::copy(surface.outline(ranks), std::back_inserter(points));
+  return outline_.emplace(std::move(points));
 }
 
 std::size_t Stage::triangles() const {

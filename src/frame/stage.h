@@ -21,6 +21,8 @@ class Stage {
   }
   [[nodiscard]] const std::vector<Legend>& legends() const { return legends_; }
   [[nodiscard]] const LoadedFields& loaded() const { return loaded_; }
+  /// Points around all that shows. Collective.
+  [[nodiscard]] std::span<const Vec3> outline(Communicator& ranks);
   /// On this rank.
   [[nodiscard]] std::size_t triangles() const;
 
@@ -33,6 +35,7 @@ class Stage {
   std::list<SurfaceLayer> surfaces_;
   std::vector<Legend> legends_;
   Subject subject_;
+  std::optional<std::vector<Vec3>> outline_;
 };
 
 }  // namespace weft

@@ -53,7 +53,11 @@ void Studio::consider_gpu(std::span<const PlacedLayer> layers, const Scene& scen
 Camera Studio::framed_camera(const Scene& scene) const {
   const int margin =
       scene.annotations ? legend_margin(size_of(scene), stage_->legends().size()) : 0;
-  return framed(scene.camera, stage_->subject(), size_of(scene), margin);
+  // What shows changes from step to step, and the camera of a series must hold still.
+  const bool closely = needs_framing(scene.camera) && !content_.whole_series;
+  return framed(scene.camera, stage_->subject(),
+                closely ? stage_->outline(session_.ranks) : std::span<const Vec3>(), size_of(scene),
+                margin);
 }
 
 Picture Studio::paint(const Scene& scene, const Camera& framed_camera) {

@@ -1,5 +1,6 @@
 #include "frame/surface_layer.h"
 
+#include "data/outline.h"
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
 
@@ -92,7 +93,10 @@ SurfaceStyle plain_style(const PlacedLayer& placed, int number) {
 
 SurfaceLayer::SurfaceLayer(const Session& session, const PlacedLayer& placed, int number,
                            std::size_t& plain_layers, LoadedFields& loaded)
-    : device_(session.device), placement_(placed.placement), style_(plain_style(placed, number)) {
+    : device_(session.device),
+      placement_(placed.placement),
+      data_bounds_(placed.data.bounds()),
+      style_(plain_style(placed, number)) {
   const Layer& layer = placed.layer;
   const Dataset& data = placed.data;
   const std::optional<Vec3> solid = solid_color(layer.color, data.fields(), session.ranks.rank());
@@ -134,6 +138,19 @@ void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice
   const bool derived = data.grid && choice.as_point_scalars;
   style_.by_field = {data.grid ? 0 : choice.field, derived ? magnitude : choice.component,
                      legend_->scale};
+}
+
+std::vector<Vec3> SurfaceLayer::outline(Communicator& ranks) const {
+  Mesh fetched{mesh_->to_world};
+  if (device_ == Device::cuda) {
+    fetched.positions = mesh_->positions.copy_to(Device::scalar);
+    for (const auto indices : {&Mesh::triangles, &Mesh::lines, &Mesh::points})
+      fetched.*indices = (mesh_->*indices).copy_to(Device::scalar);
+  }
+  std::vector<Vec3> points =
+      outline_of(ranks, device_ == Device::cuda ? fetched : *mesh_, data_bounds_);
+  for (Vec3& point : points) point = placement_.point(point);
+  return points;
 }
 
 const Drawable& SurfaceLayer::drawable() {

@@ -18,6 +18,9 @@ class SurfaceLayer {
   [[nodiscard]] bool translucent() const { return translucent_; }
   [[nodiscard]] const std::optional<Legend>& legend() const { return legend_; }
 
+  /// In the scene. Collective.
+  [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
+
   /// Made on first use.
   [[nodiscard]] const Drawable& drawable();
 
@@ -26,6 +29,7 @@ class SurfaceLayer {
 
   Device device_;
   Affine placement_;
+  Bounds data_bounds_;
   Mesh extracted_;
   const Mesh* mesh_ = &extracted_;
   SurfaceStyle style_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "data/outline.h"
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
 #include "frame/volume_look.h"
@@ -113,9 +114,19 @@ const Volume* VolumeLayers::add(const Session& session, const PlacedLayer& place
   if (brick.cells != grid.brick().cells) values = nullptr;
 
   LoadedField& shown = *loaded.emplace_back(grid.load(choice, brick));
-  volumes_.push_back(std::make_unique<Volume>(session.device, brick, shown.on_host(),
-                                              shown.on(session.device), placed.placement, style));
-  return volumes_.back().get();
+  entries_.push_back({std::make_unique<Volume>(session.device, brick, shown.on_host(),
+                                               shown.on(session.device), placed.placement, style),
+                      &shown.on_host(), placed.placement, style.transfer.clear_up_to()});
+  return entries_.back().volume.get();
+}
+
+std::vector<Vec3> VolumeLayers::outline(Communicator& ranks) const {
+  std::vector<Vec3> points;
+  for (const Entry& entry : entries_)
+    for (const Vec3& point :
+         outline_above(ranks, entry.volume->brick(), *entry.values, entry.clear_up_to))
+      points.push_back(entry.placement.point(point));
+  return points;
 }
 
 std::vector<int> VolumeLayers::front_to_back(const View& view) const {

@@ -19,15 +19,25 @@ class VolumeLayers {
   [[nodiscard]] std::span<const Volume* const> peaks() const { return peaks_; }
   [[nodiscard]] const std::vector<Legend>& legends() const { return legends_; }
 
+  /// In the scene. Collective.
+  [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
+
   // Only if there are blended volumes.
   [[nodiscard]] const MarchRegion& region() const { return region_; }
   [[nodiscard]] std::vector<int> front_to_back(const View& view) const;
 
  private:
+  struct Entry {
+    std::unique_ptr<Volume> volume;
+    const Field* values;  ///< On the host.
+    Affine placement;
+    double clear_up_to;
+  };
+
   const Volume* add(const Session& session, const PlacedLayer& placed, const Brick& brick,
                     double scene_step, LoadedFields& loaded);
 
-  std::vector<std::unique_ptr<Volume>> volumes_;
+  std::vector<Entry> entries_;
   std::vector<const Volume*> blended_;
   std::vector<const Volume*> peaks_;
   std::vector<Legend> legends_;

@@ -37,8 +37,8 @@ Curve rising_opacities(const ValueClasses& classes, double start) {
   return {{{start, 0},
            {classes.faint, veil},
            {classes.dense - 0.3 * span, 1.3 * veil},
-           {classes.dense, 0.5},
-           {std::lerp(classes.dense, classes.high, 0.5), 0.95}}};
+           {classes.dense, 0.85},
+           {std::lerp(classes.dense, classes.high, 0.5), 0.98}}};
 }
 
 /// Ordinary values are clear, and both tails show.
@@ -81,6 +81,8 @@ void derive_look(const Layer& layer, const VolumeField& field, VolumeStyle& styl
   else
     scale.stops = field.whole_numbers ? tissue_stops(classes, scale) : stops_named("plasma");
 
+  // In a scan only the borders between tissues are lit, and not the noise within them.
+  if (classes.rises && field.whole_numbers) style.flat_slope = 6;
   TransferFunction& transfer = style.transfer;
   transfer.colors = color_scale(layer.color, field.range, scale, field.title);
   transfer.opacities = follows_scale   ? ramp_over(transfer.colors, style.peaks)

@@ -17,11 +17,23 @@ namespace weft {
 /// Takes the fraction done, on the thread that asked for the work.
 using Progress = std::function<void(double)>;
 
+/// Which way a file's subject stands, by the conventions of its format.
+struct Stance {
+  Vec3 up{0, 0, 1};
+  Vec3 front{0, -1, 0};
+};
+
+/// For formats whose y runs to the patient's front.
+inline constexpr Stance facing_plus_y{.front = {0, 1, 0}};
+/// For bare stacks of images, which are numbered from the top.
+inline constexpr Stance first_slice_on_top{.up = {0, 0, -1}};
+
 struct VolumeHeader {
   std::string format;  ///< For people, such as "NRRD".
   Grid grid;
   std::vector<FieldInfo> fields;  ///< A file's one unnamed array is called "scalars".
   std::vector<double> times;      ///< Ascending; empty for data without time.
+  Stance stance;
 };
 
 /// A regular grid. Every rank opens it, which reads the header and checks what is cheap to check.

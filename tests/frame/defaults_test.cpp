@@ -22,7 +22,7 @@ TEST(DefaultCamera, ShowsAllOfAnyBoxAndFillsThePicture) {
     const Extent size = round % 2 ? Extent{800, 300} : Extent{200, 700};
     Camera camera{.orthographic = round % 3 == 0};
     if (round % 5) camera.from = to_array(vector());
-    const View view = view_of(framed(camera, subject, size, 0), subject.bounds, size);
+    const View view = view_of(framed(camera, subject, {}, size, 0), subject.bounds, size);
     double reach = 0;
     for (int corner = 0; corner < 8; ++corner) {
       const Vec3 pixel = view.project(view.from_world().point(subject.bounds.corner(corner)));
@@ -30,7 +30,27 @@ TEST(DefaultCamera, ShowsAllOfAnyBoxAndFillsThePicture) {
           {reach, std::abs(2 * pixel.x / size.width - 1), std::abs(2 * pixel.y / size.height - 1)});
     }
     EXPECT_LT(reach, 1) << round;
-    EXPECT_GT(reach, 0.85) << round;
+    EXPECT_GT(reach, 0.87) << round;
+  }
+}
+
+TEST(DefaultCamera, ClosesInOnWhatShowsAndCutsNothingOff) {
+  const Scratch scratch;
+  const DataSpec data = write_volume(scratch, {60, 60, 60}, [](const Vec3& at) {
+    const bool whisker = at.x == 45 && at.y == 40 && at.z > 20 && at.z < 50;
+    return whisker || length(at - Vec3{45, 40, 15}) < 7 ? 100 : 0;
+  });
+  for (const Layer& layer : {hazy_volume(), Layer{.type = LayerType::isosurface, .values = {9}}}) {
+    const Image image = render(plain_scene(data, {layer}));
+    int top = image.height;
+    int bottom = 0;
+    for (int i = 0; i < image.width * image.height; ++i) {
+      if (image.pixels[i] == Rgba8{255, 255, 255, 255}) continue;
+      top = std::min(top, i / image.width);
+      bottom = i / image.width;
+    }
+    EXPECT_NEAR(top, 0.08 * image.height, 0.05 * image.height);
+    EXPECT_NEAR(bottom, 0.92 * image.height, 0.05 * image.height);
   }
 }
 

@@ -176,9 +176,12 @@ TEST_P(Volumes, ASolidBallIsLitLikeItsIsosurface) {
   const Coloring orange{.solid = Rgb{0.9, 0.5, 0.2}};
   const Layer solid{.color = orange, .shade = true, .opacities = {{-0.01, 0}, {0, 1}}, .step = 0.1};
   const Layer surface{.type = LayerType::isosurface, .color = orange, .values = {0}};
-  const Image volume = render(plain_scene(ball, {solid}), device());
+  Scene scene = plain_scene(ball, {solid});
+  scene.camera.position = {60, -50, 50};
+  const Image volume = render(scene, device());
   EXPECT_GT(volume.covered(), 0.1);
-  EXPECT_GT(psnr(volume, render(plain_scene(ball, {surface}), device())), 35);
+  scene.layers = {surface};
+  EXPECT_GT(psnr(volume, render(scene, device())), 35);
 }
 
 TEST_P(Volumes, RaysEndAtOpaqueSurfacesAndPassTranslucentOnesInOrder) {

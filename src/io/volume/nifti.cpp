@@ -114,6 +114,7 @@ ArrayMeaning nifti_meaning(const Header& header, int version) {
   const bool analyze = version == 0;
   ArrayMeaning meaning{analyze ? "Analyze" : fmt::format("NIfTI-{}", version),
                        nifti_placement(header, analyze)};
+  meaning.stance = facing_plus_y;
   const bool colour = header.datatype == DT_RGB24 || header.datatype == DT_RGBA32;
   if (!colour && std::isfinite(header.scl_slope) && header.scl_slope != 0) {
     meaning.slope = header.scl_slope;

@@ -121,6 +121,15 @@ void apply_skips(const HeaderFields& fields, StoredArray& array) {
   }
 }
 
+Stance nrrd_stance(const HeaderFields& fields, ValueType type) {
+  if (!fields.has("space directions"))
+    return type < ValueType::float32 ? first_slice_on_top : Stance{};
+  const std::string space = fields.has("space") ? fields.text("space") : "";
+  const bool anterior = space.starts_with("RAS") || space.starts_with("LAS") ||
+                        space.find("anterior") != std::string::npos;
+  return anterior ? facing_plus_y : Stance{};
+}
+
 }  // namespace
 
 Source open_nrrd(const DataSpec& spec) {
@@ -135,6 +144,7 @@ Source open_nrrd(const DataSpec& spec) {
   array.big_endian = is_big_endian(fields, array);
   array.pieces = nrrd_files(fields, lines, array.axes.back().size);
   apply_skips(fields, array);
+  layout.meaning.stance = nrrd_stance(fields, array.type);
   return open_array(spec.path, std::move(array), layout.meaning);
 }
 

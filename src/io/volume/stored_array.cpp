@@ -116,7 +116,7 @@ VolumeHeader header_of(const StoredArray& array, const ArrayMeaning& meaning,
          most_components);
   if (array.size(ArrayAxis::time) > most_times)
     fail("{} has {} time steps; the limit is {}", path, array.size(ArrayAxis::time), most_times);
-  VolumeHeader header{meaning.format};
+  VolumeHeader header{.format = meaning.format, .stance = meaning.stance};
   header.grid = {{array.size(ArrayAxis::x), array.size(ArrayAxis::y), array.size(ArrayAxis::z)},
                  meaning.to_world};
   header.fields.push_back({"scalars", Association::point,

@@ -51,6 +51,7 @@ struct ArrayMeaning {
   double intercept = 0;
   double first_time = 0;
   double time_step = 1;
+  Stance stance;
 };
 
 /// Throws, naming `path`, past the limits on size, components and time steps.

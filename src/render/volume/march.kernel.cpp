@@ -32,10 +32,9 @@ WEFT_KERNEL Sample look_up(const PaletteEntry* palette, const Int& index) {
 
 WEFT_KERNEL Float3 lit(const Float3& color, const Float3& gradient, const Float3& to_eye) {
   // Where the field is flat the normal shrinks to nothing, and an even light takes over.
-  constexpr float flat_squared = 0.05f * 0.05f;
-  const Float inverse = 1.f / sqrt(dot(gradient, gradient) + flat_squared);
+  const Float inverse = 1.f / sqrt(dot(gradient, gradient) + 1.f);
   const Light lights = light(gradient * inverse, to_eye);
-  const Float diffuse = fma(inverse * inverse, splat(0.6f * flat_squared), lights.diffuse);
+  const Float diffuse = fma(inverse * inverse, splat(0.6f), lights.diffuse);
   const auto channel = [&](Float plain) {
     return min(fma(plain, diffuse, lights.specular * palette_white), splat(palette_white));
   };

@@ -53,8 +53,8 @@ struct VolumeView {
   Vector3<Vec3f> axes;  ///< With `origin`: from view space to the grid's indices.
   Vec3f origin;
   Vec3f last_point;  ///< Of the whole grid.
-  /// From differences between samples to a gradient in view space. Its length, the slope, is about
-  /// 1 where the samples run through the palette once across the volume.
+  /// From differences between samples to a gradient in view space. Its length, the slope, is 1
+  /// where the field starts to count as flat.
   Vector3<Vec3f> gradient_axes;
   bool shade;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/geometry.h"
+
 namespace weft {
 
 double Curve::at(double x) const {
@@ -24,6 +26,17 @@ TransferFunction::Sample TransferFunction::at(double value, double gradient) con
         gradient <= region.gradient[1])
       sample = {region.color, region.opacity * factor};
   return sample;
+}
+
+double TransferFunction::clear_up_to() const {
+  if (!regions.empty())
+    return std::nextafter(std::ranges::min(regions, {}, &Region::value).value[0], -infinity);
+  double clear = -infinity;
+  for (const Curve::Point& point : opacities.points) {
+    if (point.y > 0) break;
+    clear = point.x;
+  }
+  return clear;
 }
 
 std::vector<double> TransferFunction::value_breaks() const {

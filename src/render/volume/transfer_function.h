@@ -41,6 +41,8 @@ struct TransferFunction {
     return !regions.empty() || !gradient_factors.points.empty();
   }
   [[nodiscard]] Sample at(double value, double gradient) const;
+  /// No value up to this one shows. It may be minus infinity.
+  [[nodiscard]] double clear_up_to() const;
 
   /// Where the function bends or jumps, ascending.
   [[nodiscard]] std::vector<double> value_breaks() const;

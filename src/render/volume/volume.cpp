@@ -60,7 +60,7 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
   else if (!stored.empty())
     shown_ = {vector_cast<double>(stored.low), vector_cast<double>(stored.high - Index3{1, 1, 1})};
 
-  const double across = length(brick.grid.bounds().extent());
+  const double across = length(brick.grid.bounds().extent()) / style.flat_slope;
   const double span = palette.axis().high - palette.axis().low;
   slope_per_gradient_ =
       on_device.info.slope / fixed_.voxels.wide_gain * across * mean_scale(placement) / span;

@@ -12,6 +12,9 @@ struct VolumeStyle {
   ValueRange range;  ///< Of the whole field.
   double step = 1;   ///< In the grid's world space, as the transfer function's distances are.
   bool shade = false;
+  /// Lighting fades to an even light below this slope. At a slope of 1, the field would run through
+  /// the transfer function once across the volume.
+  double flat_slope = 0.05;
   bool peaks = false;  ///< Maximum intensity instead of blending.
 };
 

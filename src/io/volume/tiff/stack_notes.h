@@ -13,7 +13,7 @@ struct StackNotes {
   /// How the pages count through z, channels and time, fastest first. Empty if nothing says.
   std::vector<ArrayAxis> page_axes;
   std::optional<double> depth;  ///< Between slices, in the unit of the pixels' size.
-  ArrayMeaning meaning{"TIFF"};
+  ArrayMeaning meaning{.format = "TIFF", .stance = first_slice_on_top};
   bool imagej = false;
 };
 
