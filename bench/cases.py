@@ -5,7 +5,6 @@ import math
 import multiprocessing
 import os
 import shutil
-import statistics
 import subprocess
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -13,18 +12,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import workloads
 from pictures import psnr, require_same_subject
 from report import LIMIT, Row
 from weft_program import Json, Weft, isosurface_scene, mesh_scene, run, volume_scene
-from workloads import Mesh, UnavailableError, View, Volume, milliseconds
+from workloads import Mesh, Timing, UnavailableError, View, Volume, milliseconds
 
 Rows = Iterator[Row]
 MIB = 1 << 20
-# Partial images, message buffers and the finished picture; see docs/performance.md.
-FRAME_BYTES_PER_PIXEL = 36
+# A rank's colours and depths, the colours that it receives, and the finished picture.
+FRAME_BYTES_PER_PIXEL = 8 + 4 + 8 + 4
 
 
 def call_peer(module: str, function: str, *arguments: object) -> object:
@@ -106,17 +106,29 @@ def volume_frames(subject: str, shade: bool, bench: Bench) -> Rows:
         yield row("OSPRay", traced.frame, 4)
 
 
-def triangles_against_ospray(side: int, bench: Bench) -> Rows:
+def triangles_against_ospray(side: int, processes: int, bench: Bench) -> Rows:
+    """A process has only one first frame, so the figures are medians over `processes`."""
     mesh = bench.gyroid_mesh(side)
     view = bench.view(mesh)
+    scene = mesh_scene(mesh, view)
     drawing = (bench.ospray_prefix, mesh, view, bench.frames, bench.picture("ospray"))
+
+    def median_of(measure: Callable[[], Timing]) -> Timing:
+        runs = [measure() for _ in range(min(processes, bench.frames))]
+        return Timing(median(t.first for t in runs), median(t.frame for t in runs))
+
+    def measure_weft() -> Timing:
+        times = bench.weft.bench(bench.name, scene, bench.device, bench.frames)
+        return Timing(times["extract_ms"] + times["first_frame_ms"], times["frame_ms"])
+
     # OSPRay gets the better of its two builders for each figure.
-    theirs = [ospray("mesh_frames", *drawing, quick_build) for quick_build in (True, False)]
-    ours = bench.measure(mesh_scene(mesh, view))
+    theirs = [median_of(partial(ospray, "mesh_frames", *drawing, fast)) for fast in (True, False)]
+    ours = median_of(measure_weft)
+    bench.weft.render(bench.name, scene, bench.device)
     bench.check_against("ospray")
-    yield Row(bench.name, ours["frame_ms"], "OSPRay", min(timing.frame for timing in theirs), 2)
-    first, their_first = ours["extract_ms"] + ours["first_frame_ms"], min(t.first for t in theirs)
-    yield Row(f"{bench.name}, first frame", first, "OSPRay build + frame", their_first, 10)
+    yield Row(bench.name, ours.frame, "OSPRay", min(timing.frame for timing in theirs), 2)
+    their_first = min(timing.first for timing in theirs)
+    yield Row(f"{bench.name}, first frame", ours.first, "OSPRay build + frame", their_first, 10)
 
 
 def triangles_against_opengl(bench: Bench) -> Rows:
@@ -146,7 +158,7 @@ def isosurface(bench: Bench) -> Rows:
     runs = [bench.weft.bench(bench.name, scene, bench.device, 1) for _ in range(bench.frames)]
     if not math.isclose(runs[0]["triangles"], triangles, rel_tol=0.01):
         raise RuntimeError(f"weft made {runs[0]['triangles']} triangles, VTK {triangles}")
-    ours = statistics.median(results["extract_ms"] for results in runs)
+    ours = median(results["extract_ms"] for results in runs)
     yield Row(bench.name, ours, "VTK flying edges", theirs, 20 if bench.device == "cuda" else 2)
     if bench.device == "cuda":
         yield Row(bench.name, ours, "at most", 2, LIMIT)
@@ -177,7 +189,7 @@ def command_to_png(subject: str, bench: Bench) -> Rows:
     )
 
     def median_time(*command: object) -> float:
-        return statistics.median(milliseconds(run, *command) for _ in range(min(bench.frames, 3)))
+        return median(milliseconds(run, *command) for _ in range(min(bench.frames, 3)))
 
     script = Path(__file__).with_name("peer_paraview.py")
     pvbatch = (bench.pvbatch, "--force-offscreen-rendering", "--disable-registry", script)
@@ -221,9 +233,9 @@ CASES: dict[str, Callable[[Bench], Rows]] = {
     "fog": partial(volume_frames, "fog", False),
     "brain-shaded": partial(volume_frames, "brain", True),
     "fog-shaded": partial(volume_frames, "fog", True),
-    "mesh-1M": partial(triangles_against_ospray, 192),
-    "mesh-2.5M": partial(triangles_against_ospray, 256),
-    "mesh-20M": partial(triangles_against_ospray, 512),
+    "mesh-1M": partial(triangles_against_ospray, 192, 3),
+    "mesh-2.5M": partial(triangles_against_ospray, 256, 3),
+    "mesh-20M": partial(triangles_against_ospray, 512, 1),
     "large-triangles": triangles_against_opengl,
     "isosurface": isosurface,
     "command-volume": partial(command_to_png, "volume"),
