@@ -30,6 +30,15 @@ WEFT_KERNEL Sample look_up(const PaletteEntry* palette, const Int& index) {
           bit_cast<Float>(entry.first)};
 }
 
+WEFT_KERNEL Mask shows(const PaletteView& palette, const Float (&values)[batch]) {
+  Float alpha{};
+  WEFT_EACH_STEP(step) {
+    const Int column = to_int(palette_coordinate(palette, values[step]));
+    alpha += gather<Float>(palette.entries, column * 2);
+  }
+  return alpha > 0.f;
+}
+
 WEFT_KERNEL Float3 lit(const Float3& color, const Float3& gradient, const Float3& to_eye) {
   // Where the field is flat the normal shrinks to nothing, and an even light takes over.
   const Float inverse = 1.f / sqrt(dot(gradient, gradient) + 1.f);
@@ -47,6 +56,7 @@ struct BlendMarcher : Packet<MostVolumes> {
 
   Float3 sum;
   Float transmittance;
+  bool in_clear_space;  ///< The last batch added nothing.
 
   WEFT_KERNEL static int volumes_of(const Job& job) {
     return MostVolumes == 1 ? 1 : job.volume_count;
@@ -56,6 +66,7 @@ struct BlendMarcher : Packet<MostVolumes> {
     aim(*this, job.rays, job.volumes, volumes_of(job));
     sum = Float3{};
     transmittance = splat(1.f);
+    in_clear_space = true;
   }
 
   /// Returns whether any ray has samples left.
@@ -80,12 +91,17 @@ struct BlendMarcher : Packet<MostVolumes> {
     Float3 gradients[batch];
     const bool needs_gradients = volume.shade || palette.rows > 1;
     address_batch(volume, this->lines[v], this->within[v], this->next, addresses);
-    with_type(volume.voxels.type, [&](auto voxel) {
-      if (needs_gradients)
-        sample_gradients<decltype(voxel)>(volume.voxels, addresses, values, gradients);
-      else
+    // Values cost a third of what gradients do, and may show that there is nothing to light.
+    const bool probes = volume.shade && palette.rows == 1 && in_clear_space;
+    if (!needs_gradients || probes)
+      with_type(volume.voxels.type, [&](auto voxel) {
         sample_values<decltype(voxel)>(volume.voxels, addresses, values);
-    });
+      });
+    if (probes && !any(this->live() & shows(palette, values))) return;
+    if (needs_gradients)
+      with_type(volume.voxels.type, [&](auto voxel) {
+        sample_gradients<decltype(voxel)>(volume.voxels, addresses, values, gradients);
+      });
 
     Int entries[batch];
     WEFT_EACH_STEP(step) {
@@ -134,6 +150,7 @@ struct BlendMarcher : Packet<MostVolumes> {
     else
       mix_volumes(job, blend);
     sum = ahead.rgb;
+    in_clear_space = all(ahead.alpha == transmittance);
     transmittance = ahead.alpha;
     this->next = transmittance > faintest_transmittance ? this->next + float{batch} : this->end;
     return true;
