@@ -1,0 +1,40 @@
+#include "expectations.h"
+
+namespace weft::test {
+
+TEST(Vtp, ReadsEveryKindOfCellInEveryEncoding) {
+  for (const XmlSample& sample : every_xml_encoding()) {
+    SCOPED_TRACE(sample.label());
+    expect_sample_mesh(read_mesh("a.vtp", small_vtp(sample)));
+  }
+  EXPECT_TRUE(reads_alike_however_saved("a.vtp", small_vtp({})));
+}
+
+TEST(Vtp, JoinsPiecesAndKeepsValuesWithTheirCells) {
+  XmlSample sample;
+  const std::string pieces =
+      poly_piece(sample) + "<Piece NumberOfPoints=\"0\"/>" + poly_piece(sample, 10);
+  const MeshFile file = read_mesh("a.vtp", sample.file("PolyData", "", pieces));
+  EXPECT_EQ(file.points, 8);
+  EXPECT_EQ(file.mesh.lines.to_vector(), (Indices{0, 1, 1, 2, 4, 5, 5, 6}));
+  EXPECT_EQ(field_of(file.mesh, "id", Association::cell),
+            (Numbers{2, 2, 12, 12, 3, 3, 13, 13, 1, 1, 11, 11, 0, 10}));
+  const std::string stray = replaced(poly_piece(sample), "\n3 \n", "\n4 \n") + poly_piece(sample);
+  EXPECT_TRUE(mentions(mesh_error("a.vtp", sample.file("PolyData", "", stray)), "damaged"));
+}
+
+TEST(Vtp, RefusesCutAndDamagedFiles) {
+  for (const XmlSample& sample : {XmlSample{}, XmlSample{XmlSample::appended_raw},
+                                  XmlSample{XmlSample::appended_base64, "ZLib"}})
+    EXPECT_TRUE(survives_every_cut("a.vtp", small_vtp(sample))) << sample.label();
+  const auto error_with = [](const char* from, const char* to) {
+    return mesh_error("a.vtp", replaced(small_vtp({}), from, to));
+  };
+  EXPECT_TRUE(mentions(error_with("\"+4\"", "\"4000000000\""), "needs 12000000000"));
+  EXPECT_TRUE(mentions(error_with("\n4 \n", "\n5 \n"), "offsets"));
+  EXPECT_TRUE(mentions(error_with("\n0 1 2 \n", "\n0 1 9 \n"), "4 points"));
+  EXPECT_TRUE(mentions(error_with("\"offsets\"", "\"ends\""), "no 'offsets'"));
+  EXPECT_TRUE(mentions(error_with("</Lines>", "</Line>"), "not valid XML"));
+}
+
+}  // namespace weft::test
