@@ -12,11 +12,13 @@ namespace {
 
 static_assert(3 * CurveKeysJob::axis_bits == key_bits);
 
-void sort_keys(Buffer<std::uint32_t>& keys, Buffer<int>& order) {
-#ifdef WEFT_SORTS_ON_GPU
-  if (keys.on_gpu()) return sort_keys_on_gpu(keys.data(), order.data(), keys.size());
-#endif
-  sort_keys_on_host(keys.data(), order.data(), keys.size());
+/// How many elements are sorted together. A CPU takes batches that stay in its cache. Meshes mostly
+/// come slice by slice, and a batch holds enough slices for clusters to be about round.
+int batch_size(Device device, int elements) {
+  if (device == Device::cuda) return elements;
+  const double slice = std::cbrt(static_cast<double>(elements) * elements);
+  const int clusters = std::max(static_cast<int>(4 * slice) / Clusters::mean_size, 1024);
+  return std::min(clusters * Clusters::mean_size, elements);
 }
 
 }  // namespace
@@ -43,15 +45,24 @@ ClusterArrays::ClusterArrays(Device device, const Elements& elements, const Boun
       boxes_(device, 6 * (starts_.size() - 1)) {
   const Vec3 extent = bounds.extent();
   const double side = std::max({extent.x, extent.y, extent.z, 1e-30});
-  Buffer<std::uint32_t> keys(device, elements.count);
-  launch_lanes(device,
-               CurveKeysJob{elements, vector_cast<float>(bounds.low),
-                            static_cast<float>((1 << CurveKeysJob::axis_bits) / side), keys.data()},
-               elements.count);
-  sort_keys(keys, order_);
-  const int count = clusters().count;
-  launch(device, CutClustersJob{keys.data(), elements.count, starts_.data()}, count + 1, 1024);
-  launch(device, ClusterBoxesJob{elements, clusters(), boxes_.data()}, count, 128);
+  const Vec3f origin = vector_cast<float>(bounds.low);
+  const auto cells_per_unit = static_cast<float>((1 << CurveKeysJob::axis_bits) / side);
+  const int batch = batch_size(device, elements.count);
+  Buffer<std::uint32_t> keys(device, batch);
+  KeySorter sorter(device, batch);
+  for (int first = 0, size = 0; first < elements.count; first += size) {
+    size = std::min(batch, elements.count - first);
+    const int first_cluster = first / Clusters::mean_size;
+    const int count = (size - 1) / Clusters::mean_size + 1;
+    launch_lanes(device, CurveKeysJob{elements, first, size, origin, cells_per_unit, keys.data()},
+                 size);
+    sorter.sort(keys.data(), size, first, order_.data() + first);
+    launch(device, CutClustersJob{keys.data(), first, size, starts_.data() + first_cluster},
+           count + 1, 512);
+    launch(device,
+           ClusterBoxesJob{elements, clusters(), first_cluster, first + size, boxes_.data()}, count,
+           128);
+  }
 }
 
 }  // namespace weft::raster

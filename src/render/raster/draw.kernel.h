@@ -20,21 +20,22 @@ WEFT_KERNEL float nearness_of(Visible pixel) {
 }
 
 /// Zero where the image is empty.
-WEFT_KERNEL float nearness_in(const raster::DepthLimit& limit, int width, int x, int y) {
-  const Rect& drawn = limit.drawn;
-  if (x < drawn.left || x >= drawn.right || y < drawn.top || y >= drawn.bottom) return 0;
-  return max(-limit.depth[std::int64_t{y} * width + x], 0.f);
+WEFT_KERNEL Float nearness_in(const raster::DepthLimit& limit, int width, Int x, Int y) {
+  const Mask drawn = Rects{x, y, x + 1, y + 1}.within(limit.drawn).filled();
+  if (!any(drawn)) return Float{};
+  const auto depth = gather<Float>(limit.depth, drawn ? y * width + x : Int{});
+  return drawn ? max(-depth, Float{}) : Float{};
 }
 
 /// Fragments must be less near than this.
-WEFT_KERNEL float ceiling_at(const Pass& pass, int x, int y) {
-  return pass.behind.depth ? nearness_in(pass.behind, pass.lens.size.width, x, y) : FLT_MAX;
+WEFT_KERNEL Float ceiling_at(const Pass& pass, Int x, Int y) {
+  return pass.behind.depth ? nearness_in(pass.behind, pass.lens.size.width, x, y) : splat(FLT_MAX);
 }
 
-/// A pixel before drawing. Where the window is shut it is nearer than anything, to cull clusters.
-WEFT_KERNEL Visible cleared_pixel(const Pass& pass, int x, int y) {
-  const float far_limit = nearness_in(pass.in_front, pass.lens.size.width, x, y);
-  return visible(far_limit < ceiling_at(pass, x, y) ? far_limit : 2.f, raster::no_tag);
+/// A pixel's nearness before drawing. Where the window is shut it is above all, to cull clusters.
+WEFT_KERNEL Float cleared_nearness(const Pass& pass, Int x, Int y, Float ceiling) {
+  const Float far_limit = nearness_in(pass.in_front, pass.lens.size.width, x, y);
+  return far_limit < ceiling ? far_limit : splat(2.f);
 }
 
 WEFT_KERNEL Uint tags_of(const Part& part, Int element) {
@@ -79,7 +80,8 @@ WEFT_KERNEL_CALL void draw_wide_triangles(const Lens& lens, const Part& part, In
     WideTriangle triangle;
     if (!triangle.set_up(lens, part.projection, view, outline, i, in_frame)) continue;
     // Above 1, the near plane must still be able to cut it.
-    triangle.limit_nearness(lane(around.nearness, i) < 1 ? lane(around.nearness, i) : 2);
+    const float nearest = lane(around.nearest, i);
+    triangle.limit_nearness(nearest < 1 ? nearest : 2, lane(around.farthest, i));
     draw_blocks(triangle, pixels, tags, canvas);
   }
 }

@@ -25,7 +25,8 @@ WEFT_KERNEL Footprint cluster_footprint(const Lens& lens, const Part& part, int 
   const float radius = part.elements.shape == Shape::triangle ? 0 : part.paint.radius;
   Footprint footprint =
       footprint_of(lens, projection, middle - reach, middle + reach, radius + 2 * rounding_margin);
-  footprint.nearness = max(footprint.nearness * (1 + rounding), Float{});
+  footprint.nearest = max(footprint.nearest * (1 + rounding), Float{});
+  footprint.farthest *= 1 - 2 * rounding;
   // Without a finite vertex, the box is inside out.
   footprint.pixels.right = half.x >= 0.f ? footprint.pixels.right : Int{};
   return footprint;
@@ -39,14 +40,15 @@ WEFT_KERNEL void run(const raster::FootprintsJob& job, std::int64_t item) {
   const int first = static_cast<int>(item) * lanes;
   const Part& part = part_with_cluster(job.pass, first);
   const int in_part = first - part.first_cluster;
-  const auto [pixels, nearness] = cluster_footprint(job.pass.lens, part, in_part);
+  const auto [pixels, nearest, farthest] = cluster_footprint(job.pass.lens, part, in_part);
   const Mask shown = pixels.filled() & lanes_below(part.clusters.count - in_part);
   const Int beyond = splat(INT16_MAX);
   const Rects rects{shown ? pixels.left : beyond, shown ? pixels.top : beyond,
                     shown ? pixels.right : Int{}, shown ? pixels.bottom : Int{}};
   store(footprints.first_corners + first, rects.left | rects.top << 16);
   store(footprints.end_corners + first, rects.right | rects.bottom << 16);
-  store(footprints.nearness + first, nearness);
+  store(footprints.nearest + first, nearest);
+  store(footprints.farthest + first, farthest);
   if (lanes == 1) return;
   footprints.group_first_corners[item] = least(rects.left) | least(rects.top) << 16;
   footprints.group_end_corners[item] = greatest(rects.right) | greatest(rects.bottom) << 16;

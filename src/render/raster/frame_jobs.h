@@ -22,13 +22,14 @@ struct DepthLimit {
   Rect drawn;
 };
 
-/// The pixels that each of the frame's clusters may cover, and the largest nearness it may have.
+/// The pixels that each of the frame's clusters may cover, and the range of nearness it may have.
 /// A corner is x + 65536 * y.
 struct Footprints {
   int count;
   int* first_corners;
   int* end_corners;
-  float* nearness;
+  float* nearest;
+  float* farthest;
   /// The same corners around each register of clusters.
   int* group_first_corners;
   int* group_end_corners;
@@ -55,13 +56,12 @@ struct FootprintsJob {
 
 // With SIMD, each thread finishes one tile of the screen after another.
 
-struct TileScratch {
-  static constexpr int largest_side = 256;
+struct alignas(64) TileScratch {
+  static constexpr Extent largest{256, 128};
   static constexpr int cluster_room = 32768;
-  static constexpr int fragment_room = 2048;
+  static constexpr int fragment_room = 4096;
 
-  Visible pixels[largest_side * largest_side];
-  float ceilings[largest_side * largest_side];
+  Visible pixels[largest.width * largest.height], ceilings[largest.width * largest.height];
   int found[cluster_room + widest_lanes], sorted[cluster_room];
   std::uint32_t fragment_places[fragment_room], fragment_tags[fragment_room],
       fragment_nearness[fragment_room];

@@ -9,22 +9,19 @@
 #include <span>
 #include <vector>
 
-#include "core/buffer.h"
 #include "core/parallel.h"
 
 namespace weft::raster {
 namespace {
 
-struct Entry {
-  std::uint32_t key;
-  int place;
-};
+using Entry = KeySorter::Entry;
 
 constexpr int digit_bits = 9;
 constexpr int most_bucket_bits = key_bits - 2 * digit_bits;
 
 /// Groups the keys by their bits from `shift` up. Returns where each group ends.
-std::vector<int> distribute(std::span<const std::uint32_t> keys, int shift, Entry* entries) {
+std::vector<int> distribute(std::span<const std::uint32_t> keys, int first_number, int shift,
+                            Entry* entries) {
   const std::size_t buckets = std::size_t{1} << (key_bits - shift);
   const std::size_t chunks = std::min<std::size_t>(thread_count(), keys.size() / 32768 + 1);
   std::vector<int> cursors(chunks * buckets);
@@ -34,7 +31,7 @@ std::vector<int> distribute(std::span<const std::uint32_t> keys, int shift, Entr
         int* mine = cursors.data() + chunk * buckets;
         const std::size_t end = keys.size() * (chunk + 1) / chunks;
         for (std::size_t i = keys.size() * chunk / chunks; i < end; ++i)
-          use(mine[keys[i] >> shift], Entry{keys[i], static_cast<int>(i)});
+          use(mine[keys[i] >> shift], Entry{keys[i], first_number + static_cast<int>(i)});
       }
     });
   };
@@ -61,23 +58,26 @@ void sort_bucket(std::span<const Entry> entries, int shift, std::vector<Entry>& 
   for (const Entry entry : std::span(halfway).first(entries.size())) {
     const int to = cursors[1][digit(entry, 1)]++;
     keys[to] = entry.key;
-    order[to] = entry.place;
+    order[to] = entry.number;
   }
 }
 
 }  // namespace
 
-void sort_keys_on_host(std::uint32_t* keys, int* order, std::size_t count) {
+void KeySorter::sort(std::uint32_t* keys, int count, int first_number, int* order) {
+#ifdef WEFT_SORTS_ON_GPU
+  if (scratch_.on_gpu()) return sort_on_gpu(keys, count, first_number, order);
+#endif
+  const auto size = static_cast<std::size_t>(count);
   const int shift =
-      key_bits - std::min<int>(static_cast<int>(std::bit_width(count >> 10)), most_bucket_bits);
-  Buffer<Entry> entries(count);
-  const std::vector<int> ends = distribute({keys, count}, shift, entries.data());
-  parallel_for(std::ssize(ends), 8, [&](std::int64_t first, std::int64_t last) {
+      key_bits - std::min<int>(static_cast<int>(std::bit_width(size >> 10)), most_bucket_bits);
+  const std::vector<int> ends = distribute({keys, size}, first_number, shift, scratch_.data());
+  parallel_for(std::ssize(ends), 2, [&](std::int64_t first, std::int64_t last) {
     std::vector<Entry> halfway;
     for (std::int64_t bucket = first; bucket < last; ++bucket) {
       const int begin = bucket == 0 ? 0 : ends[bucket - 1];
       if (begin == ends[bucket]) continue;
-      sort_bucket(entries.span().subspan(begin, ends[bucket] - begin), shift - 2 * digit_bits,
+      sort_bucket(scratch_.span().subspan(begin, ends[bucket] - begin), shift - 2 * digit_bits,
                   halfway, keys + begin, order + begin);
     }
   });

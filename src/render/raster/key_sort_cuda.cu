@@ -7,30 +7,28 @@
 namespace weft::raster {
 namespace {
 
-__global__ void number(int* places, int count) {
-  const int index = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-  if (index < count) places[index] = index;
+__global__ void number(int* numbers, int count, int first) {
+  const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index < count) numbers[index] = first + static_cast<int>(index);
 }
 
 }  // namespace
 
-void sort_keys_on_gpu(std::uint32_t* keys, int* order, std::size_t count) {
+void KeySorter::sort_on_gpu(std::uint32_t* keys, int count, int first_number, int* order) {
   constexpr int block = 256;
-  const int items = static_cast<int>(count);
-  number<<<(items + block - 1) / block, block>>>(order, items);
+  number<<<(count - 1) / block + 1, block>>>(order, count, first_number);
   gpu::check_launch();
 
-  Buffer<std::uint32_t> other_keys(Device::cuda, count);
-  Buffer<int> other_order(Device::cuda, count);
-  cub::DoubleBuffer<std::uint32_t> key_pair(keys, other_keys.data());
-  cub::DoubleBuffer<int> order_pair(order, other_order.data());
+  auto* const spare = reinterpret_cast<int*>(scratch_.data());
+  cub::DoubleBuffer<std::uint32_t> key_pair(keys, reinterpret_cast<std::uint32_t*>(spare));
+  cub::DoubleBuffer<int> order_pair(order, spare + count);
   std::size_t bytes = 0;
-  cub::DeviceRadixSort::SortPairs(nullptr, bytes, key_pair, order_pair, items, 0, key_bits);
+  cub::DeviceRadixSort::SortPairs(nullptr, bytes, key_pair, order_pair, count, 0, key_bits);
   Buffer<std::byte> scratch(Device::cuda, bytes);
-  cub::DeviceRadixSort::SortPairs(scratch.data(), bytes, key_pair, order_pair, items, 0, key_bits);
+  cub::DeviceRadixSort::SortPairs(scratch.data(), bytes, key_pair, order_pair, count, 0, key_bits);
   gpu::check_launch();
-  if (key_pair.Current() != keys) gpu::copy(keys, other_keys.data(), other_keys.bytes());
-  if (order_pair.Current() != order) gpu::copy(order, other_order.data(), other_order.bytes());
+  if (key_pair.Current() != keys) gpu::copy(keys, key_pair.Current(), count * sizeof(*keys));
+  if (order_pair.Current() != order) gpu::copy(order, order_pair.Current(), count * sizeof(*order));
 }
 
 }  // namespace weft::raster

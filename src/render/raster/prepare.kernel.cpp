@@ -1,7 +1,7 @@
 #include <cfloat>
 
 #include "core/kernel.h"
-#include "render/raster/elements.kernel.h"
+#include "render/raster/prefetch.kernel.h"
 #include "render/raster/prepare_jobs.h"
 
 namespace weft::WEFT_TARGET {
@@ -54,18 +54,19 @@ template <>
 WEFT_KERNEL void run(const raster::CurveKeysJob& job, std::int64_t item) {
   const Elements& elements = job.elements;
   const int first = static_cast<int>(item) * lanes;
-  const Int vertex = corners_of(elements, min(first + lane_index(), splat(elements.count - 1))).x;
+  const Int vertex =
+      corners_of(elements, job.first + min(first + lane_index(), splat(job.count - 1))).x;
   const Float3 cell = (position_of(elements, vertex) - splat(job.origin)) * job.cells_per_unit;
   const Int key = curve_bits(cell.x) | curve_bits(cell.y) << 1 | curve_bits(cell.z) << 2;
-  store_first(job.keys + first, key, elements.count - first);
+  store_first(job.keys + first, key, job.count - first);
 }
 WEFT_EXPORT_JOB(raster::CurveKeysJob);
 
 template <>
 WEFT_KERNEL void run(const raster::CutClustersJob& job, std::int64_t item) {
   constexpr int size = raster::Clusters::mean_size;
-  const int begin = min(static_cast<int>(item) * size, job.element_count);
-  const int end = item == 0 ? 0 : min(begin + size, job.element_count);
+  const int begin = min(static_cast<int>(item) * size, job.count);
+  const int end = item == 0 ? 0 : min(begin + size, job.count);
   // A jump's length is about the exponent of the keys' difference; the mantissa makes room for the
   // place.
   Int longest = splat(size - 1);
@@ -75,15 +76,19 @@ WEFT_KERNEL void run(const raster::CutClustersJob& job, std::int64_t item) {
         (bit_cast<Int>(to_float(jump)) & -size) | (size - 1 - (at - begin + lane_index()));
     longest = lanes_below(end - at) ? max(longest, ranked) : longest;
   }
-  job.starts[item] = begin + (size - 1 - greatest(longest) % size);
+  job.starts[item] = job.first + begin + (size - 1 - greatest(longest) % size);
 }
 WEFT_EXPORT_JOB(raster::CutClustersJob);
 
 template <>
 WEFT_KERNEL void run(const raster::ClusterBoxesJob& job, std::int64_t item) {
-  const int end = job.clusters.starts[item + 1];
+  constexpr int lead = 128;
+  const std::int64_t cluster = job.first_cluster + item;
+  const int end = job.clusters.starts[cluster + 1];
   GrowingBox box;
-  for (int at = job.clusters.starts[item]; at < end; at += lanes) {
+  for (int at = job.clusters.starts[cluster]; at < end; at += lanes) {
+    if (lanes > 1 && job.sorted - at >= lead + lanes)
+      prefetch_indices(job.elements, load<Int>(job.clusters.order + at + lead));
     const Vector3<Int> corners = corners_of(job.elements, elements_at(job.clusters, at, end));
     WEFT_UNROLL
     for (int k = 0; k < 3; ++k) box.include(position_of(job.elements, corners[k]));
@@ -93,8 +98,8 @@ WEFT_KERNEL void run(const raster::ClusterBoxesJob& job, std::int64_t item) {
     const float low = least(box.low[axis]);
     const float high = greatest(box.high[axis]);
     const float center = 0.5f * low + 0.5f * high;
-    job.boxes[std::int64_t{axis} * job.clusters.count + item] = center;
-    job.boxes[std::int64_t{axis + 3} * job.clusters.count + item] =
+    job.boxes[std::int64_t{axis} * job.clusters.count + cluster] = center;
+    job.boxes[std::int64_t{axis + 3} * job.clusters.count + cluster] =
         max(high - center, center - low);
   }
 }

@@ -18,11 +18,12 @@ struct BoundsJob {
   std::uint32_t* largest;  ///< Of x, y, z, -x, -y and -z. They start as 0.
 };
 
-/// Each element's place along a Z-order curve. A lane takes an element.
+/// Each element's place along a Z-order curve. A lane takes an element of the batch.
 struct CurveKeysJob {
   static constexpr int axis_bits = 10;
 
   Elements elements;
+  int first, count;
   Vec3f origin;
   float cells_per_unit;
   std::uint32_t* keys;
@@ -31,14 +32,16 @@ struct CurveKeysJob {
 /// Item `i` starts cluster `i` at the curve's longest jump among the i-th `mean_size` elements.
 struct CutClustersJob {
   const std::uint32_t* sorted_keys;
-  int element_count;
+  int first, count;  ///< The batch's elements.
   int* starts;
 };
 
-/// An item is a cluster.
+/// An item is a cluster of the batch.
 struct ClusterBoxesJob {
   Elements elements;
   Clusters clusters;
+  int first_cluster;
+  int sorted;  ///< How much of the order is known.
   float* boxes;
 };
 

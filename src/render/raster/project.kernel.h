@@ -79,7 +79,7 @@ inline constexpr float rounding_margin = 1.f / 64;
 
 struct Footprint {
   Rects pixels;
-  Float nearness;
+  Float nearest, farthest;
 };
 
 /// Of the part of a box of view space that lies beyond the near plane.
@@ -90,11 +90,13 @@ WEFT_KERNEL Footprint footprint_of(const Lens& lens, const Projection& projectio
     return to_screen(lens, projection, {x, y, z});
   };
   const Float3 first = corner(low.x, high.y, near_z);
+  const Float3 last = corner(low.x, high.y, high.z);
   Rects pixels =
-      pixels_between(lens, lower(first, corner(low.x, high.y, high.z)),
+      pixels_between(lens, lower(first, last),
                      upper(corner(high.x, low.y, near_z), corner(high.x, low.y, high.z)), margin);
   pixels.right = high.z >= lens.near_z ? pixels.right : Int{};
-  return {pixels, low.z > lens.near_z ? min(first.z, splat(1.f)) : splat(1.f)};
+  return {pixels, low.z > lens.near_z ? min(first.z, splat(1.f)) : splat(1.f),
+          apply(projection.back_bias, min(last.z, splat(1.f)))};
 }
 
 /// The last part for which `reached` holds; it does for the first.

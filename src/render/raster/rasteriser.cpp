@@ -1,7 +1,6 @@
 #include "render/raster/rasteriser.h"
 
 #include <algorithm>
-#include <array>
 #include <cfloat>
 
 #include "core/error.h"
@@ -91,12 +90,18 @@ raster::DepthLimit limit_of(const DepthImage* image) {
 
 /// Large tiles set up fewer clusters twice; small ones share the work more evenly.
 Extent tile_size(const Rect& drawn, int threads) {
-  Extent tile{raster::TileScratch::largest_side, raster::TileScratch::largest_side};
+  Extent tile = raster::TileScratch::largest;
   while (tile.width > 32 &&
          divide_up(drawn.width(), tile.width) * divide_up(drawn.height(), tile.height) <
              12 * threads)
     (tile.height < tile.width ? tile.width : tile.height) /= 2;
   return tile;
+}
+
+/// Scattered clusters are drawn in slabs from front to back, each culled by those before it. More
+/// slabs cull more, but each costs four launches.
+int slab_count(int clusters) {
+  return clusters < 1024 ? 1 : std::min(2 + static_cast<int>(std::sqrt(clusters / 16384.)), 12);
 }
 
 }  // namespace
@@ -158,10 +163,12 @@ raster::Footprints Rasteriser::State::footprints() {
   const std::size_t count = cluster_count;
   const std::size_t groups = lane_count(device) > 1 ? count / lane_count(device) : 0;
   int* const words = room_for(corners, device, 2 * (count + groups));
+  float* const nearness = room_for(cluster_nearness, device, 2 * count);
   return {.count = cluster_count,
           .first_corners = words,
           .end_corners = words + count,
-          .nearness = room_for(cluster_nearness, device, count),
+          .nearest = nearness,
+          .farthest = nearness + count,
           .group_first_corners = words + 2 * count,
           .group_end_corners = words + 2 * count + groups};
 }
@@ -178,10 +185,7 @@ void Rasteriser::State::draw_in_tiles(const Pass& pass) {
 }
 
 void Rasteriser::State::draw_scattered(const Pass& pass, const View& view) {
-  // Many clusters are drawn in slabs from front to back, each culled by those before it. These are
-  // the shares of the scene's depth at which they end.
-  constexpr std::array slab_ends{0.2, 0.35, 0.55, 1.};
-  const std::size_t slabs = cluster_count < 1024 ? 1 : slab_ends.size();
+  const int slabs = slab_count(cluster_count);
   const std::size_t large_room = std::clamp<std::int64_t>(view.size.pixels() / 2, 1024, 1 << 22);
   const Extent coarse{divide_up(view.size.width, Scatter::coarse_side),
                       divide_up(view.size.height, Scatter::coarse_side)};
@@ -192,7 +196,7 @@ void Rasteriser::State::draw_scattered(const Pass& pass, const View& view) {
                   .chosen = room_for(chosen, device, cluster_count),
                   .large = room_for(large, device, large_room),
                   .large_room = static_cast<std::uint32_t>(large_room),
-                  .counts = room_for(counts, device, slab_ends.size()),
+                  .counts = room_for(counts, device, slabs),
                   .teams = device == Device::cuda ? 32768 : 1024};
   counts.fill_bytes(0);
   const std::int64_t drawn_pixels = std::int64_t{pass.drawn.width()} * pass.drawn.height();
@@ -200,8 +204,9 @@ void Rasteriser::State::draw_scattered(const Pass& pass, const View& view) {
 
   launch(device, raster::ClearJob{scatter}, drawn_pixels, 16384);
   float high = FLT_MAX;
-  for (std::size_t slab = 0; slab < slabs; ++slab, ++scatter.counts) {
-    const double end_z = std::lerp(nearest_z, farthest_z, slab_ends[slab]);
+  for (int slab = 0; slab < slabs; ++slab, ++scatter.counts) {
+    // The last slab is thick, since most of it is hidden.
+    const double end_z = std::lerp(nearest_z, farthest_z, 0.8 * (slab + 1) / slabs);
     const auto low = static_cast<float>(slab + 1 == slabs ? -1 : view.project({0, 0, end_z}).z);
     if (slab > 0) launch(device, raster::FarthestJob{scatter}, coarse.pixels(), 256);
     launch(device, raster::ChooseClustersJob{scatter, low, high, slab > 0}, cluster_count, 1024);

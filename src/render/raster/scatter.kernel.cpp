@@ -108,7 +108,8 @@ WEFT_KERNEL const LargeElement& element_with_block(const LargeElement* elements,
 template <>
 WEFT_KERNEL void run(const raster::ClearJob& job, std::int64_t item) {
   const auto [x, y, index] = place_in_drawn(job.pass, item);
-  job.pixels[index] = cleared_pixel(job.pass, x, y);
+  job.pixels[index] =
+      visible(cleared_nearness(job.pass, x, y, ceiling_at(job.pass, x, y)), raster::no_tag);
 }
 
 template <>
@@ -127,7 +128,7 @@ WEFT_KERNEL void run(const raster::FarthestJob& job, std::int64_t item) {
 template <>
 WEFT_KERNEL void run(const raster::ChooseClustersJob& job, std::int64_t item) {
   const auto cluster = static_cast<int>(item);
-  const float nearness = job.pass.footprints.nearness[cluster];
+  const float nearness = job.pass.footprints.nearest[cluster];
   if (!(nearness > job.low && nearness <= job.high)) return;
   const Rect pixels = cluster_pixels(job.pass.footprints, cluster).within(job.pass.drawn);
   if (pixels.empty() || (job.skip_hidden && is_hidden(job, pixels, nearness))) return;

@@ -17,6 +17,28 @@ struct Stamp {
   Uint tags;
 };
 
+/// A stamp as it lies in memory. Its pixels are signed, so that a negative nearness loses.
+struct Halves {
+  using Pixels = std::int64_t __attribute__((vector_size(4 * lanes)));
+  Pixels left, right;
+
+  WEFT_KERNEL static Halves of(const Stamp& stamp) {
+    const auto tags = bit_cast<Float>(stamp.tags);
+    return {bit_cast<Pixels>(shuffle_fours<0, 4, 1, 5>(tags, stamp.nearness)),
+            bit_cast<Pixels>(shuffle_fours<2, 6, 3, 7>(tags, stamp.nearness))};
+  }
+  WEFT_KERNEL void store_at(Visible* pixels) const {
+    store(pixels, left);
+    store(pixels + lanes / 2, right);
+  }
+};
+
+WEFT_KERNEL Stamp load_stamp(const Visible* pixels) {
+  const auto left = load<Float>(pixels), right = load<Float>(pixels + lanes / 2);
+  return {shuffle_fours<1, 3, 5, 7>(left, right),
+          bit_cast<Uint>(shuffle_fours<0, 2, 4, 6>(left, right))};
+}
+
 class TileCanvas {
  public:
   /// `pixels` starts at a stamp's corner.
@@ -24,37 +46,45 @@ class TileCanvas {
       : clip(pixels),
         scratch_(scratch),
         pitch_((pixels.width() + stamp_size.width - 1) & -stamp_size.width),
+        size_(pitch_ * ((pixels.height() + stamp_size.height - 1) & -stamp_size.height)),
         origin_(pixels.top * pitch_ + pixels.left * stamp_size.height),
         has_ceiling_(pass.behind.depth != nullptr) {}
 
   WEFT_KERNEL void clear(const Pass& pass) {
-    if (!pass.behind.depth && !pass.in_front.depth) {
-      const int count = pitch_ * ((clip.height() + stamp_size.height - 1) & -stamp_size.height);
-      for (int at = 0; at < count; at += lanes / 2)
-        store(scratch_.pixels + at, raster::no_tag + Pixels{});
-      return;
-    }
-    for (int y = clip.top; y < ((clip.bottom + stamp_size.height - 1) & -stamp_size.height); ++y)
-      for (int x = clip.left; x < clip.left + pitch_; ++x) {
-        scratch_.pixels[place(x, y)] = cleared_pixel(pass, x, y);
-        scratch_.ceilings[place(x, y)] = ceiling_at(pass, x, y);
+    const bool has_window = has_ceiling_ || pass.in_front.depth;
+    for (int top = clip.top; top < clip.bottom; top += stamp_size.height)
+      for (int left = clip.left; left < clip.right; left += stamp_size.width) {
+        const int at = stamp_place(left, top);
+        Float nearness{};
+        if (has_window) {
+          const Int x = left + stamp_column(), y = top + stamp_row();
+          const Float ceiling = ceiling_at(pass, x, y);
+          Halves::of({ceiling, Uint{}}).store_at(scratch_.ceilings + at);
+          nearness = cleared_nearness(pass, x, y, ceiling);
+        }
+        Halves::of({nearness, raster::no_tag + Uint{}}).store_at(scratch_.pixels + at);
       }
   }
 
   [[nodiscard]] WEFT_KERNEL Stamp stamp_at(int x, int y) const {
-    const Visible* pixels = scratch_.pixels + stamp_place(x, y);
-    const auto left = load<Float>(pixels), right = load<Float>(pixels + lanes / 2);
-    return {shuffle_fours<1, 3, 5, 7>(left, right),
-            bit_cast<Uint>(shuffle_fours<0, 2, 4, 6>(left, right))};
+    return load_stamp(scratch_.pixels + stamp_place(x, y));
   }
 
-  /// Whether all of `pixels` are nearer than `nearness`.
-  [[nodiscard]] WEFT_KERNEL bool hides(const Rect& pixels, float nearness) const {
+  /// Of a later stamp, row by row, or else of the last.
+  [[nodiscard]] WEFT_KERNEL Uint tags_after(int x, int y, int stamps) const {
+    return load_stamp(scratch_.pixels + min(stamp_place(x, y) + stamps * lanes, size_ - lanes))
+        .tags;
+  }
+
+  /// Whether each of `pixels` shows something nearer than this range or has been peeled past it.
+  [[nodiscard]] WEFT_KERNEL bool hides(const Rect& pixels, float nearest, float farthest) const {
     for (int y = pixels.top & -stamp_size.height; y < pixels.bottom; y += stamp_size.height) {
-      Float farthest = splat(FLT_MAX);
-      for (int x = pixels.left & -stamp_size.width; x < pixels.right; x += stamp_size.width)
-        farthest = min(farthest, stamp_at(x, y).nearness);
-      if (any(farthest <= nearness)) return false;
+      Float open = splat(FLT_MAX);
+      for (int x = pixels.left & -stamp_size.width; x < pixels.right; x += stamp_size.width) {
+        const Float lower = min(open, stamp_at(x, y).nearness);
+        open = has_ceiling_ ? (ceilings_at(stamp_place(x, y)) > farthest ? lower : open) : lower;
+      }
+      if (any(open <= nearest)) return false;
     }
     return true;
   }
@@ -74,7 +104,7 @@ class TileCanvas {
     for (int i = 0, count = fragments_; i < count; ++i) {
       const std::uint32_t at = scratch_.fragment_places[i];
       const auto nearness = bit_cast<float>(scratch_.fragment_nearness[i]);
-      if (has_ceiling_ && !(nearness < scratch_.ceilings[at])) continue;
+      if (has_ceiling_ && !(nearness < nearness_of(scratch_.ceilings[at]))) continue;
       scratch_.pixels[at] =
           max<std::int64_t>(visible(nearness, scratch_.fragment_tags[i]), scratch_.pixels[at]);
     }
@@ -84,10 +114,7 @@ class TileCanvas {
   const Rect clip;
 
  private:
-  /// Half a stamp. Signed, so that a negative nearness loses.
-  using Pixels = std::int64_t __attribute__((vector_size(4 * lanes)));
-
-  static constexpr int small_side = 6;
+  static constexpr int small_side = 8;
 
   [[nodiscard]] WEFT_KERNEL int stamp_place(int x, int y) const {
     return y * pitch_ + x * stamp_size.height - origin_;
@@ -153,22 +180,21 @@ class TileCanvas {
       }
   }
 
+  [[nodiscard]] WEFT_KERNEL Float ceilings_at(int at) const {
+    return load_stamp(scratch_.ceilings + at).nearness;
+  }
+
   WEFT_KERNEL void keep_nearest(int at, Float nearness, Uint tags) {
-    if (has_ceiling_) {
-      const auto ceilings =
-          gather<Float>(scratch_.ceilings + at, place(stamp_column(), stamp_row()) + origin_);
-      nearness = nearness < ceilings ? nearness : Float{};
-    }
-    const auto keep = [](Visible* pixels, Float fragments) {
-      store(pixels, max(bit_cast<Pixels>(fragments), load<Pixels>(pixels)));
-    };
-    const auto tag_bits = bit_cast<Float>(tags);
-    keep(scratch_.pixels + at, shuffle_fours<0, 4, 1, 5>(tag_bits, nearness));
-    keep(scratch_.pixels + at + lanes / 2, shuffle_fours<2, 6, 3, 7>(tag_bits, nearness));
+    if (has_ceiling_) nearness = nearness < ceilings_at(at) ? nearness : Float{};
+    Visible* const pixels = scratch_.pixels + at;
+    const auto [left, right] = Halves::of({nearness, tags});
+    Halves{max(left, load<Halves::Pixels>(pixels)),
+           max(right, load<Halves::Pixels>(pixels + lanes / 2))}
+        .store_at(pixels);
   }
 
   raster::TileScratch& scratch_;
-  const int pitch_, origin_;
+  const int pitch_, size_, origin_;
   const bool has_ceiling_;
   int fragments_ = 0;
 };

@@ -5,6 +5,7 @@
 #include "render/raster/frame_jobs.h"
 
 #if WEFT_LANES > 1
+#include "render/raster/prefetch.kernel.h"
 #include "render/raster/shade.kernel.h"
 #include "render/raster/tile_canvas.kernel.h"
 #endif
@@ -60,13 +61,87 @@ WEFT_KERNEL_CALL void sort_front_to_back(const float* nearness, const int* found
   for (int i = 0; i < count; ++i) sorted[starts[(nearest - bits(i)) >> shift]++] = found[i];
 }
 
-WEFT_KERNEL_CALL void draw_cluster(const Pass& pass, int cluster, TileCanvas& canvas) {
-  const Part& part = part_with_cluster(pass, cluster);
-  const int* range = part.clusters.starts + (cluster - part.first_cluster);
-  for (int at = range[0], end = range[1]; at < end; at += lanes)
-    draw_elements(pass.lens, part, elements_at(part.clusters, at, end), lanes_below(end - at),
-                  canvas);
-  canvas.flush();
+/// Draws each register of elements some time after it came, when its data is in the cache.
+class DrawQueue {
+ public:
+  WEFT_KERNEL DrawQueue(const Pass& pass, TileCanvas& canvas) : pass_(pass), canvas_(canvas) {}
+
+  WEFT_KERNEL void add_cluster(int cluster) {
+    const Part& part = part_with_cluster(pass_, cluster);
+    const int* range = part.clusters.starts + (cluster - part.first_cluster);
+    for (int at = range[0], end = range[1]; at < end; at += lanes) {
+      __builtin_prefetch(part.clusters.order + at + lanes - 1);
+      advance({&part, at, end});
+    }
+    canvas_.flush();
+  }
+
+  WEFT_KERNEL void finish() {
+    for (int i = 0; i < 3 * lead; ++i) advance({});
+    canvas_.flush();
+  }
+
+ private:
+  struct Run {
+    const Part* part;  ///< Null for none.
+    int at, end;
+
+    [[nodiscard]] WEFT_KERNEL Int elements() const { return elements_at(part->clusters, at, end); }
+  };
+
+  static constexpr int lead = 32 / lanes;
+
+  __attribute__((noinline)) void advance(Run newest) {
+    const auto aged = [&](unsigned steps) -> Run& { return runs_[(next_ - steps) % (4 * lead)]; };
+    aged(0) = newest;
+    if (const Run& run = aged(lead); run.part) prefetch_indices(run.part->elements, run.elements());
+    if (const Run& run = aged(2 * lead); run.part)
+      prefetch_corners(run.part->elements.positions,
+                       corners_of(run.part->elements, run.elements()));
+    if (const Run& run = aged(3 * lead); run.part)
+      draw_elements(pass_.lens, *run.part, run.elements(), lanes_below(run.end - run.at), canvas_);
+    ++next_;
+  }
+
+  const Pass& pass_;
+  TileCanvas& canvas_;
+  Run runs_[4 * lead] = {};
+  unsigned next_ = 0;
+};
+
+/// One part in a stamp, and its elements. Lanes that show none of it repeat one that does.
+struct Shown {
+  const Part* part;
+  Mask mask;
+  Uint tags;
+
+  /// Takes the part of the first lane `among` these.
+  WEFT_KERNEL Shown(const Pass& pass, Uint stamp_tags, unsigned among) {
+    const std::uint32_t first = lane(stamp_tags, first_set(among));
+    part = &part_with_tag(pass, first);
+    mask = part->first_tag - stamp_tags < static_cast<std::uint32_t>(part->elements.count);
+    tags = mask ? stamp_tags : first + Uint{};
+  }
+  [[nodiscard]] WEFT_KERNEL Int elements() const { return to_signed(part->first_tag - tags); }
+};
+
+/// Calls `use` with what a stamp shows, unless that is one element, which soon is in the cache.
+template <class Use>
+WEFT_KERNEL void if_varied(const Pass& pass, const Uint& tags, const Use& use) {
+  if (any(tags != tags[0])) use(Shown(pass, tags, mask_bits(tags != raster::no_tag)));
+}
+
+/// Asks for what the stamps some way after the one at (x, y) will need.
+WEFT_KERNEL void prefetch_stamps(const Pass& pass, const TileCanvas& canvas, int x, int y) {
+  constexpr int lead = 4;
+  if_varied(pass, canvas.tags_after(x, y, 2 * lead),
+            [](const Shown& shown) { prefetch_indices(shown.part->elements, shown.elements()); });
+  if_varied(pass, canvas.tags_after(x, y, lead), [](const Shown& shown) {
+    const Part& part = *shown.part;
+    const Vector3<Int> corners = corners_of(part.elements, shown.elements());
+    prefetch_corners(part.elements.positions, corners);
+    if (part.paint.normals) prefetch_corners(part.paint.normals, corners);
+  });
 }
 
 /// Remembers the last stamp's elements, since on large ones the next has the same.
@@ -75,17 +150,13 @@ class StampShader {
   WEFT_KERNEL Uint shade(const Pass& pass, Uint tags, int x, int y) {
     Uint colors{};
     for (unsigned rest = mask_bits(tags != raster::no_tag); rest != 0;) {
-      const std::uint32_t first = lane(tags, first_set(rest));
-      const Part& part = part_with_tag(pass, first);
-      const Mask of_part = part.first_tag - tags < static_cast<std::uint32_t>(part.elements.count);
-      const Uint wanted = of_part ? tags : first + Uint{};
-      if (any(wanted != fetched_))
-        patch_.fetch(pass.lens, part, to_signed(part.first_tag - wanted));
-      fetched_ = wanted;
-      const Uint shaded =
-          patch_.shade(pass.lens, part, to_float(x + stamp_column()), to_float(y + stamp_row()));
-      colors = of_part ? shaded : colors;
-      rest &= ~mask_bits(of_part);
+      const Shown shown(pass, tags, rest);
+      if (any(shown.tags != fetched_)) patch_.fetch(pass.lens, *shown.part, shown.elements());
+      fetched_ = shown.tags;
+      const Uint shaded = patch_.shade(pass.lens, *shown.part, to_float(x + stamp_column()),
+                                       to_float(y + stamp_row()));
+      colors = shown.mask ? shaded : colors;
+      rest &= ~mask_bits(shown.mask);
     }
     return colors;
   }
@@ -117,6 +188,7 @@ WEFT_KERNEL_CALL void shade_tile(const Pass& pass, const TileCanvas& canvas) {
   StampShader shader;
   for (int y = tile.top; y < tile.bottom; y += stamp_size.height)
     for (int x = tile.left; x < tile.right; x += stamp_size.width) {
+      prefetch_stamps(pass, canvas, x, y);
       const Stamp stamp = canvas.stamp_at(x, y);
       const Extent room{tile.right - x, tile.bottom - y};
       store_stamp(pass.depth + y * pitch + x, pitch,
@@ -129,16 +201,19 @@ WEFT_KERNEL void draw_tile(const Pass& pass, const Rect& tile, TileScratch& scra
   const Footprints& footprints = pass.footprints;
   TileCanvas canvas(pass, tile, scratch);
   canvas.clear(pass);
+  DrawQueue queue(pass, canvas);
   for (int group = 0; group < footprints.count / lanes;) {
     const int count = find_clusters(footprints, tile, group, scratch.found);
-    sort_front_to_back(footprints.nearness, scratch.found, count, scratch.sorted);
+    sort_front_to_back(footprints.nearest, scratch.found, count, scratch.sorted);
     for (int i = 0; i < count; ++i) {
       const int cluster = scratch.sorted[i];
       if (!canvas.hides(cluster_pixels(footprints, cluster).within(tile),
-                        footprints.nearness[cluster]))
-        draw_cluster(pass, cluster, canvas);
+                        footprints.nearest[cluster],
+                        pass.behind.depth ? footprints.farthest[cluster] : 0))
+        queue.add_cluster(cluster);
     }
   }
+  queue.finish();
   shade_tile(pass, canvas);
 }
 

@@ -46,14 +46,16 @@ struct Triangle {
   };
 
   Edge edges[3];
-  // Nearness is a plane, measured from a pixel nearby, and never above that of all vertices.
+  // Nearness is a plane, measured from a pixel nearby, and held within the range that
+  // culling assumes.
   Int origin_x, origin_y;
-  Float at_origin, per_x, per_y, nearest;
+  Float at_origin, per_x, per_y, nearest, farthest;
 
   [[nodiscard]] WEFT_KERNEL Sample sample(Int x, Int y) const {
     const Float nearness =
         fma(to_float(x - origin_x), per_x, fma(to_float(y - origin_y), per_y, at_origin));
-    return {edges[0].at(x, y) | edges[1].at(x, y) | edges[2].at(x, y), min(nearness, nearest)};
+    return {edges[0].at(x, y) | edges[1].at(x, y) | edges[2].at(x, y),
+            max(min(nearness, nearest), farthest)};
   }
 
   /// Whether it may cover any of the `size` pixels from (x, y) on.
@@ -73,7 +75,7 @@ struct Triangle {
     };
     return {{edge(0), edge(1), edge(2)}, spread(origin_x, i), spread(origin_y, i),
             spread(at_origin, i),        spread(per_x, i),    spread(per_y, i),
-            spread(nearest, i)};
+            spread(nearest, i),          spread(farthest, i)};
   }
 };
 
@@ -102,6 +104,9 @@ struct Outline {
   }
   [[nodiscard]] WEFT_KERNEL Float nearest() const {
     return max(max(corners[0].nearness, corners[1].nearness), corners[2].nearness);
+  }
+  [[nodiscard]] WEFT_KERNEL Float farthest() const {
+    return min(min(corners[0].nearness, corners[1].nearness), corners[2].nearness);
   }
 };
 
@@ -143,6 +148,7 @@ WEFT_KERNEL Triangle narrow_triangle(const Outline& outline, const Projection& p
   triangle.per_x = rise(edges[1].per_x, edges[2].per_x) * float{subpixels};
   triangle.per_y = rise(edges[1].per_y, edges[2].per_y) * float{subpixels};
   triangle.nearest = outline.nearest();
+  triangle.farthest = apply(projection.back_bias, outline.farthest());
 
   WEFT_UNROLL
   for (Triangle::Edge& edge : edges) {

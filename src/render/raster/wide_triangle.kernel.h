@@ -48,7 +48,10 @@ class WideTriangle {
     return true;
   }
 
-  WEFT_KERNEL void limit_nearness(float nearest) { block_.nearest = splat(nearest); }
+  WEFT_KERNEL void limit_nearness(float nearest, float farthest) {
+    block_.nearest = splat(nearest);
+    block_.farthest = splat(farthest);
+  }
 
   /// The triangle for the block that starts at a pixel, or null if it misses the block.
   WEFT_KERNEL const CutTriangle* in_block(int left, int top) {
