@@ -202,41 +202,56 @@ WEFT_KERNEL Float3 unit_vector(const Float3& gradient, float sign) {
           valid ? v.z * scale : Float{}};
 }
 
-/// Places the vertices of a batch from `first` on, as many as there are lanes.
-WEFT_KERNEL void place(const PlaceVerticesJob& job, const Differences& edges, int first, int count,
-                       std::int64_t vertex) {
-  const Float part =
-      clamp(load<Float>(edges.to_isovalue + first) / load<Float>(edges.to_end + first), 0, 1);
-  Float3 gradient;
-  WEFT_UNROLL
-  for (int k = 0; k < 3; ++k)
-    gradient[k] = load<Float>(edges.at_start[k] + first) * (1.f - part) +
-                  load<Float>(edges.at_end[k] + first) * part;
-  const Float3 normal = unit_vector(gradient, job.threshold.inverted ? 1.f : -1.f);
-  const Count3 origin = vector_cast<std::int32_t>(job.voxels.corners.low);
-  for (int i = 0; i < count; ++i) {
-    const auto edge = bit_cast<VertexEdge>(job.positions[vertex + i]);
-    const Vec3f start = vector_cast<float>(origin + Count3{edge.x_and_axis >> 2, edge.y, edge.z});
-    const int axis = edge.x_and_axis & 3;
-    job.positions[vertex + i] =
-        start +
-        Vec3f{to_float(int{axis == 0}), to_float(axis & 1), to_float(axis >> 1)} * lane(part, i);
-    if (job.normals)
-      job.normals[vertex + i] = {lane(normal.x, i), lane(normal.y, i), lane(normal.z, i)};
+/// For a batch of edges: how far along each its vertex lies, and the normal there.
+struct Crossings {
+  float part[batch], normal[3][batch];
+
+  WEFT_KERNEL Crossings(const Differences& edges, float normal_sign) {
+    for (int i = 0; i < batch; i += lanes) {
+      const Float t =
+          clamp(load<Float>(edges.to_isovalue + i) / load<Float>(edges.to_end + i), 0, 1);
+      Float3 gradient;
+      WEFT_UNROLL
+      for (int k = 0; k < 3; ++k)
+        gradient[k] =
+            load<Float>(edges.at_start[k] + i) * (1.f - t) + load<Float>(edges.at_end[k] + i) * t;
+      const Float3 unit = unit_vector(gradient, normal_sign);
+      store(part + i, t);
+      WEFT_UNROLL
+      for (int k = 0; k < 3; ++k) store(normal[k] + i, unit[k]);
+    }
   }
-}
+};
 
 WEFT_KERNEL void place_run(const PlaceVerticesJob& job, std::int64_t item) {
   const std::int64_t end = min((item + 1) * job.run, job.vertices);
+  const Count3 origin = vector_cast<std::int32_t>(job.voxels.corners.low);
   Differences differences{};
+  VertexEdge edges[batch]{};
   for (std::int64_t vertex = item * job.run; vertex < end; vertex += batch) {
     const int left = static_cast<int>(end - vertex);
     const int count = min(left, int{batch});
-    const auto* edges = reinterpret_cast<const VertexEdge*>(job.positions + vertex);
+    const auto* listed = reinterpret_cast<const VertexEdge*>(job.positions + vertex);
+    for (int i = 0; i < count; ++i) edges[i] = listed[i];
     with_type(job.voxels.type,
-              [&](auto zero) { read_edges<decltype(zero)>(job, edges, left, differences); });
-    for (int first = 0; first < count; first += lanes)
-      place(job, differences, first, min(count - first, int{lanes}), vertex + first);
+              [&](auto zero) { read_edges<decltype(zero)>(job, listed, left, differences); });
+    const Crossings crossings(differences, job.threshold.inverted ? 1.f : -1.f);
+    // Always a whole batch, in arrays of its own, so that the compiler makes vector code of it.
+    Vec3f positions[batch], normals[batch];
+    for (int i = 0; i < batch; ++i) {
+      const int axis = edges[i].x_and_axis & 3;
+      const float part = crossings.part[i];
+      positions[i].x = to_float(origin.x + (edges[i].x_and_axis >> 2)) + (axis == 0 ? part : 0);
+      positions[i].y = to_float(origin.y + edges[i].y) + (axis == 1 ? part : 0);
+      positions[i].z = to_float(origin.z + edges[i].z) + (axis == 2 ? part : 0);
+      normals[i].x = crossings.normal[0][i];
+      normals[i].y = crossings.normal[1][i];
+      normals[i].z = crossings.normal[2][i];
+    }
+    Vec3f* positions_out = job.positions + vertex;
+    Vec3f* normals_out = job.normals ? job.normals + vertex : nullptr;
+    for (int i = 0; i < count; ++i) positions_out[i] = positions[i];
+    for (int i = 0; normals_out && i < count; ++i) normals_out[i] = normals[i];
   }
 }
 
