@@ -12,13 +12,17 @@ TEST_P(ReferenceAreas, AreThoseOfIsosurfaceSliceAndBoundary) {
   WEFT_SKIP_WITHOUT_REFERENCE_DATA();
   const auto all = nlohmann::json::parse(read_file(reference_data("expected.json")));
   for (const std::string name :
-       {"volumes/headsq.nrrd", "volumes/HeadMRVolume.mhd", "volumes/ch2bet.nii.gz"}) {
+       {"volumes/headsq.nrrd", "volumes/HeadMRVolume.mhd", "volumes/ch2bet.nii.gz",
+        "volumes/ironProt.vtk", "volumes/hydrogen.vti", "volumes/frogtissue.mhd"}) {
     SCOPED_TRACE(name);
     const auto source = std::get<0>(open_source({reference_data(name)}));
     const Brick brick = whole_brick(source->header().grid);
     Field field{source->header().fields[0]};
     field.values = Buffer<std::byte>(brick.stored_points().count() * size_of(field.info.type));
     source->read(0, 0, brick.stored_points(), field.values.span(), {});
+    // VTK, which gave the reference, stops at the frog's too small CompressedDataSize.
+    if (name == "volumes/frogtissue.mhd")
+      std::ranges::fill(field.values.span().subspan(30'963'285), std::byte{});
     field.values.move_to(device());
     const auto area = [&](const Extraction& extraction) {
       Mesh mesh = extraction(device(), brick, std::array{&std::as_const(field)});
