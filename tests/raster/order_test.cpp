@@ -25,7 +25,7 @@ Frame in_shares(Device device, const Triangles& triangles, const View& view, int
   return merged;
 }
 
-// Each shell alone hides nothing of the next, so this also shows that culling loses nothing.
+// Each share has other clusters and hides less, so this also shows that culling loses nothing.
 TEST_P(DepthOrder, SharingOutAMeshChangesNoBit) {
   std::mt19937 random(11);
   for (const bool orthographic : {false, true}) {
@@ -40,6 +40,31 @@ TEST_P(DepthOrder, SharingOutAMeshChangesNoBit) {
     for (const int ranks : {2, 3, 7, 16})
       EXPECT_EQ(in_shares(device(), triangles, view, ranks).differences(whole), 0) << ranks;
   }
+}
+
+TEST_P(DepthOrder, MoreLargeTrianglesThanTheirListHoldsAreAllDrawn) {
+  std::mt19937 random(13);
+  const View view = view_along_z({48, 40});
+  const Triangles triangles = random_triangles(view, 4000, 0.5f, random);
+  EXPECT_EQ(
+      in_shares(device(), triangles, view, 1).differences(in_shares(device(), triangles, view, 8)),
+      0);
+}
+
+TEST_P(DepthOrder, MoreClustersThanATileListsAtOnceAreAllDrawn) {
+  // A point for each pixel, many times over, and each time a little further away.
+  constexpr int side = 16, layers = 9000;
+  const View view = view_along_z({side, side});
+  Mesh mesh{.positions = Buffer<Vec3f>(side * side * layers),
+            .points = Buffer<std::uint32_t>(side * side * layers)};
+  for (int i = 0; i < side * side * layers; ++i) {
+    const int y = i / (side * layers);
+    mesh.positions[i] = seen_at(view, i % side, y, 1 + 1e-4 * (i / side % layers));
+    mesh.points[i] = i;
+  }
+  const Frame frame = Stage(device()).add(std::move(mesh), {.point_size = 1}).draw(view);
+  for_each_pixel(view.size, [&](int x, int y) { EXPECT_EQ(frame.depth(x, y), frame.depth(0, 0)); });
+  EXPECT_NEAR(frame.depth(0, 0), -view.near_z, 0.03 * view.near_z);
 }
 
 /// A tilted square in `cuts` * `cuts` cells, facing the eye or away from it.

@@ -158,7 +158,8 @@ std::optional<std::vector<Hit>> cast(const Triangles& triangles, const View& vie
         spread = std::max(spread, std::abs(beside.point.z - hit.point.z));
       }
     if (!inside(hit)) continue;
-    spread += (view.orthographic ? 1 : std::abs(hit.point.z)) / view.focal / 16;  // The bias of back faces.
+    spread += (view.orthographic ? 1 : std::abs(hit.point.z)) / view.focal /
+              16;  // The bias of back faces.
     if (hit.point.z + spread < view.near_z) continue;
     if (hit.point.z - spread < view.near_z) return std::nullopt;
     for (const auto& [low, high] : depths)

@@ -86,9 +86,10 @@ WEFT_KERNEL_CALL void draw_wide_triangles(const Lens& lens, const Part& part, In
   }
 }
 
+/// Returns the lanes that it has left to draw_wide_triangles().
 template <class Canvas>
-WEFT_KERNEL void draw_triangles(const Lens& lens, const Part& part, Int element, Mask live,
-                                Canvas& canvas) {
+WEFT_KERNEL Mask draw_narrow_triangles(const Lens& lens, const Part& part, Int element, Mask live,
+                                       Canvas& canvas) {
   const Vector3<Int> corners = gather_triples<Int>(part.elements.indices, element);
   Outline outline;
   WEFT_UNROLL
@@ -101,7 +102,7 @@ WEFT_KERNEL void draw_triangles(const Lens& lens, const Part& part, Int element,
     const Triangle triangle = narrow_triangle(outline, part.projection, narrow);
     canvas.draw(triangle, pixels, narrow, tags_of(part, element));
   }
-  if (any(wide)) draw_wide_triangles(lens, part, element, wide, canvas);
+  return wide;
 }
 
 template <class Canvas>
@@ -123,10 +124,10 @@ WEFT_KERNEL_CALL void draw_strokes(const Lens& lens, const Part& part, Int eleme
 template <class Canvas>
 WEFT_KERNEL void draw_elements(const Lens& lens, const Part& part, Int element, Mask live,
                                Canvas& canvas) {
-  if (part.elements.shape == Shape::triangle)
-    draw_triangles(lens, part, element, live, canvas);
-  else
-    draw_strokes(lens, part, element, live, canvas);
+  if (part.elements.shape != Shape::triangle)
+    return draw_strokes(lens, part, element, live, canvas);
+  const Mask wide = draw_narrow_triangles(lens, part, element, live, canvas);
+  if (any(wide)) draw_wide_triangles(lens, part, element, wide, canvas);
 }
 
 }  // namespace weft::WEFT_TARGET

@@ -95,14 +95,16 @@ struct Scatter {
 
   struct Counts {
     std::uint64_t large;  ///< Elements above, and their blocks in the low `block_count_bits`.
-    std::uint32_t chosen;
+    std::uint32_t plain,
+        mixed;  ///< Chosen clusters: those of narrow triangles alone, and the rest.
   };
 
   Pass pass;
   Visible* pixels;
   float* farthest;  ///< The least nearness of each square of `coarse_side` pixels.
   int coarse_width;
-  int* chosen;
+  int* plain;
+  int* mixed;
   LargeElement* large;
   std::uint32_t large_room;
   Counts* counts;  ///< They start as 0.
@@ -119,7 +121,9 @@ struct ChooseClustersJob : Scatter {
   bool skip_hidden;
 };
 /// An item is a member of a team.
-struct DrawClustersJob : Scatter {};
+struct DrawMixedJob : Scatter {};
+/// The same in fewer registers, so that a GPU has more threads to hide its loads behind.
+struct DrawPlainJob : Scatter {};
 /// An item is a member of a team.
 struct DrawLargeJob : Scatter {};
 /// An item is a pixel of `drawn`.

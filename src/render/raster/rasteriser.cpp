@@ -99,7 +99,7 @@ Extent tile_size(const Rect& drawn, int threads) {
 }
 
 /// Scattered clusters are drawn in slabs from front to back, each culled by those before it. More
-/// slabs cull more, but each costs four launches.
+/// slabs cull more, but each costs five launches.
 int slab_count(int clusters) {
   return clusters < 1024 ? 1 : std::min(2 + static_cast<int>(std::sqrt(clusters / 16384.)), 12);
 }
@@ -121,7 +121,7 @@ struct Rasteriser::State {
 
   Buffer<raster::Visible> pixels;
   Buffer<float> farthest;
-  Buffer<int> chosen;
+  Buffer<int> plain, mixed;
   Buffer<raster::LargeElement> large;
   Buffer<Scatter::Counts> counts;
 
@@ -193,11 +193,12 @@ void Rasteriser::State::draw_scattered(const Pass& pass, const View& view) {
                   .pixels = room_for(pixels, device, view.size.pixels()),
                   .farthest = room_for(farthest, device, coarse.pixels()),
                   .coarse_width = coarse.width,
-                  .chosen = room_for(chosen, device, cluster_count),
+                  .plain = room_for(plain, device, cluster_count),
+                  .mixed = room_for(mixed, device, cluster_count),
                   .large = room_for(large, device, large_room),
                   .large_room = static_cast<std::uint32_t>(large_room),
                   .counts = room_for(counts, device, slabs),
-                  .teams = device == Device::cuda ? 32768 : 1024};
+                  .teams = device == Device::cuda ? 16384 : 256};
   counts.fill_bytes(0);
   const std::int64_t drawn_pixels = std::int64_t{pass.drawn.width()} * pass.drawn.height();
   const std::int64_t members = std::int64_t{scatter.teams} * Scatter::team_size;
@@ -210,7 +211,8 @@ void Rasteriser::State::draw_scattered(const Pass& pass, const View& view) {
     const auto low = static_cast<float>(slab + 1 == slabs ? -1 : view.project({0, 0, end_z}).z);
     if (slab > 0) launch(device, raster::FarthestJob{scatter}, coarse.pixels(), 256);
     launch(device, raster::ChooseClustersJob{scatter, low, high, slab > 0}, cluster_count, 1024);
-    launch(device, raster::DrawClustersJob{scatter}, members, Scatter::team_size);
+    launch(device, raster::DrawPlainJob{scatter}, members, Scatter::team_size);
+    launch(device, raster::DrawMixedJob{scatter}, members, Scatter::team_size);
     launch(device, raster::DrawLargeJob{scatter}, members, Scatter::team_size);
     high = low;
   }

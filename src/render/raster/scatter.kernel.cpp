@@ -93,6 +93,35 @@ WEFT_KERNEL bool is_hidden(const Scatter& scatter, const Rect& pixels, float nea
   return true;
 }
 
+/// Whether all of a cluster is in view, and so small that it can hold only narrow triangles.
+WEFT_KERNEL bool is_plain(const Pass& pass, int cluster) {
+  const Rect pixels = cluster_pixels(pass.footprints, cluster);
+  const Extent frame = pass.lens.size;
+  return max(pixels.width(), pixels.height()) < narrow_pixels - 1 && pixels.left > 0 &&
+         pixels.top > 0 && pixels.right < frame.width && pixels.bottom < frame.height &&
+         pass.footprints.nearest[cluster] < 1 && pass.footprints.farthest[cluster] > 0 &&
+         part_with_cluster(pass, cluster).elements.shape == Shape::triangle;
+}
+
+/// Deals the clusters out to the teams, and their elements to each team's members.
+template <bool Plain>
+WEFT_KERNEL void draw_clusters(const Scatter& scatter, const int* clusters, int count, int thread) {
+  const Pass& pass = scatter.pass;
+  ScatterCanvas canvas{scatter, pass.drawn, true};
+  for (int i = thread / Scatter::team_size; i < count; i += scatter.teams) {
+    const int cluster = clusters[i];
+    const Part& part = part_with_cluster(pass, cluster);
+    const int* range = part.clusters.starts + (cluster - part.first_cluster);
+    for (int at = range[0] + thread % Scatter::team_size, end = range[1]; at < end;
+         at += Scatter::team_size) {
+      if constexpr (Plain)
+        draw_narrow_triangles(pass.lens, part, part.clusters.order[at], true, canvas);
+      else
+        draw_elements(pass.lens, part, part.clusters.order[at], true, canvas);
+    }
+  }
+}
+
 WEFT_KERNEL const LargeElement& element_with_block(const LargeElement* elements, int count,
                                                    std::uint64_t block) {
   int low = 0;
@@ -132,21 +161,20 @@ WEFT_KERNEL void run(const raster::ChooseClustersJob& job, std::int64_t item) {
   if (!(nearness > job.low && nearness <= job.high)) return;
   const Rect pixels = cluster_pixels(job.pass.footprints, cluster).within(job.pass.drawn);
   if (pixels.empty() || (job.skip_hidden && is_hidden(job, pixels, nearness))) return;
-  job.chosen[atomic_add(&job.counts->chosen, 1U)] = cluster;
+  if (is_plain(job.pass, cluster))
+    job.plain[atomic_add(&job.counts->plain, 1U)] = cluster;
+  else
+    job.mixed[atomic_add(&job.counts->mixed, 1U)] = cluster;
 }
 
 template <>
-WEFT_KERNEL void run(const raster::DrawClustersJob& job, std::int64_t item) {
-  const int member = static_cast<int>(item) % Scatter::team_size;
-  const auto count = static_cast<int>(job.counts->chosen);
-  ScatterCanvas canvas{job, job.pass.drawn, true};
-  for (int i = static_cast<int>(item) / Scatter::team_size; i < count; i += job.teams) {
-    const int cluster = job.chosen[i];
-    const Part& part = part_with_cluster(job.pass, cluster);
-    const int* range = part.clusters.starts + (cluster - part.first_cluster);
-    for (int at = range[0] + member, end = range[1]; at < end; at += Scatter::team_size)
-      draw_elements(job.pass.lens, part, part.clusters.order[at], true, canvas);
-  }
+WEFT_KERNEL void run(const raster::DrawPlainJob& job, std::int64_t item) {
+  draw_clusters<true>(job, job.plain, static_cast<int>(job.counts->plain), static_cast<int>(item));
+}
+
+template <>
+WEFT_KERNEL void run(const raster::DrawMixedJob& job, std::int64_t item) {
+  draw_clusters<false>(job, job.mixed, static_cast<int>(job.counts->mixed), static_cast<int>(item));
 }
 
 /// Each member takes a column of the team's block, so that together they write whole rows.
@@ -198,7 +226,8 @@ WEFT_KERNEL void run(const Job&, std::int64_t) {}
 WEFT_EXPORT_JOB(raster::ClearJob);
 WEFT_EXPORT_JOB(raster::FarthestJob);
 WEFT_EXPORT_JOB(raster::ChooseClustersJob);
-WEFT_EXPORT_JOB(raster::DrawClustersJob);
+WEFT_EXPORT_JOB(raster::DrawPlainJob);
+WEFT_EXPORT_JOB(raster::DrawMixedJob);
 WEFT_EXPORT_JOB(raster::DrawLargeJob);
 WEFT_EXPORT_JOB(raster::ShadeJob);
 

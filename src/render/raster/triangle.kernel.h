@@ -13,6 +13,8 @@ inline constexpr int subpixel_bits = 8;
 inline constexpr int subpixels = 1 << subpixel_bits;
 /// Vertices further than this many subpixels from the screen's corner are not snapped.
 inline constexpr int guard_band = 1 << 23;
+/// Triangles less than this many pixels across are set up in 32 bits.
+inline constexpr int narrow_pixels = 128;
 
 /// What a figure is like at one pixel in each lane.
 struct Sample {
@@ -100,7 +102,8 @@ struct Outline {
   /// Whether products of its sides fit in 32 bits.
   [[nodiscard]] WEFT_KERNEL Mask narrow() const {
     const Rects bounds = subpixel_bounds();
-    return valid() & (max(bounds.right - bounds.left, bounds.bottom - bounds.top) < 1 << 15);
+    return valid() & (max(bounds.right - bounds.left, bounds.bottom - bounds.top) <
+                      narrow_pixels * subpixels);
   }
   [[nodiscard]] WEFT_KERNEL Float nearest() const {
     return max(max(corners[0].nearness, corners[1].nearness), corners[2].nearness);
