@@ -13,6 +13,7 @@ TEST(Ply, KeepsColoursAndFieldsInEveryEncoding) {
     EXPECT_EQ(field_of(file.mesh, "area", Association::cell), (Numbers{1.5, 1.5, 0.5}));
   }
   EXPECT_TRUE(reads_alike_however_saved("a.ply", text_ply()));
+  EXPECT_EQ(read_mesh("a.ply", replaced(text_ply(), "comment made", "Made")).cells, 2);
 }
 
 TEST(Ply, WithoutFacesIsAPointCloudThatSkipsItsHoles) {

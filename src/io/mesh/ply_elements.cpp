@@ -60,7 +60,7 @@ Encoding read_header(TextCursor& text, PlyFile& ply) {
       ply.elements.back().properties.push_back(read_property(line));
     } else if (line.accept("comment") || line.accept("obj_info")) {
       if (line.accept("texturefile")) ply.texture_names.emplace_back(trimmed(line.rest()));
-    } else {
+    } else if (!ply.elements.empty()) {  // Blender once began with a bare comment
       line.fail_expecting("'element', 'property' or 'end_header'");
     }
   }

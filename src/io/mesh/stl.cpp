@@ -141,7 +141,10 @@ Facets read_facets(TextCursor text) {
 void read_text(const TextCursor& text, PolygonMesh& mesh) {
   const std::vector<TextCursor> pieces = text.pieces("endfacet");
   std::vector<Facets> parts(pieces.size());
-  for_each_task(pieces.size(), [&](std::size_t i) { parts[i] = read_facets(pieces[i]); });
+  for_each_task(pieces.size(), [&](std::size_t i) {
+    parts[i] = read_facets(pieces[i]);
+    release_pages(pieces[i].rest());
+  });
 
   std::vector<std::size_t> starts{0};
   bool ended = false;

@@ -1,6 +1,8 @@
 #include "io/mesh/text_cursor.h"
 
 #include <fast_float/fast_float.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -16,6 +18,11 @@ bool is_keyword(std::string_view word, std::string_view keyword) {
   return word == keyword || std::ranges::equal(word, keyword, [](char found, char wanted) {
            return (found >= 'A' && found <= 'Z' ? found - 'A' + 'a' : found) == wanted;
          });
+}
+
+void release_pages(std::string_view mapped) {
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(mapped.data()) % getpagesize();
+  madvise(const_cast<char*>(mapped.data() - lead), lead + mapped.size(), MADV_DONTNEED);
 }
 
 TextCursor::TextCursor(InputFile& file)
@@ -40,6 +47,7 @@ std::vector<TextCursor> TextCursor::pieces(std::string_view separator) const {
     const std::size_t found = left.find(separator, piece_bytes);
     const std::size_t size = found == left.npos ? left.size() : found + separator.size();
     cursors.push_back(over(left.substr(0, size)));
+    release_pages(left.substr(0, size));
     left.remove_prefix(size);
   }
   return cursors;
@@ -93,8 +101,10 @@ T TextCursor::number() {
     const auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
     const auto beyond = static_cast<double>(std::numeric_limits<T>::max()) + 1;
     if (!(real >= lowest && real < beyond && real == std::floor(real)))
-      fail_expecting(fmt::format("a whole number from {} to {}", +std::numeric_limits<T>::lowest(),
-                                 +std::numeric_limits<T>::max()));
+      fail_expecting(real != std::floor(real)
+                         ? "a whole number"
+                         : fmt::format("a number from {} to {}", +std::numeric_limits<T>::lowest(),
+                                       +std::numeric_limits<T>::max()));
     at_ = after.at_;
     return static_cast<T>(real);
   } else {

@@ -18,6 +18,9 @@ inline bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 /// Whether `word` is the lower-case `keyword`, in any letter case.
 [[nodiscard]] bool is_keyword(std::string_view word, std::string_view keyword);
 
+/// Hands back the memory behind a part of a mapped file, so that scanning it does not add up.
+void release_pages(std::string_view mapped);
+
 /// A place in a mapped text file, which must outlive it. Errors name the file and the line.
 class TextCursor {
  public:

@@ -19,7 +19,7 @@ void VtkPiece::add_field(StoredValues values, Association association, StoredFie
     return other.values.info.name == info.name && other.values.info.association == association;
   };
   info.name = name;
-  for (int copy = 2; std::ranges::any_of(fields, clashes); ++copy)
+  for (std::size_t copy = fields.size() + 1; std::ranges::any_of(fields, clashes); ++copy)
     info.name = fmt::format("{}_{}", name, copy);
   fields.push_back({std::move(values), role});
 }

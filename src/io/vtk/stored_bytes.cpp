@@ -1,8 +1,6 @@
 #include "io/vtk/stored_bytes.h"
 
 #include <openssl/evp.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -48,11 +46,6 @@ StoredBytes StoredBytes::after(const InputFile& file, std::uint64_t bytes) const
     if (last == std::byte{'='}) return {next, end, true};
   }
   return {begin, end, base64, bytes};
-}
-
-void release_pages(std::string_view mapped) {
-  const std::size_t lead = reinterpret_cast<std::uintptr_t>(mapped.data()) % getpagesize();
-  madvise(const_cast<char*>(mapped.data() - lead), lead + mapped.size(), MADV_DONTNEED);
 }
 
 }  // namespace weft

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "io/input_file.h"
 
@@ -21,8 +20,5 @@ struct StoredBytes {
   /// What follows a header of `bytes`, which writers may or may not have encoded on its own.
   [[nodiscard]] StoredBytes after(const InputFile& file, std::uint64_t bytes) const;
 };
-
-/// Hands back the memory behind a part of a mapped file, so that scanning it does not add up.
-void release_pages(std::string_view mapped);
 
 }  // namespace weft
