@@ -76,6 +76,21 @@ TEST(Vti, ReadsAnyBoxOfLongRowsAndLargeBlocks) {
   }
 }
 
+TEST(Vti, TellsThePaddingOfATinyArrayFromThatOfItsHeader) {
+  const Scratch scratch;
+  for (XmlSample sample : every_xml_encoding())
+    for (const Numbers& values : {Numbers{7}, Numbers{7, 8}, Numbers{7, 8, 9}}) {
+      const std::string extent = fmt::format("Extent='0 {} 0 0 0 0'", values.size() - 1);
+      const std::string piece = "<Piece " + extent + "><PointData>" +
+                                sample.array("v", ValueType::uint8, 1, values) +
+                                "</PointData></Piece>";
+      EXPECT_EQ(
+          values_of({scratch.write("a.vti", sample.file("ImageData", "Whole" + extent, piece))}),
+          values)
+          << sample.label();
+    }
+}
+
 TEST(Vti, JoinsPiecesAndRefusesGaps) {
   const Box whole{{1, 0, 0}, {8, 6, 4}};
   const Box left{{1, 0, 0}, {4, 6, 4}}, front{{3, 0, 0}, {8, 3, 4}}, back{{3, 2, 0}, {8, 6, 4}};

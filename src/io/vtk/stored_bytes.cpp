@@ -40,10 +40,10 @@ void StoredBytes::read(const InputFile& file, std::uint64_t position,
 
 StoredBytes StoredBytes::after(const InputFile& file, std::uint64_t bytes) const {
   if (base64 && bytes % 3 != 0) {
-    const std::uint64_t next = begin + (bytes + 2) / 3 * 4;
-    std::byte last{};
-    file.read(next - 1, {&last, 1});
-    if (last == std::byte{'='}) return {next, end, true};
+    const std::uint64_t last_group = begin + bytes / 3 * 4;
+    std::byte following{};
+    file.read(last_group + bytes % 3 + 1, {&following, 1});
+    if (following == std::byte{'='}) return {last_group + 4, end, true};
   }
   return {begin, end, base64, bytes};
 }
