@@ -77,7 +77,6 @@ class Fan {
   };
   struct Spoke {
     std::uint32_t neighbour, face;
-    auto operator<=>(const Spoke&) const = default;
   };
   static constexpr std::int64_t none = -2;
   static constexpr std::int64_t original = -1;
@@ -139,7 +138,9 @@ class Fan {
       for (const std::uint32_t neighbour : faces_[face].neighbours)
         spokes_.push_back({neighbour, face});
     }
-    std::ranges::sort(spokes_);
+    std::ranges::sort(spokes_, {}, [](Spoke spoke) {
+      return std::pair{spoke.neighbour, spoke.face};
+    });
     // A fin on a sheet makes three faces on one edge, and two crossing sheets make four.
     constexpr std::size_t most_on_an_edge = 4;
     for (std::size_t i = 0; i < spokes_.size(); ++i)

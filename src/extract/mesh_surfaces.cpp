@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "core/parallel.h"
 #include "data/mesh_picking.h"
@@ -18,7 +19,10 @@ constexpr std::int64_t elements_a_task = 32768;
 /// the edge finds the same point. On a vertex, both are that vertex.
 struct Crossing {
   std::uint32_t level, under, over;
-  auto operator<=>(const Crossing&) const = default;
+  bool operator==(const Crossing&) const = default;
+  bool operator<(const Crossing& other) const {
+    return std::tie(level, under, over) < std::tie(other.level, other.under, other.over);
+  }
 };
 
 struct Segment {
@@ -50,7 +54,7 @@ class LevelLines {
     for (const auto& some : found) segments_.insert(segments_.end(), some.begin(), some.end());
     for (const Segment& segment : segments_)
       crossings_.insert(crossings_.end(), std::begin(segment.ends), std::end(segment.ends));
-    std::ranges::sort(crossings_);
+    std::sort(crossings_.begin(), crossings_.end());
     crossings_.erase(std::unique(crossings_.begin(), crossings_.end()), crossings_.end());
   }
 
@@ -62,7 +66,7 @@ class LevelLines {
     for (const Segment& segment : segments_) {
       triangles.push_back(segment.triangle);
       for (const Crossing& end : segment.ends)
-        *index++ = std::ranges::lower_bound(crossings_, end) - crossings_.begin();
+        *index++ = std::lower_bound(crossings_.begin(), crossings_.end(), end) - crossings_.begin();
     }
     pick_primitives(mesh_, triangles, lines);
 
