@@ -77,7 +77,9 @@ TEST_F(Commands, AllTimesGiveAFileEach) {
       "series.nrrd",
       "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 2\nkinds: space space space time\n"
       "encoding: ascii\n\n0 1 2 3 4 5 6 7 7 6 5 4 3 2 1 0\n");
-  const std::string render = "weft render series.nrrd --slice --size 32x32 ";
+  // The default camera frames a series as a whole, and so differs from that of one time.
+  const std::string render =
+      "weft render series.nrrd --slice --camera .5,.5,4:.5,.5,.5 --up 0,1,0 --size 32x32 ";
   EXPECT_EQ(ok(render + "--time all -o t.png"), "t_0000.png\nt_0001.png\n");
   ok(render + "--time first -o first.png && " + render + "-o last.png");
   EXPECT_EQ(bytes("t_0000.png"), bytes("first.png"));
