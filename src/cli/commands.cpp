@@ -92,7 +92,9 @@ void render(Communicator& ranks, const Request& request, Console& console) {
   write_results(ranks, request, console, paths,
                 [&](Job& job, const std::string& path, std::size_t step) {
                   const Picture picture = job->render(request.scene, step);
-                  if (ranks.is_root()) write_picture(picture, path);
+                  if (!ranks.is_root()) return;
+                  check_not_read(path);
+                  write_picture(picture, path);
                 });
 }
 

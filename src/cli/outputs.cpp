@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/output_file.h"
+#include "io/opened_files.h"
 
 namespace weft::cli {
 namespace {
@@ -57,6 +58,11 @@ void check_outputs(const Request& request, const std::vector<std::string>& resul
     claim(path);
     check_json_output(path);
   }
+}
+
+void check_not_read(const std::string& output) {
+  if (was_opened(output))
+    fail_usage("will not write {}, which an input refers to\n  Choose another name.", output);
 }
 
 }  // namespace weft::cli

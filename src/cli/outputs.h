@@ -14,4 +14,7 @@ namespace weft::cli {
 /// the last two could not be written.
 void check_outputs(const Request& request, const std::vector<std::string>& results);
 
+/// Throws if loading the inputs has read `output`, as it does a mesh's texture.
+void check_not_read(const std::string& output);
+
 }  // namespace weft::cli

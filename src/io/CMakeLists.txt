@@ -1,6 +1,7 @@
 weft_module(io USES data image SOURCES
   input_file.cpp
   open_source.cpp
+  opened_files.cpp
   plugin.cpp
 )
 target_link_libraries(weft_io PRIVATE ${CMAKE_DL_LIBS})

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "io/opened_files.h"
 
 namespace weft {
 
@@ -23,6 +24,7 @@ InputFile::InputFile(std::string path)
     fail("cannot open {}: it is not a regular file", path_);
   }
   size_ = status.st_size;
+  remember_opened(path_);
 }
 
 InputFile::~InputFile() {

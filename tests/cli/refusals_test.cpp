@@ -83,6 +83,14 @@ TEST_F(Refusals, AnOutputNeverReplacesAnInput) {
   EXPECT_TRUE(refuses("weft render demo -o a.png --trace ./a.png", 2, "two outputs"));
 }
 
+TEST_F(Refusals, APictureNeverReplacesATexture) {
+  ok("weft render square.obj --size 4x4 -o model.png");
+  folder.write("model.mtl", "newmtl skin\nmap_Kd model.png\n");
+  folder.write("model.obj",
+               "mtllib model.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+  EXPECT_TRUE(refuses("weft render model.obj --size 8x8 -o model.png", 2, "an input refers to"));
+}
+
 TEST_F(Refusals, NamesCannotSteerTheTerminal) {
   EXPECT_TRUE(refuses("weft info 'a\x1b[2Jb.nrrd'", 1, "a\\x1b[2Jb.nrrd"));
 }

@@ -1,0 +1,29 @@
+#include "io/opened_files.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <mutex>
+#include <set>
+
+namespace weft {
+namespace {
+
+std::mutex opened_mutex;
+std::set<std::string> opened;
+
+}  // namespace
+
+void remember_opened(const std::string& path) {
+  const std::lock_guard lock(opened_mutex);
+  opened.insert(path);
+}
+
+bool was_opened(const std::string& path) {
+  const std::lock_guard lock(opened_mutex);
+  return std::ranges::any_of(opened, [&](const std::string& other) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(path, other, ignored);
+  });
+}
+
+}  // namespace weft
