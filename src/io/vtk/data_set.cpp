@@ -42,8 +42,9 @@ std::vector<StoredField> VtkDataSet::fields() const {
         if (field.values.info.association == association && field.values.count > 0)
           all.push_back({{field.values.info}, field.role});
   }
-  std::ranges::stable_partition(
-      all, [](const StoredField& field) { return field.role == StoredField::scalars; });
+  std::stable_partition(all.begin(), all.end(), [](const StoredField& field) {
+    return field.role == StoredField::scalars;
+  });
   return all;
 }
 
