@@ -3,7 +3,7 @@ project(weft VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A parallel renderer and image compositor for simulation data")
 
 option(WEFT_CUDA "Compile the CUDA path if nvcc is present" ON)
-option(WEFT_SIMULATED_GPU "For tests: run the CUDA path on the CPU, in guarded memory (needs g++)" OFF)
+option(WEFT_SIMULATED_GPU "For tests: run the CUDA path on the CPU, in guarded memory" OFF)
 option(WEFT_TESTS "Build the tests" OFF)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")

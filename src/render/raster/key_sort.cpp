@@ -6,9 +6,11 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "core/gpu_simulated.h"
 #include "core/parallel.h"
 
 namespace weft::raster {
@@ -67,6 +69,9 @@ void sort_bucket(std::span<const Entry> entries, int shift, std::vector<Entry>& 
 void KeySorter::sort(std::uint32_t* keys, int count, int first_number, int* order) {
 #ifdef WEFT_SORTS_ON_GPU
   if (scratch_.on_gpu()) return sort_on_gpu(keys, count, first_number, order);
+#elif defined(WEFT_HAS_CUDA)
+  std::optional<gpu::Visit> simulated;
+  if (scratch_.on_gpu()) simulated.emplace(&keys, sizeof keys);
 #endif
   const auto size = static_cast<std::size_t>(count);
   const int shift =
