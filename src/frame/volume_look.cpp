@@ -74,10 +74,12 @@ void derive_look(const Layer& layer, const VolumeField& field, VolumeStyle& styl
       std::lerp(classes.background, classes.faint, field.whole_numbers ? 0.6 : 0.15);
   ColorScale scale{classes.rises ? start : classes.low, classes.high};
   if (layer.color.log) scale = {field.range.low, field.range.high};
-  if (!classes.rises)
+  // Most rays meet one of the few highest values.
+  if (style.peaks) scale.high = std::min(field.range.high, 2 * scale.high - scale.low);
+  if (style.peaks)
+    scale.stops = stops_named("inferno");
+  else if (!classes.rises)
     scale.stops = stops_named("coolwarm");
-  else if (style.peaks)
-    scale.stops = stops_named("inferno_r");
   else
     scale.stops = field.whole_numbers ? tissue_stops(classes, scale) : stops_named("plasma");
 
