@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace weft {
 
@@ -25,5 +26,10 @@ struct DataSpec {
 
   bool operator==(const DataSpec&) const = default;
 };
+
+/// Whether `path` names the built-in flow and not a file.
+[[nodiscard]] inline bool is_demo(std::string_view path) {
+  return path == "demo" || path.starts_with("demo:");
+}
 
 }  // namespace weft

@@ -28,8 +28,6 @@ std::string read_text(const std::string& path) {
   return text;
 }
 
-bool is_demo(std::string_view path) { return path == "demo" || path.starts_with("demo:"); }
-
 template <class Move>
 void move_paths(Scene& scene, const Move& move) {
   const auto visit = [&](std::string& path) {

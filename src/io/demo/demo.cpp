@@ -93,8 +93,6 @@ class DemoSource : public VolumeSource {
 
 }  // namespace
 
-bool is_demo(std::string_view path) { return path == "demo" || path.starts_with(prefix); }
-
 Source open_demo(const DataSpec& spec) {
   return std::make_unique<DemoSource>(points_asked_for(spec.path));
 }

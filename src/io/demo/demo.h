@@ -1,13 +1,8 @@
 #pragma once
 
-#include <string_view>
-
 #include "io/source.h"
 
 namespace weft {
-
-/// Whether `path` is "demo" or starts with "demo:".
-[[nodiscard]] bool is_demo(std::string_view path);
 
 /// A generated flow round a knotted vortex, in the box from -1 to 1, on as many points as the path
 /// asks for: "demo", "demo:N" or "demo:NXxNYxNZ".
