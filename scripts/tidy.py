@@ -1,6 +1,6 @@
 """Usage: tidy.py JOBS FILE...   Runs clang-tidy on source files, many at a time.
 
-Nine tenths of clang-tidy's time on a file goes into the standard headers. So files are checked in
+Most of clang-tidy's time on a file goes into the standard headers. So files are checked in
 batches that are compiled as one, and a file whose private names clash with another's moves to a new
 batch. Flags come from build/compile_commands.json; kernels are checked for every CPU target.
 """
@@ -61,7 +61,7 @@ def batches_of(files: set[Path]) -> list[list[Unit]]:
 
     groups = defaultdict(list)
     for unit in {(u.source, u.target_flags): u for u in built if u.source in files}.values():
-        groups[unit.target_flags].append(unit)
+        groups[unit.target_flags, unit.source.is_relative_to(PROJECT / "tests")].append(unit)
     batches = []
     for group in groups.values():
         group.sort(key=lambda unit: unit.source)
@@ -86,14 +86,16 @@ def without_clashes(batch: list[Unit]) -> list[list[Unit]]:
     if len(batch) == 1:
         return [batch]
     # clang-tidy wants at least one check; this one does next to nothing.
-    done = clang_tidy(batch, "--checks=-*,bugprone-macro-parentheses")
-    blamed = set(COMPILE_ERROR.findall(done.stdout))
+    output = clang_tidy(batch, "--checks=-*,bugprone-macro-parentheses").stdout
+    blamed = {Path(name) for name in COMPILE_ERROR.findall(output)}
     if not blamed:
         return [batch]
-    kept = [unit for unit in batch if str(unit.source) not in blamed]
-    if len(kept) in (0, len(batch)):
-        kept = batch[: len(batch) // 2]
-    return without_clashes(kept) + without_clashes([unit for unit in batch if unit not in kept])
+    # A clash inside a header moves the files beside that header.
+    folders = {path.parent for path in blamed if path.suffix == ".h"}
+    moved = [unit for unit in batch if unit.source in blamed or unit.source.parent in folders]
+    if len(moved) in (0, len(batch)):
+        moved = batch[len(batch) // 2 :]
+    return without_clashes([unit for unit in batch if unit not in moved]) + without_clashes(moved)
 
 
 def check(batch: list[Unit]) -> bool:
