@@ -1,5 +1,6 @@
 #include "core/launch.h"
 #include "core/scan.h"
+#include "extract/fresh_buffer.h"
 #include "extract/isosurface_jobs.h"
 #include "extract/surface_builder.h"
 
@@ -75,8 +76,8 @@ class Sheet {
     PointBits& bits = tiles_.bits;
     const std::int64_t rows = std::int64_t{bits.blocks.y} * bits.points.z;
     const bool floating = voxels_.type == ValueType::float32 || voxels_.type == ValueType::float64;
-    above_.ensure(device_, rows * bits.blocks.x);
-    not_finite_.ensure(device_, floating ? above_.size() : 0);
+    above_ = fresh_buffer<std::uint64_t>(device_, rows * bits.blocks.x);
+    not_finite_ = fresh_buffer<std::uint64_t>(device_, floating ? above_.size() : 0);
     bits.above = above_.data();
     bits.not_finite = not_finite_.data();
     Buffer<std::uint32_t> any_not_finite(device_, 1);
@@ -105,7 +106,7 @@ class Sheet {
   void count() {
     // The slot of an inactive block may be one past the last; its tiles are read but not used.
     static_assert(block_depth * sizeof(CutEdges) <= buffer_padding);
-    edges_.ensure(device_, tile_count());
+    edges_ = fresh_buffer<CutEdges>(device_, tile_count());
     tally_ = Tally(device_, tile_count());
     tiles_.edges = edges_.data();
     tiles_.shares = tally_.shares();
