@@ -44,19 +44,24 @@ Timings benchmark(Session& session, const Scene& scene, int frames) {
 
   Camera camera;
   const double framing_ms = timed(session, [&] { camera = studio.framed_camera(scene); });
-  const auto frame_ms = [&](int frame) {
-    return timed(session, [&] {
-      std::ignore = studio.paint(scene, orbited(camera, frame * degrees_per_frame));
-    });
+  const auto paint = [&](int frame) {
+    std::ignore = studio.paint(scene, orbited(camera, frame * degrees_per_frame));
   };
-  timings.first_frame_ms = framing_ms + frame_ms(0);
+  timings.first_frame_ms = framing_ms + timed(session, [&] { paint(0); });
   std::vector<double> times;
   for (int frame = 1; frame <= frames; ++frame) {
-    times.push_back(frame_ms(frame));
+    times.push_back(timed(session, [&] { paint(frame); }));
     session.report("timing frames", static_cast<double>(frame) / frames);
   }
   timings.frame_ms = median_of(times);
-  timings.frames_per_second = 1000.0 * frames / std::accumulate(times.begin(), times.end(), 0.0);
+
+  // Unless they are made to wait, other ranks start the next frame while rank 0 finishes this one.
+  const auto paint_all = [&] {
+    for (int frame = 1; frame <= frames; ++frame) paint(frame);
+  };
+  const double all_ms = session.ranks.size() > 1 ? timed(session, paint_all)
+                                                 : std::accumulate(times.begin(), times.end(), 0.0);
+  timings.frames_per_second = 1000.0 * frames / all_ms;
   timings.device = name_of(session.device);
   timings.threads = thread_count();
   return timings;
