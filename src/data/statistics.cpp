@@ -56,6 +56,15 @@ Box lattice_in(const Box& box, std::int64_t stride) {
   return {(box.low + round_up) / stride, (box.high + round_up) / stride};
 }
 
+void add(const Histogram& part, Histogram& sum) {
+  for (std::size_t bin = 0; bin < sum.counts.size(); ++bin) sum.counts[bin] += part.counts[bin];
+  sum.second_lowest = std::min(sum.second_lowest, part.second_lowest);
+  sum.second_highest = std::max(sum.second_highest, part.second_highest);
+  sum.repeats += part.repeats;
+  sum.steps += part.steps;
+  sum.jumps += part.jumps;
+}
+
 template <class T>
 void count_samples(const Brick& brick, const Field& field, Histogram& histogram) {
   std::int64_t stride = 1;
@@ -71,18 +80,25 @@ void count_samples(const Brick& brick, const Field& field, Histogram& histogram)
   const Box stored = brick.stored_points();
   std::mutex adding;
   parallel_for(size.y * size.z, 65536 / size.x + 1, [&](std::int64_t begin, std::int64_t end) {
-    std::vector<std::uint32_t> counts(histogram.counts.size());
+    Histogram part{histogram.low, histogram.high, std::vector<double>(histogram.counts.size())};
     for (std::int64_t row = begin; row < end; ++row) {
       const Index3 first = (lattice.low + Index3{0, row % size.y, row / size.y}) * stride;
       const T* values = field.as<T>() + stored.offset(first);
-      for (std::int64_t x = 0; x < size.x; ++x) {
-        const double value = static_cast<double>(values[x * stride]) * slope + intercept;
-        if (value >= histogram.low && value <= histogram.high)
-          ++counts[static_cast<int>(std::min(bins - 1, (value - histogram.low) * scale))];
+      for (std::int64_t x = 0; x < size.x * stride; x += stride) {
+        const auto as_stored = static_cast<double>(values[x]);
+        const double value = as_stored * slope + intercept;
+        if (!(value >= part.low && value <= part.high)) continue;
+        ++part.counts[static_cast<int>(std::min(bins - 1, (value - part.low) * scale))];
+        if (value < part.high) part.second_highest = std::max(part.second_highest, value);
+        if (value == part.low) continue;
+        part.second_lowest = std::min(part.second_lowest, value);
+        if (first.x + x + 1 == brick.grid.points.x) continue;
+        const double change = std::abs(static_cast<double>(values[x + 1]) - as_stored);
+        ++(change == 0 ? part.repeats : change <= 1 ? part.steps : part.jumps);
       }
     }
     const std::lock_guard lock(adding);
-    for (std::size_t bin = 0; bin < counts.size(); ++bin) histogram.counts[bin] += counts[bin];
+    add(part, histogram);
   });
 }
 
@@ -103,7 +119,12 @@ Histogram histogram(Communicator& ranks, const Brick& brick, const Field& field,
     result.high = range.high;
     with_type(field.info.type, [&]<class T>(T) { count_samples<T>(brick, field, result); });
   }
-  ranks.reduce(result.counts, Communicator::Reduction::sum);
+  using Reduction = Communicator::Reduction;
+  ranks.reduce(result.counts, Reduction::sum);
+  result.second_lowest = ranks.reduce(result.second_lowest, Reduction::min);
+  result.second_highest = ranks.reduce(result.second_highest, Reduction::max);
+  for (double* count : {&result.repeats, &result.steps, &result.jumps})
+    *count = ranks.reduce(*count, Reduction::sum);
   return result;
 }
 

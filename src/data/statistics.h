@@ -24,6 +24,12 @@ struct Histogram {
   double low = 0;
   double high = 1;
   std::vector<double> counts;
+  /// The least value above `low`, and the greatest below `high`.
+  double second_lowest = infinity;
+  double second_highest = -infinity;
+  /// Of the values above `low`: how many equal the next voxel's, and how many differ from it by at
+  /// most one stored unit, or by more.
+  double repeats = 0, steps = 0, jumps = 0;
 };
 
 /// Collective. `field` is a scalar point field over brick.stored_points(), on the host. A large

@@ -93,7 +93,8 @@ Camera framed(Camera camera, const Subject& subject, std::span<const Vec3> outli
   if (parallel(to_eye, up, 1e-6)) {
     if (camera.up && (camera.position || camera.from))
       fail("the camera looks along its own up direction");
-    up = parallel(to_eye, {0, 1, 0}, 0.5) ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
+    // Seen along z, x runs to the right.
+    up = parallel(to_eye, {0, 1, 0}, 0.5) ? Vec3{0, 0, 1} : Vec3{0, to_eye.z < 0 ? -1.0 : 1.0, 0};
   }
 
   const Axes axes = axes_of(to_eye, up);

@@ -12,14 +12,23 @@ std::vector<Layer> layers_of(const Scene& scene) {
   return scene.layers.value_or(std::vector<Layer>(1));
 }
 
+/// One cell thick, as solvers keep two-dimensional flows.
+bool is_sheet(const Grid& grid) {
+  std::array points{grid.points.x, grid.points.y, grid.points.z};
+  std::ranges::sort(points);
+  return points[0] == 2 && points[1] > 8;
+}
+
 void settle_type(PlacedLayer& placed, Purpose purpose) {
   Layer& layer = placed.layer;
   const Dataset& data = placed.data;
   const bool has_volume = data.grid && !data.grid->header().grid.flat();
   const bool styled_as_surface = layer.edges || layer.representation != Representation::surface;
   if (layer.type == LayerType::automatic) {
-    const bool as_volume =
-        has_volume && purpose == Purpose::drawing && !styled_as_surface && !data.fields().empty();
+    const bool styled_as_volume = !layer.opacities.empty() || !layer.regions.empty();
+    const bool as_volume = has_volume && purpose == Purpose::drawing && !styled_as_surface &&
+                           !data.fields().empty() &&
+                           (styled_as_volume || !is_sheet(data.grid->header().grid));
     layer.type =
         as_volume || layer.mode == VolumeMode::maximum ? LayerType::volume : LayerType::surface;
   }

@@ -7,19 +7,22 @@
 namespace weft {
 namespace {
 
-/// The normal, in the scene, of the plane that a layer lies in, if it is flat.
+/// The normal, in the scene, of the plane that a layer lies in, if it is flat or nearly so.
 std::optional<Vec3> plane_normal(const PlacedLayer& placed) {
   const auto placed_normal = [&](const Affine& map, const Vec3& normal) {
     return normalized((placed.placement * map).for_normals().vector(normal));
   };
   const auto& grid = placed.data.grid;
-  const Vec3 extent = (grid ? grid->header().grid.index_bounds() : placed.data.bounds()).extent();
-  for (int axis = 2; axis >= 0; --axis) {
-    if (extent[axis] > 1e-9 * length(extent)) continue;
-    return placed_normal(grid ? grid->header().grid.to_world : Affine{}, Affine{}.axes[axis]);
-  }
-  if (placed.layer.type != LayerType::slice) return std::nullopt;
-  return placed_normal({}, to_vec(placed.layer.normal));
+  if (placed.layer.type == LayerType::slice && !(grid && grid->header().grid.flat()))
+    return placed_normal({}, to_vec(placed.layer.normal));
+  const Affine frame = grid ? grid->header().grid.to_world : Affine{};
+  Vec3 extent = (grid ? grid->header().grid.index_bounds() : placed.data.bounds()).extent();
+  for (int axis = 0; axis < 3; ++axis) extent[axis] *= length(frame.axes[axis]);
+  const double thin = grid ? 0.05 : 1e-3;
+  for (int axis = 2; axis >= 0; --axis)
+    if (extent[axis] <= thin * std::min(extent[(axis + 1) % 3], extent[(axis + 2) % 3]))
+      return placed_normal(frame, Affine{}.axes[axis]);
+  return std::nullopt;
 }
 
 Subject subject_of(std::span<const PlacedLayer> layers) {
@@ -28,7 +31,7 @@ Subject subject_of(std::span<const PlacedLayer> layers) {
     subject.bounds.include(placed.data.bounds().transformed(placed.placement));
   if (layers.empty()) return subject;
   const Dataset& first = layers[0].data;
-  if (first.grid && !first.grid->header().grid.flat()) subject.stance = first.grid->header().stance;
+  if (first.grid) subject.stance = first.grid->header().stance;
   if (first.mesh && first.mesh->format().starts_with("glTF"))
     subject.stance = {.up = {0, 1, 0}, .front = {0, 0, 1}};
   const std::optional<Vec3> normal = plane_normal(layers[0]);

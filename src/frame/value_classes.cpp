@@ -62,9 +62,8 @@ class Counts {
 };
 
 /// Looks closer while a few outliers squeeze all other values into a few bins.
-Counts without_outliers(const ValueRange& range,
+Counts without_outliers(Counts counts,
                         const std::function<Histogram(const ValueRange&, int)>& measure) {
-  Counts counts(measure(range, bins));
   for (int look = 0; look < 4; ++look) {
     const int first = counts.quantile(0, bins, 1e-4);
     const int end = counts.quantile(0, bins, 1 - 1e-4) + 1;
@@ -85,13 +84,41 @@ int first_real_bin(const Counts& counts) {
   return counts.value_at(next) < 0 && next > bins / 16 ? next : 0;
 }
 
+/// Labels form plateaus. So does a smooth field in few levels, but it climbs one level at a time.
+bool holds_labels(const Histogram& histogram) {
+  const bool two_values = histogram.second_lowest >= histogram.high;
+  const bool plateaus = histogram.repeats > histogram.steps + histogram.jumps;
+  return histogram.low == 0 && (two_values || (plateaus && histogram.jumps > histogram.steps));
+}
+
+/// Leaves out a lowest or highest value that lies far from all the others.
+ValueRange without_fill(const Histogram& all) {
+  const auto apart = [](double gap, double rest) { return rest > 0 && gap > 8 * rest; };
+  if (apart(all.second_lowest - all.low, all.high - all.second_lowest))
+    return {all.second_lowest, all.high};
+  if (apart(all.high - all.second_highest, all.second_highest - all.low))
+    return {all.low, all.second_highest};
+  return {all.low, all.high};
+}
+
 }  // namespace
 
 ValueClasses classify_values(const ValueRange& range,
                              const std::function<Histogram(const ValueRange&, int)>& measure) {
   if (range.empty()) return {};
   if (range.low == range.high) return {range.low, range.low, range.high};
-  const Counts counts = without_outliers(range, measure);
+  const Histogram all = measure(range, bins);
+  if (holds_labels(all)) {
+    const double total = std::accumulate(all.counts.begin(), all.counts.end(), 0.0);
+    return {.high = range.high,
+            .rises = true,
+            .faint = range.lowest_positive,
+            .faint_fraction = (all.repeats + all.steps + all.jumps) / total,
+            .labels = true};
+  }
+  const ValueRange valid = without_fill(all);
+  const bool filled = valid.low > range.low || valid.high < range.high;
+  const Counts counts = without_outliers(Counts(filled ? measure(valid, bins) : all), measure);
   const int first = first_real_bin(counts);
   const int low = counts.quantile(first, bins, 1e-3);
   const int faint = counts.threshold(first, bins);
@@ -99,6 +126,10 @@ ValueClasses classify_values(const ValueRange& range,
   const int mode = counts.mode(first);
 
   ValueClasses classes{.low = counts.value_at(low), .high = counts.value_at(top)};
+  // The histogram may have missed values a little beyond those it saw.
+  const double margin = (valid.high - valid.low) / 2;
+  if (valid.low > range.low) classes.valid_from = valid.low - margin;
+  if (valid.high < range.high) classes.valid_to = valid.high + margin;
   classes.rises = mode - low < (top - low) / 8 + 1;
   if (!classes.rises) {
     classes.background = counts.value_at(counts.quantile(first, bins, 0.5) + 0.5);
@@ -112,12 +143,11 @@ ValueClasses classify_values(const ValueRange& range,
   classes.faint = counts.value_at(faint);
   classes.dense = counts.value_at(dense);
   classes.faint_fraction = counts.between(faint, bins) / total;
-  classes.dense_fraction = counts.between(dense, bins) / total;
   return classes;
 }
 
 double telling_value(const ValueClasses& classes) {
-  if (classes.rises) return classes.faint;
+  if (classes.rises) return classes.labels ? classes.faint / 2 : classes.faint;
   const bool upwards = classes.high - classes.background >= classes.background - classes.low;
   return std::lerp(classes.background, upwards ? classes.high : classes.low, 0.4);
 }

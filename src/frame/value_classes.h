@@ -18,9 +18,13 @@ struct ValueClasses {
   /// If it rises: the values that best part the background from faint matter, and that from dense.
   double faint = 0;
   double dense = 0;
-  /// If it rises: the fractions of the volume above those two values.
-  double faint_fraction = 0;
-  double dense_fraction = 0;
+  /// If it rises: the fraction of the volume above `faint`.
+  double faint_fraction = 1;
+  /// A mask or label map: zero is the background, and `faint` the least label.
+  bool labels = false;
+  /// Beyond these lies only a fill value, which stands for no data.
+  double valid_from = -infinity;
+  double valid_to = infinity;
 };
 
 /// `measure(range, bins)` makes a histogram of the values within `range`.

@@ -16,10 +16,6 @@ Affine index_to_scene(const PlacedLayer& placed) {
   return placed.placement * grid_of(placed).to_world;
 }
 
-double scene_step_of(const PlacedLayer& placed) {
-  return step_of(placed.layer, grid_of(placed)) * mean_scale(placed.placement);
-}
-
 bool same_grid(const PlacedLayer& a, const PlacedLayer& b) {
   return grid_of(a).points == grid_of(b).points && index_to_scene(a) == index_to_scene(b);
 }
@@ -56,67 +52,81 @@ Brick brick_covering(const PlacedLayer& placed, const PlacedLayer& leader,
 
 }  // namespace
 
+/// A volume layer whose look is settled.
+struct VolumeLayers::Plan {
+  const PlacedLayer* placed;
+  FieldChoice choice;
+  /// Summaries are made on this rank's own brick, which is held so that it is read once.
+  std::shared_ptr<LoadedField> own_values;
+  VolumeStyle style;
+};
+
 VolumeLayers::VolumeLayers(const Session& session, std::span<const PlacedLayer> layers,
                            LoadedFields& loaded) {
-  std::vector<const PlacedLayer*> blending;
+  std::vector<Plan> blending;
   for (const PlacedLayer& placed : layers) {
     if (placed.layer.type != LayerType::volume) continue;
-    if (placed.layer.mode == VolumeMode::blend)
-      blending.push_back(&placed);
+    if (placed.layer.mode == VolumeMode::maximum)
+      peaks_.push_back(add(session, plan(session, placed), placed.data.grid->brick(), loaded));
+    else if (blending.size() < most_volumes)
+      blending.push_back(plan(session, placed));
     else
-      peaks_.push_back(
-          add(session, placed, placed.data.grid->brick(), scene_step_of(placed), loaded));
+      fail("at most {} volume layers can be blended", most_volumes);
   }
   if (blending.empty()) return;
-  if (blending.size() > most_volumes)
-    fail("the scene has {} volume layers, and at most {} can be blended", blending.size(),
-         most_volumes);
 
-  std::ranges::stable_sort(blending, std::greater(), [](const PlacedLayer* placed) {
-    return grid_of(*placed).point_box().count();
+  std::ranges::stable_sort(blending, std::greater(), [](const Plan& planned) {
+    return grid_of(*planned.placed).point_box().count();
   });
-  const PlacedLayer& leader = *blending[0];
+  const PlacedLayer& leader = *blending[0].placed;
   partition_ = &leader.data.grid->partition();
   region_ = leader.data.grid->brick().cells;
   double step = infinity;
   Bounds all;
-  for (const PlacedLayer* placed : blending) {
-    step = std::min(step, scene_step_of(*placed));
-    all.include(grid_of(*placed).index_bounds().transformed(index_to_scene(*placed)));
+  bool one_grid = true;
+  for (const Plan& planned : blending) {
+    const PlacedLayer& placed = *planned.placed;
+    step = std::min(step, planned.style.step * mean_scale(placed.placement));
+    all.include(grid_of(placed).index_bounds().transformed(index_to_scene(placed)));
+    one_grid = one_grid && same_grid(placed, leader);
   }
-  if (length(all.extent()) > 1e6 * step)
-    fail("the scene's volumes span over a million steps\n  Give them a larger step.");
-  const bool one_grid = std::ranges::all_of(
-      blending, [&](const PlacedLayer* placed) { return same_grid(*placed, leader); });
-  for (const PlacedLayer* placed : blending) {
+  if (length(all.extent()) > 4e6 * step)
+    fail("the scene's volumes span over four million steps\n  Give them a larger step.");
+  for (Plan& planned : blending) {
+    const PlacedLayer& placed = *planned.placed;
     const Brick brick =
-        one_grid ? placed->data.grid->brick() : brick_covering(*placed, leader, region_, step);
-    blended_.push_back(add(session, *placed, brick, step, loaded));
+        one_grid ? placed.data.grid->brick() : brick_covering(placed, leader, region_, step);
+    planned.style.step = step / mean_scale(placed.placement);
+    blended_.push_back(add(session, std::move(planned), brick, loaded));
   }
 }
 
-const Volume* VolumeLayers::add(const Session& session, const PlacedLayer& placed,
-                                const Brick& brick, double scene_step, LoadedFields& loaded) {
+VolumeLayers::Plan VolumeLayers::plan(const Session& session, const PlacedLayer& placed) {
   GridData& grid = *placed.data.grid;
   const FieldChoice choice = shown_field(placed);
   const FieldInfo& info = grid.header().fields[choice.field];
   const auto solid = solid_color(placed.layer.color, grid.header().fields, session.ranks.rank());
-
-  // Summaries are made on this rank's own brick, which is held meanwhile so that it is read once.
-  auto values = grid.load(choice, grid.brick());
-  const VolumeField field{brick.grid, title_of(info, choice.component),
+  Plan planned{&placed, choice, grid.load(choice, grid.brick())};
+  const VolumeField field{grid_of(placed), title_of(info, choice.component),
                           info.type < ValueType::float32, grid.range(choice),
                           [&] { return classes_of(grid, choice); }};
-  VolumeStyle style = volume_style(placed.layer, field, solid);
-  style.step = scene_step / mean_scale(placed.placement);
-  if (!solid && placed.layer.regions.empty())
-    legends_.push_back({field.title, style.transfer.colors});
-  if (brick.cells != grid.brick().cells) values = nullptr;
+  planned.style = volume_style(placed.layer, field, solid);
+  const ColorScale& colors = planned.style.transfer.colors;
+  if (colors.stops.size() > 1 && placed.layer.regions.empty())
+    legends_.push_back({field.title, colors});
+  return planned;
+}
 
-  LoadedField& shown = *loaded.emplace_back(grid.load(choice, brick));
-  entries_.push_back({std::make_unique<Volume>(session.device, brick, shown.on_host(),
-                                               shown.on(session.device), placed.placement, style),
-                      &shown.on_host(), placed.placement, style.transfer.clear_up_to()});
+const Volume* VolumeLayers::add(const Session& session, Plan planned, const Brick& brick,
+                                LoadedFields& loaded) {
+  const PlacedLayer& placed = *planned.placed;
+  GridData& grid = *placed.data.grid;
+  if (brick.cells != grid.brick().cells) planned.own_values = nullptr;
+  LoadedField& shown = *loaded.emplace_back(grid.load(planned.choice, brick));
+  auto volume = std::make_unique<Volume>(session.device, brick, shown.on_host(),
+                                         shown.on(session.device), placed.placement, planned.style);
+  entries_.push_back({std::move(volume), &shown.on_host(), placed.placement,
+                      planned.style.transfer.clear_up_to()});
   return entries_.back().volume.get();
 }
 

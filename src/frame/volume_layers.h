@@ -34,8 +34,9 @@ class VolumeLayers {
     double clear_up_to;
   };
 
-  const Volume* add(const Session& session, const PlacedLayer& placed, const Brick& brick,
-                    double scene_step, LoadedFields& loaded);
+  struct Plan;
+  Plan plan(const Session& session, const PlacedLayer& placed);
+  const Volume* add(const Session& session, Plan planned, const Brick& brick, LoadedFields& loaded);
 
   std::vector<Entry> entries_;
   std::vector<const Volume*> blended_;

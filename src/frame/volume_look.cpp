@@ -9,7 +9,7 @@
 namespace weft {
 namespace {
 
-/// Derived opacities hold over this fraction of the volume's diagonal.
+/// Derived opacities hold over this fraction of the subject's size.
 constexpr double derived_unit = 0.01;
 constexpr double most_steps = 1 << 18;
 
@@ -31,7 +31,7 @@ std::vector<ColorScale::Stop> tissue_stops(const ValueClasses& classes, const Co
 
 /// The background is clear, faint matter a veil that one sees through, and dense matter solid.
 Curve rising_opacities(const ValueClasses& classes, double start) {
-  const double thickness = 0.5 * std::cbrt(classes.faint_fraction) / derived_unit;
+  const double thickness = 0.5 * std::max(std::cbrt(classes.faint_fraction), 0.5) / derived_unit;
   const double veil = std::min(0.7 / std::max(thickness, 1.0), 0.3);
   const double span = classes.dense - classes.faint;
   return {{{start, 0},
@@ -67,29 +67,66 @@ Curve ramp_over(const ColorScale& scale, bool peaks) {
   return curve;
 }
 
+void clear_fill_values(const ValueClasses& classes, Curve& curve) {
+  std::vector<Curve::Point>& points = curve.points;
+  if (classes.valid_from > -infinity)
+    points.insert(points.begin(), {{std::min(classes.valid_from, points.front().x), 0},
+                                   {std::min(classes.valid_from, points.front().x), points[0].y}});
+  if (classes.valid_to < infinity)
+    points.insert(points.end(), {{std::max(classes.valid_to, points.back().x), points.back().y},
+                                 {std::max(classes.valid_to, points.back().x), 0}});
+}
+
+ColorScale derived_colors(const VolumeField& field, const ValueClasses& classes, double start,
+                          bool peaks) {
+  ColorScale scale{classes.rises ? start : classes.low, classes.high};
+  if (peaks) {
+    // Most rays meet one of the few highest values.
+    scale.high = std::min({field.range.high, classes.valid_to, 2 * scale.high - scale.low});
+    scale.stops = stops_named("inferno");
+  } else if (classes.labels) {
+    scale.stops = stops_named("turbo");
+    if (classes.faint == classes.high) scale.stops = {{0, layer_color(1)}};
+  } else if (classes.rises) {
+    scale.stops = field.whole_numbers ? tissue_stops(classes, scale) : stops_named("plasma");
+  } else {
+    scale.stops = stops_named("coolwarm");
+  }
+  return scale;
+}
+
+/// About the diagonal of a cube that would hold what shows, with some room around it.
+double subject_size(const Grid& grid, const ValueClasses& classes) {
+  const double cells = static_cast<double>(grid.cell_box().count());
+  const double shown = std::clamp(8 * classes.faint_fraction * cells, std::min(cells, 64.0), cells);
+  return std::sqrt(3.0) * mean_scale(grid.to_world) * std::cbrt(shown);
+}
+
 void derive_look(const Layer& layer, const VolumeField& field, VolumeStyle& style) {
   const ValueClasses classes = field.classes();
-  const bool follows_scale = style.peaks || layer.color.range || layer.color.log;
   const double start =
       std::lerp(classes.background, classes.faint, field.whole_numbers ? 0.6 : 0.15);
-  ColorScale scale{classes.rises ? start : classes.low, classes.high};
-  if (layer.color.log) scale = {field.range.low, field.range.high};
-  // Most rays meet one of the few highest values.
-  if (style.peaks) scale.high = std::min(field.range.high, 2 * scale.high - scale.low);
-  if (style.peaks)
-    scale.stops = stops_named("inferno");
-  else if (!classes.rises)
-    scale.stops = stops_named("coolwarm");
-  else
-    scale.stops = field.whole_numbers ? tissue_stops(classes, scale) : stops_named("plasma");
-
-  // In a scan only the borders between tissues are lit, and not the noise within them.
-  if (classes.rises && field.whole_numbers) style.flat_slope = 6;
+  ColorScale scale = derived_colors(field, classes, start, style.peaks);
+  if (layer.color.log) scale = {field.range.low, field.range.high, false, scale.stops};
   TransferFunction& transfer = style.transfer;
   transfer.colors = color_scale(layer.color, field.range, scale, field.title);
-  transfer.opacities = follows_scale   ? ramp_over(transfer.colors, style.peaks)
-                       : classes.rises ? rising_opacities(classes, start)
-                                       : two_sided_opacities(classes);
+
+  if (style.peaks || layer.color.range || layer.color.log)
+    transfer.opacities = ramp_over(transfer.colors, style.peaks);
+  else if (classes.labels)
+    transfer.opacities = {{{0.3 * classes.faint, 0}, {0.7 * classes.faint, 0.8}}};
+  else
+    transfer.opacities =
+        classes.rises ? rising_opacities(classes, start) : two_sided_opacities(classes);
+  if (!style.peaks) clear_fill_values(classes, transfer.opacities);
+
+  // In a scan only the borders between tissues are lit, and not the noise within them.
+  if (classes.rises && field.whole_numbers && !classes.labels) style.flat_slope = 6;
+  if (classes.labels) style.flat_slope *= classes.faint / classes.high;
+  const double size = subject_size(field.grid, classes);
+  transfer.unit_distance = derived_unit * size;
+  // A small subject is magnified, and the empty space around it costs no samples.
+  if (!layer.step) style.step = std::clamp(size / 200, style.step / 8, style.step);
 }
 
 }  // namespace
@@ -120,6 +157,7 @@ VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
     const ColorScale whole{field.range.low, field.range.high, false, stops_for(field.range)};
     transfer.colors = color_scale(layer.color, field.range, whole, field.title);
     transfer.opacities = curve_of(layer.opacities);
+    transfer.unit_distance = mean_scale(field.grid.to_world);
   }
   if (solid) transfer.colors.stops = {{0, *solid}};
   for (Curve::Point& point : transfer.opacities.points) point.y *= layer.opacity;
@@ -129,9 +167,7 @@ VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
   transfer.gradient_factors = curve_of(layer.gradient_opacities);
   if (style.peaks && transfer.uses_gradient())
     fail("a maximum-intensity volume has no gradients, so it takes no regions or gradient opacity");
-  transfer.unit_distance =
-      layer.unit_distance.value_or(derived ? derived_unit * length(field.grid.bounds().extent())
-                                           : mean_scale(field.grid.to_world));
+  transfer.unit_distance = layer.unit_distance.value_or(transfer.unit_distance);
   return style;
 }
 

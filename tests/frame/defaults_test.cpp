@@ -54,6 +54,17 @@ TEST(DefaultCamera, ClosesInOnWhatShowsAndCutsNothingOff) {
   }
 }
 
+TEST(DefaultCamera, ShowsABareImageWithItsFirstPixelAtTheTopLeft) {
+  const Scratch scratch;
+  const std::string header = "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 2\nencoding: ascii\n\n";
+  Scene scene = plain_scene({scratch.write("image.nrrd", header + "200 0 0 0")}, {Layer{}});
+  scene.size = {100, 100};
+  const Image image = render(scene);
+  EXPECT_GT(image.at(10, 10).r, 200);
+  for (const Rgba8 corner : {image.at(90, 10), image.at(10, 90), image.at(90, 90)})
+    EXPECT_LT(corner.r, 20);
+}
+
 TEST(AntiAliasing, SamplesShareNoRowOrColumnAndAreCentred) {
   for (const int count : {1, 2, 3, 4, 7, 16, 64}) {
     std::set<float> columns;
@@ -107,6 +118,42 @@ TEST(DefaultTransferFunction, ShowsAnObjectThroughNoisePaddingAndOutliers) {
     const Image image = render(scene);
     EXPECT_GT(image.centre().a, 200);
     EXPECT_LT(image.at(image.width / 2, 10).a, 5);
+  }
+}
+
+/// Seen along y, at two pixels a voxel.
+Image default_look(const Scratch& scratch, const Function& value, const std::string& type) {
+  Scene scene = plain_scene(write_volume(scratch, {61, 21, 21}, value, type), {Layer{}});
+  scene.size = {120, 40};
+  scene.transparent = true;
+  scene.camera = {.from = Triple{0, -1, 0}, .orthographic = true, .height = 20};
+  return render(scene, fastest_cpu(), 3);
+}
+
+TEST(DefaultTransferFunction, ShowsEveryLabelAndHidesZero) {
+  const Scratch scratch;
+  const auto balls = [](const Vec3& at) {
+    for (const auto& [x, label] : {std::pair{10.0, 1}, {30.0, 17}, {50.0, 2035}})
+      if (length(at - Vec3{x, 10, 10}) < 7) return label;
+    return 0;
+  };
+  const Image labels = default_look(scratch, balls, "uint16");
+  for (const int x : {10, 30, 50}) EXPECT_GT(labels.at(2 * x, 20).a, 240) << x;
+  EXPECT_EQ(labels.at(40, 20).a, 0);
+
+  const Image mask = default_look(
+      scratch, [](const Vec3& at) { return at.x > 9; }, "float32");
+  EXPECT_EQ(mask.at(8, 20).a, 0);
+  EXPECT_GT(mask.centre().a, 240);
+}
+
+TEST(DefaultTransferFunction, HidesFillValues) {
+  const Scratch scratch;
+  for (const double fill : {-9999.0, 9.97e36}) {
+    const auto value = [&, wave = hills(2)](const Vec3& at) { return at.x < 35 ? fill : wave(at); };
+    const Image image = default_look(scratch, value, "float32");
+    EXPECT_EQ(image.at(30, 20).a, 0) << fill;
+    EXPECT_GT(image.covered(), 0.2) << fill;
   }
 }
 
