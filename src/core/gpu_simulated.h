@@ -9,9 +9,21 @@ namespace weft::gpu {
 class Visit {
  public:
   Visit(const void* arguments, std::size_t bytes);
+  template <class Job>
+  explicit Visit(Job job) : Visit(without_padding(&job), sizeof job) {}
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
   ~Visit();
+
+ private:
+  /// Padding may hold half of an old pointer, which would pass for a whole one.
+  template <class Job>
+  static const Job* without_padding(Job* job) {
+#ifndef __clang__
+    __builtin_clear_padding(job);
+#endif
+    return job;
+  }
 };
 
 }  // namespace weft::gpu

@@ -61,7 +61,7 @@ WEFT_KERNEL std::uint64_t atomic_max(std::uint64_t* at, std::uint64_t value) {
 template <class Job>
 void run_items(const Job& job, std::int64_t begin, std::int64_t end) {
 #ifdef WEFT_TARGET_CUDA
-  const gpu::Visit visit(&job, sizeof job);
+  const gpu::Visit visit(job);
   // Backwards, since a GPU keeps no order.
   for (std::int64_t item = end - 1; item >= begin; --item) run(job, item);
 #else

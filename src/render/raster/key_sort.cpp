@@ -82,7 +82,7 @@ void KeySorter::sort(std::uint32_t* keys, int count, int first_number, int* orde
     for (std::int64_t bucket = first; bucket < last; ++bucket) {
       const int begin = bucket == 0 ? 0 : ends[bucket - 1];
       if (begin == ends[bucket]) continue;
-      sort_bucket(scratch_.span().subspan(begin, ends[bucket] - begin), shift - 2 * digit_bits,
+      sort_bucket({scratch_.data() + begin, scratch_.data() + ends[bucket]}, shift - 2 * digit_bits,
                   halfway, keys + begin, order + begin);
     }
   });
