@@ -12,6 +12,10 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 # Fusing only where the source says `fma` is what makes all instruction sets draw the same picture.
 set(weft_cxx_flags -ffp-contract=off -fno-math-errno -fno-semantic-interposition
                    -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It fires on every look-up that takes a temporary key and returns a reference.
+  list(APPEND weft_cxx_flags -Wno-dangling-reference)
+endif()
 if(WEFT_WERROR)
   list(APPEND weft_cxx_flags -Werror)
 endif()

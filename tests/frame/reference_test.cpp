@@ -37,7 +37,7 @@ void expect_description(const std::string& path, const json& expected) {
   EXPECT_EQ(found.fields.size(), expected["fields"].size());
   for (const FieldDescription& field : found.fields) {
     const json& wanted = expected["fields"].at(field.name);
-    EXPECT_EQ(field.association, wanted["association"]);
+    EXPECT_EQ(field.association, wanted["association"].get<std::string>());
     EXPECT_EQ(field.components, wanted["components"]);
     expect_close(field.range.value_or(Range{}), wanted["range"]);
   }

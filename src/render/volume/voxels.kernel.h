@@ -13,6 +13,7 @@
 #define WEFT_EACH_STEP(step) WEFT_UNROLL for (int step = 0; step < batch; ++step)
 #define WEFT_BATCH_FUNCTION WEFT_KERNEL
 #else
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name being declared.
 #define WEFT_EACH_STEP(step) for (int step = 0; (step) < batch; ++(step))
 #define WEFT_BATCH_FUNCTION WEFT_KERNEL_CALL
 #endif
