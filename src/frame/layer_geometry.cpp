@@ -14,17 +14,6 @@ Vec3 slice_origin(const PlacedLayer& placed) {
   return placed.layer.origin ? to_vec(*placed.layer.origin) : placed.data.bounds().center();
 }
 
-/// The isolines of a flat grid. `fields` ends with the one to contour.
-Mesh flat_contours(Device device, const Brick& brick, CarriedFields fields,
-                   std::span<const double> values) {
-  Mesh image = grid_boundary(device, brick, fields);
-  image.move_to(Device::scalar);
-  Mesh lines = mesh_contour(image, image.fields.back(), magnitude, values);
-  lines.fields.pop_back();
-  lines.move_to(device);
-  return lines;
-}
-
 std::string why_empty(const PlacedLayer& placed) {
   const Dataset& data = placed.data;
   if (placed.layer.type == LayerType::isosurface) {
@@ -93,9 +82,7 @@ Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
     session.note(fmt::format("isosurface at {} = {:.6g}", placed.data.fields()[shown.field].name,
                              values[0]));
   }
-  if (!brick.grid.flat()) return grid_isosurface(device, brick, *scalars, values, fields);
-  fields.push_back(scalars);
-  return flat_contours(device, brick, fields, values);
+  return grid_isosurface(device, brick, *scalars, values, fields);
 }
 
 Mesh mesh_lines(const PlacedLayer& placed) {

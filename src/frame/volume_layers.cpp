@@ -50,6 +50,14 @@ Brick brick_covering(const PlacedLayer& placed, const PlacedLayer& leader,
   return cells.empty() ? any_cell : Brick{grid, cells};
 }
 
+std::string why_clear(GridData& grid, const FieldChoice& choice) {
+  const ValueRange range = grid.range(choice);
+  const std::string& name = grid.header().fields[choice.field].name;
+  if (range.empty()) return fmt::format("the volume is empty: '{}' has no finite value", name);
+  return fmt::format("the volume is clear: '{}' runs from {:.6g} to {:.6g}", name, range.low,
+                     range.high);
+}
+
 }  // namespace
 
 /// A volume layer whose look is settled.
@@ -125,6 +133,8 @@ const Volume* VolumeLayers::add(const Session& session, Plan planned, const Bric
   LoadedField& shown = *loaded.emplace_back(grid.load(planned.choice, brick));
   auto volume = std::make_unique<Volume>(session.device, brick, shown.on_host(),
                                          shown.on(session.device), placed.placement, planned.style);
+  if (session.ranks.reduce(!volume->shown().empty(), Communicator::Reduction::max) == 0)
+    session.note(why_clear(grid, planned.choice));
   entries_.push_back({std::move(volume), &shown.on_host(), placed.placement,
                       planned.style.transfer.clear_up_to()});
   return entries_.back().volume.get();

@@ -86,6 +86,8 @@ ColorScale derived_colors(const VolumeField& field, const ValueClasses& classes,
     scale.stops = stops_named("inferno");
   } else if (classes.labels) {
     scale.stops = stops_named("turbo");
+    // Without the map's ends, which are too dark to show a shape.
+    for (ColorScale::Stop& stop : scale.stops) stop.position = (stop.position - 0.1) / 0.85;
     if (classes.faint == classes.high) scale.stops = {{0, layer_color(1)}};
   } else if (classes.rises) {
     scale.stops = field.whole_numbers ? tissue_stops(classes, scale) : stops_named("plasma");

@@ -58,7 +58,8 @@ WEFT_KERNEL Color from_straight_rgba8(Int pixel) {
 }
 
 WEFT_KERNEL Int to_straight_rgba8(const Color& color) {
-  const Float3 rgb = color.rgb * (1.f / max(color.alpha, splat(1e-6f)));
+  // Dividing by less would magnify rounding errors, which depend on the partition, into colours.
+  const Float3 rgb = color.rgb * (1.f / max(color.alpha, splat(4.f / 255)));
   return quantised(rgb.x, 255) | quantised(rgb.y, 255) << 8 | quantised(rgb.z, 255) << 16 |
          quantised(color.alpha, 255) << 24;
 }

@@ -47,7 +47,10 @@ std::map<std::string, Scene> scenes_to_split(const Scratch& scratch) {
   Scene smoothed = plain_scene(grid, {with(iso, translucent), mesh});
   smoothed.samples = 3;
   smoothed.transparent = true;
+  Scene faint = plain_scene(grid, {with(haze, [](Layer& layer) { layer.opacity = 0.02; })});
+  faint.transparent = true;
   return {
+      {"faint on transparent", faint},
       {"defaults", by_default},
       {"anti-aliased", smoothed},
       {"camera inside", seen_by(plain_scene(grid, {lit, mesh}), inside)},

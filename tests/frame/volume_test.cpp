@@ -132,6 +132,43 @@ TEST_P(Volumes, SmallChangesOfLargeDoublesShow) {
   EXPECT_TRUE(same_picture(render(plain_scene(data, {layer}), device()), plain));
 }
 
+TEST_P(Volumes, AnOutlierDoesNotBlurTheTransferFunction) {
+  const Scratch scratch;
+  for (const double outlier : {1e6, -1e20, 1e36})
+    for (const bool two_dimensional : {false, true}) {
+      const auto ramp = [&](const Vec3& at) {
+        return at.y == 0 && at.x == 0 ? outlier : at.x / 20;
+      };
+      Layer layer{.color = {.stops = {{-1e20, {0, 0, 0}}, {1e36, {0, 0, 0}}}},
+                  .opacities = {{0, 0}, {1, 0.5}},
+                  .unit_distance = 2};
+      if (two_dimensional) layer.gradient_opacities = {{0, 1}};
+      if (outlier == 1e6) layer.color = {.solid = Rgb{0, 0, 0}};
+      Scene scene = plain_scene(write_volume(scratch, {21, 21, 3}, ramp), {layer});
+      scene.size = {20, 20};
+      scene.camera = from_above();
+      scene.camera.height = 20;
+      const Image image = render(scene, device());
+      for (int x = 0; x < 20; ++x)
+        EXPECT_NEAR(image.at(x, 5).r, 255 * (1 - (x + 0.5) / 40), two_dimensional ? 10 : 1)
+            << outlier << " at " << x;
+    }
+}
+
+TEST_P(Volumes, ALogScaleGivesEachDecadeItsShareOfTheColours) {
+  const Scratch scratch;
+  const auto decades = [](const Vec3& at) { return std::pow(10, std::floor(at.x / 2) - 3); };
+  Scene scene =
+      plain_scene(write_volume(scratch, {12, 12, 3}, decades),
+                  {{.color = {.stops = {{1e-3, {0, 0, 0}}, {100, {1, 1, 1}}}, .log = true},
+                    .opacities = {{0, 1}}}});
+  scene.size = {11, 11};
+  scene.camera = from_above();
+  scene.camera.height = 11;
+  const Image image = render(scene, device());
+  for (int decade = 0; decade < 6; ++decade) EXPECT_NEAR(image.at(2 * decade, 5).r, 51 * decade, 1);
+}
+
 TEST_P(Volumes, MaximumModeShowsTheHighestValueOfEachRay) {
   const Scratch scratch;
   const auto ridge = [](const Vec3& at) { return at.z == 21 || at.z == 22 ? 8 * at.x : at.x; };

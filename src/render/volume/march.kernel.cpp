@@ -10,8 +10,11 @@ namespace {
 /// Within the palette's columns, and 0 for NaN.
 WEFT_KERNEL Float palette_coordinate(const PaletteView& palette, Float sample) {
   Float coordinate = fma(sample - palette.bias, splat(palette.gain), splat(palette.offset));
-  if (palette.log_gain != 0)
-    coordinate = fma(log2(clamp(coordinate, 1e-30f, 1e38f)), splat(palette.log_gain), splat(1.5f));
+  if (palette.warp_gain != 0) {
+    const Float octaves = log2(clamp(1.f + abs(coordinate), 1.f, 1e38f));
+    coordinate = fma(coordinate < 0.f ? -octaves : octaves, splat(palette.warp_gain),
+                     splat(palette.warp_offset));
+  }
   return abs(sample) < 3e38f ? clamp(coordinate, 1.f, to_float(palette.columns - 1)) : Float{};
 }
 

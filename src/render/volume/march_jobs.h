@@ -34,13 +34,13 @@ struct VoxelArray {
   double wide_bias, wide_gain;
 };
 
-/// A sample's palette coordinate is (sample - bias) * gain + offset, or for a log scale, the
-/// logarithm of that times `log_gain`, plus 1.5.
+/// A sample's palette coordinate is (sample - bias) * gain + offset, or, unless `warp_gain` is 0,
+/// that warped as by a ValueAxis, times `warp_gain`, plus `warp_offset`.
 struct PaletteView {
   const PaletteEntry* entries;
   std::int32_t columns, rows;
   float bias, gain, offset;
-  float log_gain;  ///< 0 for a linear scale.
+  float warp_gain, warp_offset;
   float rows_per_slope;
 };
 

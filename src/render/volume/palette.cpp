@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/parallel.h"
 
@@ -21,7 +22,7 @@ PaletteEntry entry_for(const TransferFunction::Sample& sample, double units_per_
 }
 
 /// How many columns keep the change from one to the next too small to see.
-double columns_needed(const TransferFunction& transfer, const ColorScale& axis) {
+double columns_needed(const TransferFunction& transfer, const ValueAxis& axis) {
   const std::vector<double> breaks = transfer.value_breaks();
   double needed = 0;
   for (std::size_t i = 1; i < breaks.size(); ++i) {
@@ -35,6 +36,24 @@ double columns_needed(const TransferFunction& transfer, const ColorScale& axis) 
     needed = std::max(needed, 512 * change / std::max(width, 1e-9));
   }
   return needed;
+}
+
+/// Where most of some breaks lie, whatever a few far ones do.
+struct Detail {
+  double width = infinity;
+  double centre = 0;
+  bool operator<(const Detail& other) const { return width < other.width; }
+};
+
+Detail detail_of(const std::vector<double>& breaks) {
+  std::vector<Detail> gaps;
+  for (std::size_t i = 1; i < breaks.size(); ++i)
+    if (breaks[i] > breaks[i - 1])
+      gaps.push_back({breaks[i] - breaks[i - 1], std::midpoint(breaks[i - 1], breaks[i])});
+  if (gaps.empty()) return {};
+  std::stable_sort(gaps.begin(), gaps.end());
+  const Detail median = gaps[(gaps.size() - 1) / 2];
+  return {median.width * static_cast<double>(gaps.size()), median.centre};
 }
 
 }  // namespace
@@ -65,22 +84,33 @@ Palette::Palette(const TransferFunction& transfer, const ValueRange& range, doub
 void Palette::choose_columns(const TransferFunction& transfer, const ValueRange& range) {
   // Columns are spent only where there are values and the function changes.
   const std::vector<double> breaks = transfer.value_breaks();
-  axis_.log = transfer.colors.log && transfer.regions.empty();
-  axis_.low = std::max(breaks.front(), axis_.log ? range.lowest_positive : range.low);
+  bool log = transfer.colors.log && transfer.regions.empty();
+  axis_.low = std::max(breaks.front(), log ? range.lowest_positive : range.low);
   axis_.high = std::min(breaks.back(), range.high);
   if (!(axis_.low < axis_.high)) {
-    axis_.log = false;
+    log = false;
     axis_.low = range.empty() ? 0 : range.low;
     axis_.high =
         range.high > range.low ? range.high : axis_.low + std::max(std::abs(axis_.low), 1.0);
   }
-  constexpr int two_dimensional = 2048;
-  columns_ = transfer.uses_gradient()
-                 ? two_dimensional
-                 : static_cast<int>(std::clamp(columns_needed(transfer, axis_), 1024.0, 65536.0));
+  span_ = axis_.high - axis_.low;
+
+  const int most_columns = transfer.uses_gradient() ? 2048 : 65536;
+  const Detail detail =
+      std::min(detail_of(transfer.opacity_breaks()), detail_of(transfer.color_breaks()));
+  if (log) {
+    axis_.centre = axis_.width = axis_.low;
+  } else if (detail.width / span_ * most_columns < 256) {
+    // An outlier has stretched the range, and even columns would miss the function.
+    axis_.centre = detail.centre;
+    axis_.width = span_ = detail.width;
+  }
+  columns_ = transfer.uses_gradient() ? most_columns
+                                      : static_cast<int>(std::clamp<double>(
+                                            columns_needed(transfer, axis_), 1024, most_columns));
   // One column beyond each end holds what lies beyond a jump there.
   const double margin = 1.0 / (columns_ - 4);
-  axis_ = {axis_.value_at(-margin), axis_.value_at(1 + margin), axis_.log};
+  axis_ = {axis_.value_at(-margin), axis_.value_at(1 + margin), axis_.centre, axis_.width};
 }
 
 void Palette::choose_rows(const TransferFunction& transfer, double steepest) {
@@ -99,7 +129,7 @@ std::vector<double> Palette::column_values(const TransferFunction& transfer,
   std::vector<double> values(columns_);
   for (int column = 1; column < columns_; ++column)
     values[column] = axis_.value_at((column - 1.0) / (columns_ - 2));
-  if (axis_.log) values[1] = std::min(values[1], range.low);
+  if (transfer.colors.log) values[1] = std::min(values[1], range.low);
   // A background value that the curve makes clear must not turn into haze by being rounded.
   for (const Curve::Point& point : transfer.opacities.points) {
     const double column = coordinate_of(point.x);

@@ -5,6 +5,7 @@
 #include "data/statistics.h"
 #include "render/volume/march_jobs.h"
 #include "render/volume/transfer_function.h"
+#include "render/volume/value_axis.h"
 
 namespace weft {
 
@@ -20,7 +21,9 @@ class Palette {
   [[nodiscard]] int columns() const { return columns_; }
   [[nodiscard]] int rows() const { return rows_; }
   /// The values of the second and the last column.
-  [[nodiscard]] const ColorScale& axis() const { return axis_; }
+  [[nodiscard]] const ValueAxis& axis() const { return axis_; }
+  /// About how far apart the values lie over which the function does most of its changing.
+  [[nodiscard]] double span() const { return span_; }
   [[nodiscard]] double rows_per_gradient() const { return rows_per_gradient_; }
 
   /// The whole part is the column of `value`.
@@ -34,7 +37,8 @@ class Palette {
   [[nodiscard]] std::vector<double> column_values(const TransferFunction& transfer,
                                                   const ValueRange& range) const;
 
-  ColorScale axis_;
+  ValueAxis axis_;
+  double span_ = 1;
   int columns_ = 0;
   int rows_ = 1;
   double rows_per_gradient_ = 0;

@@ -39,16 +39,27 @@ double TransferFunction::clear_up_to() const {
   return clear;
 }
 
-std::vector<double> TransferFunction::value_breaks() const {
+std::vector<double> TransferFunction::opacity_breaks() const {
   std::vector<double> breaks;
   for (const Region& region : regions)
     breaks.insert(breaks.end(), {region.value[0], region.value[1]});
-  if (regions.empty()) {
+  if (regions.empty())
+    for (const Curve::Point& point : opacities.points) breaks.push_back(point.x);
+  std::ranges::sort(breaks);
+  return breaks;
+}
+
+std::vector<double> TransferFunction::color_breaks() const {
+  std::vector<double> breaks;
+  if (regions.empty())
     for (const ColorScale::Stop& stop : colors.stops)
       breaks.push_back(colors.value_at(stop.position));
-    for (const Curve::Point& point : opacities.points) breaks.push_back(point.x);
-  }
-  std::ranges::sort(breaks);
+  return breaks;
+}
+
+std::vector<double> TransferFunction::value_breaks() const {
+  std::vector<double> breaks;
+  std::ranges::merge(opacity_breaks(), color_breaks(), std::back_inserter(breaks));
   return breaks;
 }
 

@@ -45,7 +45,9 @@ struct TransferFunction {
   [[nodiscard]] double clear_up_to() const;
 
   /// Where the function bends or jumps, ascending.
-  [[nodiscard]] std::vector<double> value_breaks() const;
+  [[nodiscard]] std::vector<double> opacity_breaks() const;
+  [[nodiscard]] std::vector<double> color_breaks() const;
+  [[nodiscard]] std::vector<double> value_breaks() const;  ///< Both of those.
   [[nodiscard]] std::vector<double> gradient_breaks() const;
 };
 

@@ -61,7 +61,7 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
     shown_ = {vector_cast<double>(stored.low), vector_cast<double>(stored.high - Index3{1, 1, 1})};
 
   const double across = length(brick.grid.bounds().extent()) / style.flat_slope;
-  const double span = palette.axis().high - palette.axis().low;
+  const double span = palette.span();
   slope_per_gradient_ =
       on_device.info.slope / fixed_.voxels.wide_gain * across * mean_scale(placement) / span;
   fixed_.palette.rows_per_slope = to_finite_float(palette.rows_per_gradient() * span / across);
@@ -75,7 +75,7 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
 void Volume::describe_voxels(const Field& field, const Palette& palette) {
   const FieldInfo& info = field.info;
   const Box stored = brick_.stored_points();
-  const ColorScale& axis = palette.axis();
+  const ValueAxis& axis = palette.axis();
   const std::int64_t row_bytes = stored.size().x * size_of(info.type);
   VoxelArray& voxels = fixed_.voxels;
   voxels = {field.values.data(),
@@ -89,12 +89,16 @@ void Volume::describe_voxels(const Field& field, const Palette& palette) {
 
   // The kernel's linear part maps `zero`, a stored value, to 0 and has the slope `gain`.
   const double steps = palette.columns() - 2;
-  const double zero = ((axis.log ? 0 : axis.low) - info.intercept) / info.slope;
-  const double gain = info.slope * (axis.log ? 1 / axis.low : steps / (axis.high - axis.low));
-  const double offset = axis.log ? 0 : 1.5;
+  const bool warped = axis.width > 0;
+  const double zero = ((warped ? axis.centre : axis.low) - info.intercept) / info.slope;
+  const double gain = info.slope * (warped ? 1 / axis.width : steps / (axis.high - axis.low));
+  const double offset = warped ? 0 : 1.5;
   PaletteView& view = fixed_.palette;
   view = {palette_.data(), palette.columns(), palette.rows(), 0, 1, static_cast<float>(offset)};
-  if (axis.log) view.log_gain = to_finite_float(steps / std::log2(axis.high / axis.low));
+  if (warped) {
+    view.warp_gain = to_finite_float(steps / (axis.warped(axis.high) - axis.warped(axis.low)));
+    view.warp_offset = to_finite_float(palette.coordinate_of(axis.centre));
+  }
   if (size_of(info.type) >= 4 && info.type != ValueType::float32) {
     voxels.wide_bias = zero;
     voxels.wide_gain = gain;
