@@ -88,7 +88,10 @@ class LayerList {
       if (entry.input > 0) entry.layer.data = inputs_[entry.input].data;
       layers.push_back(entry.layer);
     }
-    if (!unused_.empty()) refuse(**unused_.begin(), "does not apply to the layers before it");
+    if (!unused_.empty())
+      refuse(**unused_.begin(),
+             "does not apply to any layer that it styles\n  Put it after the flag of its layer, as "
+             "in --volume --mip or --slice z --edges.");
     request_.scene.data = inputs_[0].data;
     if (layers != std::vector<Layer>(1)) request_.scene.layers = layers;
   }

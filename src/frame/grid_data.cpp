@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/error.h"
 #include "core/trace.h"
 #include "extract/derived_fields.h"
 
@@ -60,7 +61,12 @@ std::shared_ptr<LoadedField> GridData::load(Key key) {
 Field GridData::read(const Key& key, const Progress& progress) {
   const FieldInfo& info = header().fields[key.choice.field];
   const Box box = Brick{header().grid, key.cells}.stored(info.association);
-  Field field{info, Buffer<std::byte>(box.count() * info.bytes_per_element())};
+  Field field{info};
+  try {
+    field.values = Buffer<std::byte>(box.count() * info.bytes_per_element());
+  } catch (const Error& error) {
+    fail("cannot load {}: {}", path_, error.what());
+  }
   if (!box.empty()) source_->read(key.choice.field, key.step, box, field.values.span(), progress);
   return field;
 }

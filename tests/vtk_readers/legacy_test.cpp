@@ -31,6 +31,18 @@ TEST(LegacyVtk, ReadsImagesHoweverTheyAreTyped) {
   EXPECT_TRUE(placed_at(shifted, Affine::scaling({4, 5, 6}, {-3, 2, 15})));
 }
 
+TEST(LegacyVtk, HiddenPointsHaveNoValue) {
+  const Scratch scratch;
+  const auto values = values_of({scratch.write(
+      "a.vtk",
+      "# vtk DataFile Version 3.0\nblanked\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 1 1\n"
+      "POINT_DATA 3\nSCALARS p float\nLOOKUP_TABLE default\n5 0 7\n"
+      "FIELD more 1\nvtkGhostType 1 3 unsigned_char\n0 2 1\n")});
+  EXPECT_EQ(values[0], 5);
+  EXPECT_TRUE(std::isnan(values[1]));
+  EXPECT_EQ(values[2], 7);
+}
+
 TEST(LegacyVtk, UnpacksBitsFromAnyPlace) {
   std::string bits;
   for (const char byte : {'\xB1', '\x4E', '\xE7'})

@@ -2,6 +2,7 @@ pkg_check_modules(vtk_plumbing REQUIRED IMPORTED_TARGET GLOBAL
                   libcrypto libisal liblz4 liblzma pugixml)
 
 target_sources(weft_io PRIVATE
+  blanking.cpp
   data_set.cpp
   decompressor.cpp
   image_data.cpp

@@ -1,6 +1,7 @@
 #include "io/vtk/open_vtk.h"
 
 #include "core/error.h"
+#include "io/vtk/blanking.h"
 #include "io/vtk/legacy_file.h"
 #include "io/vtk/xml_data_sets.h"
 #include "io/vtk/xml_file.h"
@@ -37,7 +38,7 @@ Source open_vtk(const DataSpec& spec) {
   const std::string kind = legacy ? legacy_vtk_kind(*file) : xml_vtk_kind(*file);
   if (kind == (legacy ? "structured_points" : "ImageData")) {
     VtkDataSet image = legacy ? describe_legacy_vtk(*file) : describe_xml_image(*file);
-    return open_image_data(std::move(file), std::move(image));
+    return with_blanking(open_image_data(std::move(file), std::move(image)));
   }
   if (kind != (legacy ? "polydata" : "PolyData")) fail_unread(spec.path, kind);
   return MeshSource([path = spec.path, legacy](const Progress&) {
