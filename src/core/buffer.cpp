@@ -12,8 +12,6 @@
 namespace weft::memory {
 namespace {
 
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-
 [[noreturn]] void fail_to_allocate(double bytes) {
   fail(
       "not enough memory for another {:.1f} GiB\n  Share the data among more nodes, or draw a "

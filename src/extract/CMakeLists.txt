@@ -2,6 +2,7 @@ weft_module(extract USES data
   SOURCES
     cell_cases.cpp
     derived_fields.cpp
+    fresh_memory.cpp
     grid_isosurface.cpp
     grid_planes.cpp
     mesh_surfaces.cpp

@@ -1,6 +1,5 @@
 #include "core/launch.h"
 #include "core/scan.h"
-#include "extract/fresh_buffer.h"
 #include "extract/isosurface_jobs.h"
 #include "extract/surface_builder.h"
 
@@ -32,7 +31,8 @@ EdgeOwners make_edge_owners() {
 /// The surface of one isovalue. Making it counts its parts; fill() then writes them.
 class Sheet {
  public:
-  Sheet(Device device, const Brick& brick, const Field& field, double value, const CellCases* cases)
+  Sheet(Device device, const Brick& brick, const Field& field, double value,
+        SurfaceBuilder& builder)
       : device_(device),
         voxels_{field.values.data(), field.info.type, brick.stored_points(), corner_points(brick)},
         threshold_(at_least(field.info, value)) {
@@ -47,10 +47,10 @@ class Sheet {
     bits.blocks = {(bits.points.x + tile_width - 1) / tile_width,
                    (bits.points.y + tile_width - 1) / tile_width,
                    (bits.points.z + block_depth - 1) / block_depth};
-    tiles_.cases = cases;
-    classify();
+    tiles_.cases = builder.cases();
+    classify(builder.fresh_memory());
     find_active_blocks();
-    count();
+    count(builder.fresh_memory());
   }
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
@@ -72,12 +72,12 @@ class Sheet {
     return static_cast<std::int64_t>(list_.size()) * block_depth;
   }
 
-  void classify() {
+  void classify(FreshMemory& fresh) {
     PointBits& bits = tiles_.bits;
     const std::int64_t rows = std::int64_t{bits.blocks.y} * bits.points.z;
     const bool floating = voxels_.type == ValueType::float32 || voxels_.type == ValueType::float64;
-    above_ = fresh_buffer<std::uint64_t>(device_, rows * bits.blocks.x);
-    not_finite_ = fresh_buffer<std::uint64_t>(device_, floating ? above_.size() : 0);
+    above_ = fresh.buffer<std::uint64_t>(rows * bits.blocks.x);
+    not_finite_ = fresh.buffer<std::uint64_t>(floating ? above_.size() : 0);
     bits.above = above_.data();
     bits.not_finite = not_finite_.data();
     Buffer<std::uint32_t> any_not_finite(device_, 1);
@@ -103,10 +103,10 @@ class Sheet {
     launch(device_, ListBlocksJob{tiles_.bits, tiles_.blocks}, blocks, 8 * blocks_a_task);
   }
 
-  void count() {
+  void count(FreshMemory& fresh) {
     // The slot of an inactive block may be one past the last; its tiles are read but not used.
     static_assert(block_depth * sizeof(CutEdges) <= buffer_padding);
-    edges_ = fresh_buffer<CutEdges>(device_, tile_count());
+    edges_ = fresh.buffer<CutEdges>(tile_count());
     tally_ = Tally(device_, tile_count());
     tiles_.edges = edges_.data();
     tiles_.shares = tally_.shares();
@@ -137,7 +137,7 @@ Mesh grid_isosurface(Device device, const Brick& brick, const Field& field,
 
   std::vector<Sheet> sheets;
   for (const double value : values)
-    builder.reserve(sheets.emplace_back(device, brick, field, value, builder.cases()).tally());
+    builder.reserve(sheets.emplace_back(device, brick, field, value, builder).tally());
   static const EdgeOwners edge_owners = make_edge_owners();
   const Buffer<EdgeOwners> owners(device, std::span(&edge_owners, 1));
   for (const Sheet& sheet : sheets)

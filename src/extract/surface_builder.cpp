@@ -4,7 +4,6 @@
 #include "core/launch.h"
 #include "core/scan.h"
 #include "extract/blended.h"
-#include "extract/fresh_buffer.h"
 
 namespace weft {
 namespace {
@@ -17,8 +16,7 @@ constexpr std::int64_t elements_a_task = 8192;
 }  // namespace
 
 Tally::Tally(Device device, std::int64_t items)
-    : vertices_(fresh_buffer<std::uint64_t>(device, items + 1)),
-      primitives_(fresh_buffer<std::uint64_t>(device, items + 1)) {
+    : vertices_(device, items + 1), primitives_(device, items + 1) {
   for (Buffer<std::uint64_t>* counts : {&vertices_, &primitives_})
     memory::fill(counts->on_gpu(), counts->data() + items, 0, sizeof(std::uint64_t));
 }
@@ -31,6 +29,7 @@ void Tally::sum() {
 SurfaceBuilder::SurfaceBuilder(Device device, const Brick& brick, const CellCases& cases,
                                CarriedFields carried, Normals normals)
     : device_(device),
+      fresh_(device),
       brick_(brick),
       carried_(carried),
       triangles_(cases.corners == 3),
@@ -55,13 +54,11 @@ void SurfaceBuilder::allocate() {
     return field->info.association == Association::cell;
   };
   Buffer<std::uint32_t>& indices = triangles_ ? mesh_.triangles : mesh_.lines;
-  indices = fresh_buffer<std::uint32_t>(device_, primitives_ * (triangles_ ? 3 : 2));
-  mesh_.positions = fresh_buffer<Vec3f>(device_, vertices_);
-  if (triangles_) mesh_.edge_flags = fresh_buffer<std::uint8_t>(device_, primitives_);
-  if (triangles_ && normals_ == Normals::with)
-    mesh_.normals = fresh_buffer<Vec3f>(device_, vertices_);
-  if (std::ranges::any_of(carried_, is_on_cells))
-    cells_ = fresh_buffer<std::int64_t>(device_, primitives_);
+  indices = fresh_.buffer<std::uint32_t>(primitives_ * (triangles_ ? 3 : 2));
+  mesh_.positions = fresh_.buffer<Vec3f>(vertices_);
+  if (triangles_) mesh_.edge_flags = fresh_.buffer<std::uint8_t>(primitives_);
+  if (triangles_ && normals_ == Normals::with) mesh_.normals = fresh_.buffer<Vec3f>(vertices_);
+  if (std::ranges::any_of(carried_, is_on_cells)) cells_ = fresh_.buffer<std::int64_t>(primitives_);
   next_ = {.positions = mesh_.positions.data(),
            .normals = mesh_.normals.data(),
            .edge_flags = mesh_.edge_flags.data(),
@@ -78,13 +75,13 @@ SheetOutput SurfaceBuilder::place(const Tally& sheet) {
   return output;
 }
 
-Field SurfaceBuilder::carry(const Field& field) const {
+Field SurfaceBuilder::carry(const Field& field) {
   Field result{field.info};
   const bool on_points = field.info.association == Association::point;
   if (on_points) result.info.type = blended_type(field.info.type);
   const auto elements = static_cast<std::int64_t>(on_points ? vertices_ : primitives_);
   const auto bytes_each = static_cast<std::int64_t>(result.info.bytes_per_element());
-  result.values = fresh_buffer<std::byte>(device_, elements * bytes_each);
+  result.values = fresh_.buffer<std::byte>(elements * bytes_each);
   if (on_points)
     launch(device_,
            CarryPointsJob{field.values.data(), field.info.type, field.info.components,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "extract/fresh_memory.h"
 #include "extract/grid_surfaces.h"
 #include "extract/surface_jobs.h"
 
@@ -32,6 +33,8 @@ class SurfaceBuilder {
   SurfaceBuilder(Device device, const Brick& brick, const CellCases& cases, CarriedFields carried,
                  Normals normals);
 
+  [[nodiscard]] FreshMemory& fresh_memory() { return fresh_; }
+
   /// The table, where kernels can use it.
   [[nodiscard]] const CellCases* cases() const { return cases_.data(); }
 
@@ -42,9 +45,10 @@ class SurfaceBuilder {
 
  private:
   void allocate();
-  [[nodiscard]] Field carry(const Field& field) const;
+  [[nodiscard]] Field carry(const Field& field);
 
   Device device_;
+  FreshMemory fresh_;
   Brick brick_;
   CarriedFields carried_;
   bool triangles_;
