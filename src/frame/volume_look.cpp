@@ -11,6 +11,8 @@ namespace {
 
 /// Derived opacities hold over this fraction of the subject's size.
 constexpr double derived_unit = 0.01;
+/// Matter this faint is seen through, and shows no relief.
+constexpr double densest_veil = 0.04;
 constexpr double most_steps = 1 << 18;
 
 Curve curve_of(const std::vector<OpacityStop>& stops) {
@@ -31,8 +33,7 @@ std::vector<ColorScale::Stop> tissue_stops(const ValueClasses& classes, const Co
 
 /// The background is clear, faint matter a veil that one sees through, and dense matter solid.
 Curve rising_opacities(const ValueClasses& classes, double start) {
-  const double thickness = 0.5 * std::max(std::cbrt(classes.faint_fraction), 0.5) / derived_unit;
-  const double veil = std::min(0.7 / std::max(thickness, 1.0), 0.3);
+  const double veil = densest_veil / 1.4 / std::max(2 * std::cbrt(classes.faint_fraction), 1.0);
   const double span = classes.dense - classes.faint;
   return {{{start, 0},
            {classes.faint, veil},
@@ -122,6 +123,7 @@ void derive_look(const Layer& layer, const VolumeField& field, VolumeStyle& styl
         classes.rises ? rising_opacities(classes, start) : two_sided_opacities(classes);
   if (!style.peaks) clear_fill_values(classes, transfer.opacities);
 
+  if (!layer.shade) style.unlit_opacity = densest_veil * layer.opacity;
   // In a scan only the borders between tissues are lit, and not the noise within them.
   if (classes.rises && field.whole_numbers && !classes.labels) style.flat_slope = 6;
   if (classes.labels) style.flat_slope *= classes.faint / classes.high;

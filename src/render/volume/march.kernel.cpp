@@ -33,22 +33,25 @@ WEFT_KERNEL Sample look_up(const PaletteEntry* palette, const Int& index) {
           bit_cast<Float>(entry.first)};
 }
 
-WEFT_KERNEL Mask shows(const PaletteView& palette, const Float (&values)[batch]) {
+WEFT_KERNEL Float highest_alpha(const PaletteView& palette, const Float (&values)[batch]) {
   Float alpha{};
   WEFT_EACH_STEP(step) {
     const Int column = to_int(palette_coordinate(palette, values[step]));
-    alpha += gather<Float>(palette.entries, column * 2);
+    alpha = max(alpha, gather<Float>(palette.entries, column * 2));
   }
-  return alpha > 0.f;
+  return alpha;
 }
 
-WEFT_KERNEL Float3 lit(const Float3& color, const Float3& gradient, const Float3& to_eye) {
-  // Where the field is flat the normal shrinks to nothing, and an even light takes over.
+/// Where the field is flat the normal shrinks to nothing, and an even light takes over.
+WEFT_KERNEL Light light_on(const Float3& gradient, const Float3& to_eye) {
   const Float inverse = 1.f / sqrt(dot(gradient, gradient) + 1.f);
   const Light lights = light(gradient * inverse, to_eye);
-  const Float diffuse = fma(inverse * inverse, splat(0.6f), lights.diffuse);
+  return {fma(inverse * inverse, splat(0.6f), lights.diffuse), lights.specular * palette_white};
+}
+
+WEFT_KERNEL Float3 lit(const Float3& color, const Light& lights) {
   const auto channel = [&](Float plain) {
-    return min(fma(plain, diffuse, lights.specular * palette_white), splat(palette_white));
+    return min(fma(plain, lights.diffuse, lights.specular), splat(palette_white));
   };
   return {channel(color.x), channel(color.y), channel(color.z)};
 }
@@ -59,7 +62,7 @@ struct BlendMarcher : Packet<MostVolumes> {
 
   Float3 sum;
   Float transmittance;
-  bool in_clear_space;  ///< The last batch added nothing.
+  bool met_lit_matter;  ///< In the last batch.
 
   WEFT_KERNEL static int volumes_of(const Job& job) {
     return MostVolumes == 1 ? 1 : job.volume_count;
@@ -69,7 +72,7 @@ struct BlendMarcher : Packet<MostVolumes> {
     aim(*this, job.rays, job.volumes, volumes_of(job));
     sum = Float3{};
     transmittance = splat(1.f);
-    in_clear_space = true;
+    met_lit_matter = false;
   }
 
   /// Returns whether any ray has samples left.
@@ -87,20 +90,24 @@ struct BlendMarcher : Packet<MostVolumes> {
 
   /// Calls `take(step, sample)` for volume `v`'s next batch.
   template <class Take>
-  WEFT_KERNEL void classify(const VolumeView& volume, int v, const Take& take) const {
+  WEFT_KERNEL void classify(const VolumeView& volume, int v, const Take& take) {
     const PaletteView& palette = volume.palette;
     Addresses addresses;
     Float values[batch];
     Float3 gradients[batch];
-    const bool needs_gradients = volume.shade || palette.rows > 1;
+    bool needs_gradients = volume.shade || palette.rows > 1;
     address_batch(volume, this->lines[v], this->within[v], this->next, addresses);
     // Values cost a third of what gradients do, and may show that there is nothing to light.
-    const bool probes = volume.shade && palette.rows == 1 && in_clear_space;
+    const bool probes = volume.shade && palette.rows == 1 && !met_lit_matter;
     if (!needs_gradients || probes)
       with_type(volume.voxels.type, [&](auto voxel) {
         sample_values<decltype(voxel)>(volume.voxels, addresses, values);
       });
-    if (probes && !any(this->live() & shows(palette, values))) return;
+    if (probes) {
+      const Float alpha = this->live() ? highest_alpha(palette, values) : Float{};
+      if (!any(alpha > 0.f)) return;
+      needs_gradients = any(alpha > volume.unlit_alpha);
+    }
     if (needs_gradients)
       with_type(volume.voxels.type, [&](auto voxel) {
         sample_gradients<decltype(voxel)>(volume.voxels, addresses, values, gradients);
@@ -124,18 +131,27 @@ struct BlendMarcher : Packet<MostVolumes> {
     const Float to = min(this->within[v].to, this->wanted.to);
     const bool has_short_steps =
         any(this->live() & ((this->next - 0.5f < from) | (this->next + (batch - 0.5f) > to)));
+    const Light even = light_on(Float3{}, splat(Vec3f{0, 0, -1}));
+    Float densest{};
     WEFT_EACH_STEP(step) {
       const Float k = this->next + to_float(step);
       Sample sample = look_up(palette.entries, entries[step]);
+      if (volume.shade && needs_gradients) {
+        densest = max(densest, sample.alpha);
+        const Float relief = clamp((sample.alpha - volume.unlit_alpha) * volume.relief_gain, 0, 1);
+        sample.color = lit(sample.color, light_on(gradients[step] * relief, this->to_eye));
+      } else if (volume.shade) {
+        sample.color = lit(sample.color, even);
+      }
       if (has_short_steps) {
         const Float share = min(k + 0.5f, to) - max(k - 0.5f, from);
         const Float through = exp2(share * log2(max(1.f - sample.alpha, splat(1e-30f))));
         sample.alpha = share >= 1.f ? sample.alpha : share > 0.f ? 1.f - through : Float{};
       }
       sample.alpha = k < this->end ? sample.alpha : Float{};
-      if (volume.shade) sample.color = lit(sample.color, gradients[step], this->to_eye);
       take(step, sample);
     }
+    met_lit_matter = any(this->live() & (densest > volume.unlit_alpha));
   }
 
   WEFT_KERNEL bool advance(const Job& job) {
@@ -153,7 +169,6 @@ struct BlendMarcher : Packet<MostVolumes> {
     else
       mix_volumes(job, blend);
     sum = ahead.rgb;
-    in_clear_space = all(ahead.alpha == transmittance);
     transmittance = ahead.alpha;
     this->next = transmittance > faintest_transmittance ? this->next + float{batch} : this->end;
     return true;
@@ -161,7 +176,7 @@ struct BlendMarcher : Packet<MostVolumes> {
 
   /// Where volumes overlap, each colours a sample by its share of the opacity, in no order.
   template <class Take>
-  WEFT_KERNEL void mix_volumes(const Job& job, const Take& take) const {
+  WEFT_KERNEL void mix_volumes(const Job& job, const Take& take) {
     Sample mixed[batch]{};
     Float weights[batch]{};
     for (int v = 0; v < job.volume_count; ++v)

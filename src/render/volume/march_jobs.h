@@ -57,6 +57,8 @@ struct VolumeView {
   /// where the field starts to count as flat.
   Vector3<Vec3f> gradient_axes;
   bool shade;
+  /// Gradients count by (alpha - unlit_alpha) * relief_gain, held between 0 and 1.
+  float unlit_alpha, relief_gain;
 };
 
 struct DepthPlane {

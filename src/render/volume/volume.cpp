@@ -70,6 +70,10 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
   fixed_.blocks_y = static_cast<std::int32_t>(ranges.blocks().y);
   fixed_.last_point = to_floats(brick.grid.index_bounds().high);
   fixed_.shade = style.shade;
+  const double unlit =
+      1 - std::pow(1 - style.unlit_opacity, style.step / style.transfer.unit_distance);
+  fixed_.unlit_alpha = static_cast<float>(unlit);
+  fixed_.relief_gain = to_finite_float(1 / unlit);
 }
 
 void Volume::describe_voxels(const Field& field, const Palette& palette) {

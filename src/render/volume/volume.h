@@ -15,6 +15,8 @@ struct VolumeStyle {
   /// Lighting fades to an even light below this slope. At a slope of 1, the field would run through
   /// the transfer function once across the volume.
   double flat_slope = 0.05;
+  /// Matter up to this opacity gets the even light, and so costs no gradients.
+  double unlit_opacity = 0;
   bool peaks = false;  ///< Maximum intensity instead of blending.
 };
 
