@@ -14,7 +14,8 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 program=')" WEFT_PROGRAM R"('
 weft() { timeout 120 "$program" "$@"; }
-launch() { timeout 120 ')" WEFT_LAUNCHER R"(' "$@"; }
+# MPI_Init leaks, in modules that are gone before a suppression could name them.
+launch() { ASAN_OPTIONS=detect_leaks=0 timeout 120 ')" WEFT_LAUNCHER R"(' "$@"; }
 on() { ranks=$1; shift 2; launch -n "$ranks" "$program" "$@"; }
 )";
 

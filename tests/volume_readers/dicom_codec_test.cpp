@@ -29,6 +29,9 @@ std::string transcoded(const Scratch& scratch, const DicomSample& image, E_Trans
   EXPECT_TRUE(file.loadFile(scratch.write("plain", image.bytes()).c_str()).good());
   EXPECT_TRUE(file.getDataset()->chooseRepresentation(syntax, nullptr).good());
   EXPECT_TRUE(file.saveFile(path.c_str(), syntax).good());
+  DcmRLEEncoderRegistration::cleanup();
+  DJEncoderRegistration::cleanup();
+  DJLSEncoderRegistration::cleanup();
   return path;
 }
 
