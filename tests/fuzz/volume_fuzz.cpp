@@ -1,6 +1,6 @@
-// The first byte picks a small valid volume file. The rest either replaces it, or lists edits to it
-// as two bytes of position and one of value, which gets past the binary formats' checks at once.
+// Reads small valid volume files, replaced or edited as edited_sample() says.
 
+#include "fuzz/edits.h"
 #include "io/source.h"
 #include "support/support.h"
 #include "volume_readers/samples.h"
@@ -9,7 +9,7 @@
 namespace weft::test {
 namespace {
 
-std::vector<std::pair<std::string, std::string>> volume_samples() {
+NamedSamples volume_samples() {
   const std::string values(48, '1');
   DicomSample dicom(4, 3, values);
   dicom.set(DicomSample::frames, "IS", "2");
@@ -51,13 +51,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const weft::test::Scratch scratch;
   static const auto samples = weft::test::volume_samples();
   if (size == 0) return 0;
-  auto [name, bytes] = samples[data[0] / 2 % samples.size()];
-  if (data[0] % 2 == 0) {
-    bytes.assign(data + 1, data + size);
-  } else {
-    for (std::size_t at = 1; at + 3 <= size; at += 3)
-      bytes[(data[at] | data[at + 1] << 8) % bytes.size()] = static_cast<char>(data[at + 2]);
-  }
+  const auto [name, bytes] = weft::test::edited_sample(samples, {data, size});
   // A detached header could name any file on this machine.
   const bool has_text = name == "a.nrrd" || name == "a.mha";
   if (has_text && bytes.find_first_of("/\\") != std::string::npos) return 0;
