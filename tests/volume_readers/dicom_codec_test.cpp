@@ -23,7 +23,9 @@ DicomSample frames_of(const std::string& values) {
 std::string transcoded(const Scratch& scratch, const DicomSample& image, E_TransferSyntax syntax) {
   DcmRLEEncoderRegistration::registerCodecs();
   DJEncoderRegistration::registerCodecs();
-  DJLSEncoderRegistration::registerCodecs();
+  // The "cooked" encoder of DCMTK 3.6.7 now and then zeroes a byte of the stream that it writes.
+  constexpr bool cooked = false;
+  DJLSEncoderRegistration::registerCodecs(0, 0, 0, 0, cooked);
   DcmFileFormat file;
   std::string path = scratch.path("coded.dcm");
   EXPECT_TRUE(file.loadFile(scratch.write("plain", image.bytes()).c_str()).good());
