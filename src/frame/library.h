@@ -21,6 +21,9 @@ struct Dataset {
   [[nodiscard]] ValueRange range(const FieldChoice& choice) const {
     return grid ? grid->range(choice) : mesh->range(choice.field, choice.component);
   }
+  [[nodiscard]] Stance stance() const {
+    return grid ? grid->header().stance : mesh->facts().stance;
+  }
   [[nodiscard]] Bounds bounds() const {
     return grid ? grid->header().grid.bounds() : mesh->facts().bounds;
   }

@@ -45,12 +45,12 @@ void keep_patches(MeshFile& file, const std::vector<std::string>& patterns,
   file.bounds = local.transformed(file.mesh.to_world);
 }
 
+/// Readers keep alpha in textures alone.
 bool has_translucent_colors(const Mesh& mesh) {
   const auto translucent = [](const Buffer<Rgba8>& colors) {
     return std::ranges::any_of(colors.span(), [](Rgba8 color) { return color.a < 255; });
   };
-  return translucent(mesh.vertex_colors) || translucent(mesh.primitive_colors) ||
-         std::ranges::any_of(mesh.textures, translucent, &Texture::texels);
+  return std::ranges::any_of(mesh.textures, translucent, &Texture::texels);
 }
 
 /// Taken before the mesh is shared out, which leaves unused vertices behind.
@@ -92,6 +92,7 @@ MeshData::MeshData(Session& session, std::string path, const MeshSource& source,
               file.points,
               static_cast<std::int64_t>(file.mesh.primitive_count()),
               file.bounds,
+              file.stance,
               file.mesh.has_own_colors(),
               has_translucent_colors(file.mesh)};
   }

@@ -24,6 +24,7 @@ class MeshData {
     std::int64_t points = 0;
     std::int64_t primitives = 0;  ///< Of the chosen patches.
     Bounds bounds;                ///< Of the chosen patches.
+    Stance stance;
     bool has_own_colors = false;
     bool has_translucent_colors = false;
   };

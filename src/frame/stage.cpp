@@ -30,10 +30,7 @@ Subject subject_of(std::span<const PlacedLayer> layers) {
   for (const PlacedLayer& placed : layers)
     subject.bounds.include(placed.data.bounds().transformed(placed.placement));
   if (layers.empty()) return subject;
-  const Dataset& first = layers[0].data;
-  if (first.grid) subject.stance = first.grid->header().stance;
-  if (first.mesh && first.mesh->format().starts_with("glTF"))
-    subject.stance = {.up = {0, 1, 0}, .front = {0, 0, 1}};
+  subject.stance = layers[0].data.stance();
   const std::optional<Vec3> normal = plane_normal(layers[0]);
   const bool one_plane = normal && std::ranges::all_of(layers, [&](const PlacedLayer& placed) {
                            return plane_normal(placed) == normal;

@@ -63,6 +63,7 @@ struct MeshFile {
   std::int64_t cells = 0;   ///< As the file counts them, before polygons are split.
   std::int64_t points = 0;  ///< As the file counts them; for STL, after merging equal ones.
   Bounds bounds;
+  Stance stance;
 };
 
 /// Reads the file when called, which only rank 0 does.

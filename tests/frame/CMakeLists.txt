@@ -7,3 +7,5 @@ weft_test(frame USES api SOURCES
   volume_test.cpp
 )
 target_link_libraries(test_frame PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(test_frame weft_plugins)
+target_compile_definitions(test_frame PRIVATE WEFT_HAS_GLTF=$<TARGET_EXISTS:weft_plugin_gltf>)

@@ -65,6 +65,24 @@ TEST(DefaultCamera, ShowsABareImageWithItsFirstPixelAtTheTopLeft) {
     EXPECT_LT(corner.r, 20);
 }
 
+TEST(DefaultCamera, HasYUpForGltf) {
+  if (!WEFT_HAS_GLTF) GTEST_SKIP() << "built without TinyGLTF";
+  const Scratch scratch;
+  // The triangle (-1, 0, 0), (1, 0, 0), (0, 2, 1).
+  const std::string path = scratch.write("a.gltf", R"({"asset": {"version": "2.0"}, "scene": 0,
+    "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"byteLength": 36, "uri":
+    "data:application/octet-stream;base64,AACAvwAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAEAAAIA/"}]})");
+  Scene scene = plain_scene({path}, {Layer{}});
+  const Image by_default = render(scene, fastest_cpu(), 2);
+  scene.camera.up = {0, 1, 0};
+  EXPECT_TRUE(same_picture(by_default, render(scene)));
+  scene.camera.up = {0, 0, 1};
+  EXPECT_FALSE(same_picture(by_default, render(scene)));
+}
+
 TEST(AntiAliasing, SamplesShareNoRowOrColumnAndAreCentred) {
   for (const int count : {1, 2, 3, 4, 7, 16, 64}) {
     std::set<float> columns;

@@ -151,7 +151,9 @@ class SceneReader {
         if (attribute(primitive, "POSITION") != -1) add_primitive(primitive, placement.to_world);
     }
     if (positions_.empty()) fail("{} has no meshes in its scene", file_.path());
-    return to_mesh_file(finish());
+    MeshFile file = to_mesh_file(finish());
+    file.stance = {.up = {0, 1, 0}, .front = {0, 0, 1}};
+    return file;
   }
 
  private:
