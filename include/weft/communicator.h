@@ -94,8 +94,12 @@ class Communicator {
 };
 
 /// The ranks that mpirun or srun started, or this process alone, in which case MPI is not started.
-/// If this call initialises MPI, the communicator's destructor finalises it.
-[[nodiscard]] std::unique_ptr<Communicator> join_launched_ranks();
+/// If this call initialises MPI, the communicator's destructor finalises it. `any_thread` asks for
+/// MPI_THREAD_MULTIPLE. For an MPI communicator of your own, see weft/mpi.h.
+[[nodiscard]] std::unique_ptr<Communicator> join_launched_ranks(bool any_thread = false);
+
+/// One communicator for each of `ranks` threads of this process, in rank order.
+[[nodiscard]] std::vector<std::unique_ptr<Communicator>> thread_ranks(int ranks);
 
 /// Runs `work` on `ranks` threads, each inside together() with its own communicator.
 void run_on_threads(int ranks, const std::function<void(Communicator&)>& work);

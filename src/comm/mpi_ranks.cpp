@@ -100,7 +100,7 @@ bool started_by_launcher() {
 
 }  // namespace
 
-std::unique_ptr<Communicator> join_launched_ranks() {
+std::unique_ptr<Communicator> join_launched_ranks(bool /*any_thread*/) {
   int running = 0;
   MPI_Initialized(&running);
   if (!running && !started_by_launcher()) return lone_rank();

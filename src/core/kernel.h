@@ -28,9 +28,18 @@ WEFT_KERNEL void run(const Job& job, std::int64_t item);
 
 #ifdef __CUDACC__
 
+inline constexpr int warp_threads = 32;
+
+/// See core/crew.h.
+template <class Job>
+inline constexpr int threads_an_item = 1;
+template <class Job>
+requires(Job::by_crews) inline constexpr int threads_an_item<Job> = warp_threads;
+
 template <class Job>
 __global__ void run_threads(const __grid_constant__ Job job, std::int64_t begin, std::int64_t end) {
-  const std::int64_t item = begin + std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::int64_t thread = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::int64_t item = begin + thread / threads_an_item<Job>;
   if (item < end) run(job, item);
 }
 
@@ -38,7 +47,8 @@ template <class Job>
 void run_items(const Job& job, std::int64_t begin, std::int64_t end) {
   if (begin >= end) return;
   constexpr int block = 128;
-  run_threads<<<static_cast<unsigned>((end - begin + block - 1) / block), block>>>(job, begin, end);
+  const std::int64_t threads = (end - begin) * threads_an_item<Job>;
+  run_threads<<<static_cast<unsigned>((threads + block - 1) / block), block>>>(job, begin, end);
   gpu::check_launch();
 }
 

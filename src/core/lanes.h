@@ -65,6 +65,14 @@ WEFT_KERNEL float abs(float a) { return __builtin_fabsf(a); }
 WEFT_KERNEL std::int32_t to_int(float a) { return static_cast<std::int32_t>(a); }
 WEFT_KERNEL float to_float(std::int32_t a) { return static_cast<float>(a); }
 
+#ifdef __CUDACC__
+WEFT_KERNEL int count_bits(std::uint64_t bits) { return __popcll(bits); }
+WEFT_KERNEL int lowest_bit(std::uint64_t bits) { return __ffsll(static_cast<long long>(bits)) - 1; }
+#else
+WEFT_KERNEL int count_bits(std::uint64_t bits) { return __builtin_popcountll(bits); }
+WEFT_KERNEL int lowest_bit(std::uint64_t bits) { return __builtin_ctzll(bits); }
+#endif
+
 /// Both give `b` if either is NaN.
 template <class T>
 WEFT_KERNEL T min(T a, T b) {

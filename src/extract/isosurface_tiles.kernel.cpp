@@ -11,14 +11,6 @@ using Word = std::uint64_t;
 constexpr Word first_x = 0xff;
 constexpr Word first_y = 0x0101010101010101;
 
-#ifdef __CUDACC__
-WEFT_KERNEL int count_bits(Word word) { return __popcll(word); }
-WEFT_KERNEL int lowest_bit(Word word) { return __ffsll(static_cast<long long>(word)) - 1; }
-#else
-WEFT_KERNEL int count_bits(Word word) { return __builtin_popcountll(word); }
-WEFT_KERNEL int lowest_bit(Word word) { return __builtin_ctzll(word); }
-#endif
-
 // Each gives every point of a tile the bit of a neighbouring point, given the neighbouring tile.
 WEFT_KERNEL Word next_x(Word tile, Word after) { return tile >> 8 | after << 56; }
 WEFT_KERNEL Word next_y(Word tile, Word after) {
