@@ -1,2 +1,1 @@
-add_library(weft_image INTERFACE)
-target_link_libraries(weft_image INTERFACE weft_core)
+weft_module(image SOURCES row_codec.cpp KERNELS row_codec.kernel.cpp USES core)

@@ -1,0 +1,1 @@
+weft_test(image SOURCES row_codec_test.cpp USES image)
