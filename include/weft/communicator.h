@@ -11,6 +11,8 @@
 
 namespace weft {
 
+class Channel;
+
 /// The ranks that share a piece of work: MPI processes, or threads of one process.
 ///
 /// Run collective work inside together(). Every collective starts by checking in with the other
@@ -78,6 +80,9 @@ class Communicator {
   /// nothing in between that can throw.
   virtual void exchange(std::span<const Send> sends, std::span<const Receive> receives) = 0;
 
+  /// For weft's own use. The n-th channel of one rank connects to the n-th of the others.
+  [[nodiscard]] virtual std::unique_ptr<Channel> open_channel() = 0;
+
  protected:
   Communicator() = default;
   void set_place(int rank, int size);
@@ -85,6 +90,8 @@ class Communicator {
   virtual void do_reduce(std::span<double> values, Reduction how) = 0;
   virtual void do_broadcast(std::span<std::byte> bytes, int root) = 0;
   virtual void do_all_gather(std::span<const std::byte> mine, std::span<std::byte> all) = 0;
+  /// While this rank waits to tell the others of a failure, they may be waiting in a channel.
+  virtual void show_failure(const std::string& /*text*/) {}
 
  private:
   void agree(const std::exception_ptr& failure);

@@ -160,6 +160,8 @@ class PendingComposite {
 
   /// Whether finish() would not wait. It moves nothing along.
   [[nodiscard]] bool ready() const;
+  /// Works and waits like finish(), but for about `seconds` at most. Returns ready().
+  bool wait(double seconds);
   /// Waits, and gives the frame or throws its Error. Call it once.
   Composite finish();
 

@@ -20,8 +20,7 @@ enum class Operator {
   /// The largest value of each channel. Empty is zero; for floats, NaN or minus infinity, which is
   /// also the result where all are empty. Exact for any schedule.
   maximum,
-  /// Blends the fragments of DeepImages by depth. The result is premultiplied colour in the frame's
-  /// format; its depth is that of the nearest fragment, or 1.
+  /// Blends the fragments of DeepImages by depth, into premultiplied colour of the frame's format.
   deep,
   /// Frame::custom, on the host.
   custom,
@@ -71,7 +70,7 @@ struct Frame {
   PixelFormat format = PixelFormat::rgba8;  ///< Ignored with a custom operator.
   std::span<const int> order;               ///< All ranks from front to back; if empty, by rank.
   CustomOperator custom;
-  bool keep_depth = false;  ///< The result has depths too. For `nearest` and `deep`.
+  bool keep_depth = false;  ///< The result has depths too. For `nearest` only.
 
   Destination destination = Destination::root;
   int root = 0;

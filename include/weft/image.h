@@ -55,7 +55,7 @@ struct PartialImage {
 
 /// A piece of a translucent surface, or a stretch of a ray through a volume.
 ///
-/// A pixel's fragments are blended by `depth`; ties go by `first`, then to the lowest rank. On the
+/// A pixel's fragments are blended by `depth`; ties go by `first`, then by Frame::order. On the
 /// way, a fragment whose `next` is the `first` of the one behind it is folded with that one, so no
 /// fragment of any rank may lie between the two: where one does, leave `next` at -1.
 struct Fragment {

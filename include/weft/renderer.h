@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "weft/communicator.h"
+#include "weft/compositor.h"
 #include "weft/picture.h"
 #include "weft/scene.h"
 
@@ -19,6 +20,7 @@ struct Options {
   std::string device = "auto";
   int threads = 0;                  ///< Per rank; 0 is this rank's fair share.
   std::string compositor = "auto";  ///< A name from compositor_names().
+  int ranks_per_node = 0;           ///< See CompositorOptions.
   int expected_frames = 1;          ///< Helps "auto" judge whether starting a GPU pays.
   bool trace = false;               ///< Record a timeline for write_trace().
 
@@ -26,8 +28,6 @@ struct Options {
   std::function<void(std::string_view)> on_note;
   std::function<void(std::string_view task, double fraction)> on_progress;
 };
-
-[[nodiscard]] std::vector<std::string> compositor_names();
 
 struct FieldDescription {
   std::string name;

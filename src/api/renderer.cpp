@@ -23,8 +23,6 @@ void check(const Options& options) {
 
 }  // namespace
 
-std::vector<std::string> compositor_names() { return schedule_names(); }
-
 struct Renderer::State {
   Session session;
   ThreadTeam team;

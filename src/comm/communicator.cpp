@@ -1,8 +1,8 @@
 #include "weft/communicator.h"
 
 #include <cstdint>
-#include <new>
 
+#include "comm/failure.h"
 #include "weft/error.h"
 
 namespace weft {
@@ -15,25 +15,6 @@ template <class Kind>
 struct AgreedError : Kind, Agreed {
   using Kind::Kind;
 };
-
-struct Failure {
-  bool usage = false;
-  std::string message;
-};
-
-Failure describe(const std::exception_ptr& failure) {
-  try {
-    std::rethrow_exception(failure);
-  } catch (const UsageError& error) {
-    return {true, error.what()};
-  } catch (const std::bad_alloc&) {
-    return {false, "not enough memory"};
-  } catch (const std::exception& error) {
-    return {false, error.what()};
-  } catch (...) {
-    return {false, "unknown failure"};
-  }
-}
 
 template <class T>
 std::span<std::byte> bytes_of(T& value) {
@@ -63,11 +44,13 @@ void Communicator::check_in() { agree(nullptr); }
 
 void Communicator::agree(const std::exception_ptr& failure) {
   double lowest = failure ? rank_ : size_;
+  Failure told = failure ? describe(failure) : Failure{};
+  if (failure) show_failure(told.message);
   do_reduce({&lowest, 1}, Reduction::min);
+  if (failure) show_failure({});
   const int teller = static_cast<int>(lowest);
   if (teller == size_) return;
 
-  Failure told = teller == rank_ ? describe(failure) : Failure{};
   std::uint64_t length = told.message.size();
   do_broadcast(bytes_of(told.usage), teller);
   do_broadcast(bytes_of(length), teller);

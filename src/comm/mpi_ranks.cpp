@@ -1,12 +1,12 @@
-// Ranks that are MPI processes. No other file calls MPI.
-
-#include <mpi.h>
+// Ranks that are MPI processes.
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "comm/cores.h"
-#include "comm/thread_ranks.h"
+#include "comm/mpi_channel.h"
+#include "core/error.h"
+#include "weft/mpi.h"
 
 namespace weft {
 namespace {
@@ -19,12 +19,24 @@ void in_pieces(std::span<Byte> bytes, const Move& move) {
     move(bytes.data() + at, static_cast<int>(std::min(piece, bytes.size() - at)));
 }
 
+bool mpi_has_started() {
+  int started = 0;
+  MPI_Initialized(&started);
+  return started;
+}
+
+bool mpi_has_ended() {
+  int ended = 0;
+  MPI_Finalized(&ended);
+  return ended;
+}
+
 class MpiRank final : public Communicator {
  public:
-  explicit MpiRank(bool start_mpi) : owns_mpi_(start_mpi) {
-    int provided = 0;
-    if (start_mpi) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-    MPI_Comm_dup(MPI_COMM_WORLD, &comm_);
+  MpiRank(MPI_Comm ranks, bool owns_mpi) : owns_mpi_(owns_mpi) {
+    MPI_Comm_dup(ranks, &comm_);
+    // No call here checks its result, and mpi4py's communicators return errors.
+    MPI_Comm_set_errhandler(comm_, MPI_ERRORS_ARE_FATAL);
     int rank = 0;
     int size = 0;
     MPI_Comm_rank(comm_, &rank);
@@ -34,6 +46,7 @@ class MpiRank final : public Communicator {
   }
 
   ~MpiRank() override {
+    if (mpi_has_ended()) return;
     MPI_Comm_free(&comm_);
     if (owns_mpi_) MPI_Finalize();
   }
@@ -54,6 +67,10 @@ class MpiRank final : public Communicator {
     MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
   }
 
+  std::unique_ptr<Channel> open_channel() override {
+    return open_mpi_channel(comm_, channels_++, node_);
+  }
+
  private:
   void survey_node() {
     MPI_Comm node = MPI_COMM_NULL;
@@ -65,6 +82,8 @@ class MpiRank final : public Communicator {
     std::vector<CoreSet> all(neighbours);
     MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, node);
     fair_threads_ = fair_share(all, rank_on_node_);
+    node_ = rank();
+    MPI_Bcast(&node_, 1, MPI_INT, 0, node);
     MPI_Comm_free(&node);
   }
 
@@ -86,7 +105,9 @@ class MpiRank final : public Communicator {
 
   bool owns_mpi_;
   MPI_Comm comm_ = MPI_COMM_NULL;
+  int node_ = 0;
   int rank_on_node_ = 0;
+  int channels_ = 0;
   int fair_threads_ = 1;
   std::vector<MPI_Request> requests_;
 };
@@ -100,11 +121,22 @@ bool started_by_launcher() {
 
 }  // namespace
 
-std::unique_ptr<Communicator> join_launched_ranks(bool /*any_thread*/) {
-  int running = 0;
-  MPI_Initialized(&running);
-  if (!running && !started_by_launcher()) return lone_rank();
-  return std::make_unique<MpiRank>(!running);
+std::unique_ptr<Communicator> join_launched_ranks(bool any_thread) {
+  if (mpi_has_started()) return mpi_ranks(MPI_COMM_WORLD);
+  if (!started_by_launcher()) return std::move(thread_ranks(1).front());
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, any_thread ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED,
+                  &provided);
+  return std::make_unique<MpiRank>(MPI_COMM_WORLD, true);
+}
+
+std::unique_ptr<Communicator> mpi_ranks(MPI_Comm communicator) {
+  if (!mpi_has_started() || mpi_has_ended()) fail_usage("MPI is not running");
+  if (communicator == MPI_COMM_NULL) fail_usage("the communicator is MPI_COMM_NULL");
+  int joins_two_groups = 0;
+  MPI_Comm_test_inter(communicator, &joins_two_groups);
+  if (joins_two_groups) fail_usage("the communicator is an intercommunicator\n  Merge it first.");
+  return std::make_unique<MpiRank>(communicator, false);
 }
 
 }  // namespace weft

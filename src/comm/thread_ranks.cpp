@@ -1,7 +1,5 @@
 // Ranks that are threads of one process.
 
-#include "comm/thread_ranks.h"
-
 #include <algorithm>
 #include <cassert>
 #include <condition_variable>
@@ -11,12 +9,17 @@
 #include <thread>
 
 #include "comm/cores.h"
+#include "comm/thread_channel.h"
+#include "core/error.h"
+#include "weft/communicator.h"
 
 namespace weft {
 namespace {
 
 /// Senders post where their bytes lie and wait until the receiver has copied them.
 struct Mailroom {
+  explicit Mailroom(int ranks) : channels(ranks) {}
+
   struct Letter {
     std::span<const std::byte> bytes;
     std::size_t* unread;
@@ -24,6 +27,7 @@ struct Mailroom {
   std::mutex mutex;
   std::condition_variable changed;
   std::map<std::pair<int, int>, std::deque<Letter>> boxes;
+  ThreadChannels channels;
 };
 
 class ThreadRank final : public Communicator {
@@ -56,7 +60,13 @@ class ThreadRank final : public Communicator {
     mail_->changed.wait(lock, [&] { return unread == 0; });
   }
 
+  std::unique_ptr<Channel> open_channel() override {
+    return mail_->channels.open(channels_++, rank());
+  }
+
  private:
+  void show_failure(const std::string& text) override { mail_->channels.set_failure(text); }
+
   void do_broadcast(std::span<std::byte> bytes, int root) override {
     if (rank() != root) return exchange({}, {{{root, bytes}}});
     std::vector<Send> sends;
@@ -87,20 +97,23 @@ class ThreadRank final : public Communicator {
   }
 
   std::shared_ptr<Mailroom> mail_;
+  int channels_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Communicator> lone_rank() {
-  return std::make_unique<ThreadRank>(std::make_shared<Mailroom>(), 0, 1);
+std::vector<std::unique_ptr<Communicator>> thread_ranks(int ranks) {
+  if (ranks < 1) fail_usage("there must be 1 rank or more, not {}", ranks);
+  const auto mail = std::make_shared<Mailroom>(ranks);
+  std::vector<std::unique_ptr<Communicator>> all(ranks);
+  for (int rank = 0; rank < ranks; ++rank)
+    all[rank] = std::make_unique<ThreadRank>(mail, rank, ranks);
+  return all;
 }
 
 void run_on_threads(int ranks, const std::function<void(Communicator&)>& work) {
-  const auto mail = std::make_shared<Mailroom>();
-  const auto run = [&](int rank) {
-    ThreadRank me(mail, rank, ranks);
-    me.together([&] { work(me); });
-  };
+  const auto all = thread_ranks(ranks);
+  const auto run = [&](int rank) { all[rank]->together([&] { work(*all[rank]); }); };
   std::vector<std::jthread> others;
   for (int rank = 1; rank < ranks; ++rank)
     others.emplace_back([&, rank] {

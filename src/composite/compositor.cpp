@@ -1,201 +1,210 @@
-#include "composite/compositor.h"
+#include "weft/compositor.h"
 
 #include <algorithm>
-#include <functional>
-#include <numeric>
 
-#include "composite/executor.h"
-#include "core/error.h"
-#include "core/names.h"
-#include "core/trace.h"
+#include "composite/driver.h"
+#include "core/geometry.h"
 
 namespace weft {
 namespace {
 
 using namespace composite;
 
-enum class Call { nearest, over, maximum, share_depth };
+constexpr int most_frames_at_once = 8;
+constexpr int most_threads = 4096;
+static_assert(most_frames_at_once * Engine::tags <= Channel::tags);
 
-/// What each rank tells all the others before any pixel moves.
-struct Announcement {
-  Call call;
-  int algorithm;
-  Extent size;
-  Rect drawn;
-  std::size_t order_hash;
-};
-
-int algorithm_named(std::string_view name) {
-  const auto found = std::ranges::find(algorithms(), name, &Algorithm::name);
-  if (found == algorithms().end())
-    fail_usage("there is no compositor '{}'{}", name, suggest(name, schedule_names()));
-  return static_cast<int>(found - algorithms().begin());
+void check(const CompositorOptions& options) {
+  std::ignore = algorithm_named(options.schedule);
+  const auto check_range = [](const char* name, auto value, double low, double high) {
+    if (!(static_cast<double>(value) >= low && static_cast<double>(value) <= high))
+      fail_usage("{} must be {}, not {}", name,
+                 high == infinity ? fmt::format("{} or more", low)
+                                  : fmt::format("from {} to {}", low, high),
+                 value);
+  };
+  check_range("ranks_per_node", options.ranks_per_node, 0, infinity);
+  check_range("coding", static_cast<int>(options.coding), 0, 2);
+  check_range("gpu_aware", static_cast<int>(options.gpu_aware), 0, 2);
+  check_range("progress", static_cast<int>(options.progress), 0, 2);
+  check_range("frames_at_once", options.frames_at_once, 1, most_frames_at_once);
+  check_range("fragment_budget", options.fragment_budget, 1, infinity);
+  check_range("time_limit", options.time_limit, 0, infinity);
+  check_range("threads", options.threads, 0, most_threads);
 }
 
-void check_agreement(const Announcement& root, const Announcement& other, int rank) {
-  if (other.call != root.call) fail("ranks 0 and {} disagree on how to merge their pixels", rank);
-  if (other.size != root.size)
-    fail("ranks disagree on the image size: rank 0 has {}x{}, rank {} has {}x{}", root.size.width,
-         root.size.height, rank, other.size.width, other.size.height);
-  if (other.algorithm != root.algorithm)
-    fail("ranks disagree on the compositor: rank 0 has {}, rank {} has {}",
-         algorithms()[root.algorithm].name, rank, algorithms()[other.algorithm].name);
-  if (other.order_hash != root.order_hash)
-    fail("ranks 0 and {} disagree on the order from front to back", rank);
-  if (!other.drawn.empty() && other.drawn.within(Rect::of(other.size)) != other.drawn)
-    fail("rank {} has drawn outside its image of {}x{}", rank, other.size.width, other.size.height);
+std::optional<Failure> fault_of(const CompositorOptions& options) try {
+  check(options);
+  return {};
+} catch (const UsageError& error) {
+  return Failure{true, error.what()};
 }
 
-/// One array of a caller's image. One on the GPU is worked on through a copy on the host.
-class Plane {
- public:
-  template <class Pixel>
-  Plane(Buffer<Pixel>& pixels, Extent size)
-      : data_(reinterpret_cast<std::byte*>(pixels.data())),
-        row_bytes_(sizeof(Pixel) * size.width),
-        bytes_(pixels.bytes()),
-        on_gpu_(pixels.on_gpu()) {
-    if (size.width < 0 || size.height < 0 || std::cmp_not_equal(pixels.size(), size.pixels()))
-      fail("an image of {}x{} holds {} pixels", size.width, size.height, pixels.size());
-  }
+/// One frame's colours, then its depths.
+struct Planes {
+  Lease memory;
+  std::byte* color;
+  std::byte* depth;
 
-  /// Returns the array on the host, where the rows of `needed` are up to date.
-  std::byte* to_host(const Rect& needed, Workspace& copy) const {
-    if (!on_gpu_) return data_;
-    const TraceSpan span("read-back");
-    copy.reserve(bytes_, bytes_);
-    copy_rows(needed, copy.data(), data_);
-    return copy.data();
+  Planes(SegmentPool& pool, Extent size, int color_bytes, bool with_depth, int gpu) {
+    const std::size_t colors = packed_aligned(size.pixels() * color_bytes);
+    memory = pool.lease(colors + (with_depth ? size.pixels() * sizeof(float) : 0), gpu);
+    color = memory->data();
+    depth = with_depth ? color + colors : nullptr;
   }
-
-  void take_back(const Rect& changed, Workspace& copy) const {
-    if (on_gpu_) copy_rows(changed, data_, copy.data());
-  }
-
- private:
-  void copy_rows(const Rect& rect, std::byte* to, const std::byte* from) const {
-    if (rect.empty()) return;
-    const std::size_t first = row_bytes_ * rect.top;
-    memory::copy(true, to + first, from + first, row_bytes_ * rect.height());
-  }
-
-  std::byte* data_;
-  std::size_t row_bytes_;
-  std::size_t bytes_;
-  bool on_gpu_;
 };
 
-/// A caller's image, whatever its pixels are.
-struct Image {
-  Extent size;
-  Rect& drawn;
-  std::span<const Plane> planes;
-};
+void place_result(Order& order, Workshop& shop) {
+  const Request& request = order.request;
+  const Rect mine = request.wanted(shop.post.rank());
+  if (mine.empty()) return;
+  const PixelShape pixel = request.form(Holding::result).pixel;
+  OutputImage output = request.frame.into.value_or(OutputImage{});
+  if (!request.frame.into) {
+    const Planes planes(shop.segments, {mine.width(), mine.height()}, pixel.color_bytes,
+                        pixel.has_depth, request.gpu);
+    order.memory = planes.memory;
+    output = {{planes.color}, {reinterpret_cast<float*>(planes.depth)}, mine};
+  }
+  if (!pixel.has_depth) output.depth = {};
+  const auto color = from_top(output.color, output.area, pixel.color_bytes, output.bottom_up);
+  const auto depth = from_top(output.depth, output.area, sizeof(float), output.bottom_up);
+  order.result = {color.data,       depth.data,       color.row_stride,
+                  depth.row_stride, output.area.left, output.area.top};
+}
 
 }  // namespace
 
 struct Compositor::State {
-  Communicator& ranks;
-  int algorithm;
-  Executor executor{ranks};
-  std::vector<int> rank_order;
-  std::vector<bool> listed;
-  std::vector<Announcement> announcements;
-  std::vector<Participant> layers;
-  std::array<Workspace, max_planes> host_copies;
+  std::unique_ptr<Driver> driver;
+  std::vector<std::shared_ptr<Order>> orders;
 
-  void check_order(std::span<const int> order) {
-    listed.assign(ranks.size(), false);
-    for (const int rank : order)
-      if (rank >= 0 && rank < ranks.size()) listed[rank] = true;
-    if (order.size() != listed.size() || std::ranges::count(listed, true) != ranks.size())
-      fail("the order from front to back must list each of the {} ranks once", ranks.size());
+  ~State() {
+    driver->stop_thread();
+    // MPI cannot take a send back, so its bytes must stay for good.
+    if (driver->broken() && !driver->shop().post.channel().traits().one_process)
+      std::ignore = driver.release();
   }
 
-  void announce(Call call, const Image& image, std::span<const int> order) {
-    const std::string_view order_bytes(reinterpret_cast<const char*>(order.data()),
-                                       order.size_bytes());
-    ranks.all_gather(Announcement{call, algorithm, image.size, image.drawn,
-                                  std::hash<std::string_view>{}(order_bytes)},
-                     announcements);
-    for (int rank = 0; rank < ranks.size(); ++rank)
-      check_agreement(announcements[0], announcements[rank], rank);
+  /// An order that nobody holds any more, as good as new.
+  std::shared_ptr<Order> free_order() {
+    const auto is_free = [](const std::shared_ptr<Order>& order) { return order.use_count() == 1; };
+    for (const std::shared_ptr<Order>& order : orders)
+      if (is_free(order)) order->memory.reset();
+    const auto found = std::ranges::find_if(orders, is_free);
+    if (found == orders.end()) return orders.emplace_back(std::make_shared<Order>());
+    Order& order = **found;
+    order.request.clear();
+    order.result = {};
+    order.done = false;
+    order.failure.reset();
+    order.pieces.clear();
+    order.drawn = {};
+    order.statistics = {};
+    return *found;
   }
 
-  Canvas to_host(const Image& image, std::span<const PlaneFormat> formats, const Rect& needed) {
-    Canvas canvas{image.size, formats};
-    for (std::size_t i = 0; i < image.planes.size(); ++i)
-      canvas.planes[i] = image.planes[i].to_host(needed, host_copies[i]);
-    return canvas;
+  /// If `prepare` throws, the frame is refused for that reason.
+  template <class Prepare>
+  std::shared_ptr<Order> submit(const Prepare& prepare) {
+    std::shared_ptr<Order> order = free_order();
+    try {
+      prepare(*order);
+    } catch (...) {
+      order->request.clear();
+      order->request.refusal = describe(std::current_exception());
+    }
+    driver->submit(*order);
+    driver->progress();
+    return order;
   }
 
-  void take_back(const Image& image, const Rect& drawn) {
-    image.drawn = drawn;
-    for (std::size_t i = 0; i < image.planes.size(); ++i)
-      image.planes[i].take_back(drawn, host_copies[i]);
-  }
-
-  void merge(Call call, const Operator& merger, const Image& image, std::span<const int> order) {
-    announce(call, image, order);
-    layers.clear();
-    for (const int rank : order)
-      if (!announcements[rank].drawn.empty()) layers.push_back({rank, announcements[rank].drawn});
-    const bool root_has_all = layers.empty() || (layers.size() == 1 && layers[0].rank == 0);
-    if (root_has_all) return;
-    executor.run(algorithms()[algorithm], merger, layers,
-                 to_host(image, merger.planes, image.drawn));
-    if (ranks.is_root()) take_back(image, drawn_by(layers));
-  }
-
-  void share_depth(const Image& image) {
-    announce(Call::share_depth, image, {});
-    const Rect shared = announcements[0].drawn.within(Rect::of(image.size));
-    const TraceSpan span("exchange");
-    const auto depth_only = nearest_operator.planes.first(1);
-    executor.broadcast(shared, to_host(image, depth_only, ranks.is_root() ? shared : Rect{}));
-    if (!ranks.is_root()) take_back(image, shared);
+  template <class Image>
+  std::shared_ptr<Order> start(const Frame& frame, const Image& mine) {
+    return submit([&](Order& order) {
+      Workshop& shop = driver->shop();
+      order.request.set(frame, mine, shop.post.rank(), shop.post.size());
+      place_result(order, shop);
+    });
   }
 };
 
-std::vector<std::string> schedule_names() {
-  std::vector<std::string> names;
-  for (const Algorithm& algorithm : algorithms()) names.emplace_back(algorithm.name);
-  return names;
-}
-
-Compositor::Compositor(Communicator& ranks, std::string_view schedule)
-    : state_(new State{ranks, algorithm_named(schedule)}) {
-  state_->rank_order.resize(ranks.size());
-  std::iota(state_->rank_order.begin(), state_->rank_order.end(), 0);
+// A fault in one rank's options is told to all, in a frame without pixels.
+Compositor::Compositor(Communicator& ranks, const CompositorOptions& options)
+    : state_(std::make_shared<State>()) {
+  const std::optional<Failure> fault = fault_of(options);
+  state_->driver = std::make_unique<Driver>(ranks, fault ? CompositorOptions{} : options);
+  const bool threaded = options.progress == ProgressMode::thread;
+  PendingComposite(state_, state_->submit([&](Order& order) {
+    order.request.refusal = fault;
+    if (threaded && !state_->driver->shop().post.channel().traits().any_thread)
+      fail_usage("a progress thread needs MPI to be started with MPI_THREAD_MULTIPLE");
+  })).finish();
+  if (threaded) state_->driver->start_thread();
 }
 
 Compositor::~Compositor() = default;
 
-void Compositor::nearest(DepthImage& image) {
-  if (state_->ranks.size() == 1) return;
-  const std::array planes{Plane(image.depth, image.size), Plane(image.color, image.size)};
-  state_->merge(Call::nearest, nearest_operator, {image.size, image.drawn, planes},
-                state_->rank_order);
+PendingComposite Compositor::start(const Frame& frame, const PartialImage& mine) {
+  return {state_, state_->start(frame, mine)};
 }
 
-void Compositor::over(BlendImage& image, std::span<const int> order) {
-  if (state_->ranks.size() == 1) return;
-  state_->check_order(order);
-  const std::array planes{Plane(image.pixels, image.size)};
-  state_->merge(Call::over, over_operator, {image.size, image.drawn, planes}, order);
+PendingComposite Compositor::start(const Frame& frame, const DeepImage& mine) {
+  return {state_, state_->start(frame, mine)};
 }
 
-void Compositor::maximum(PeakImage& image) {
-  if (state_->ranks.size() == 1) return;
-  const std::array planes{Plane(image.pixels, image.size)};
-  state_->merge(Call::maximum, maximum_operator, {image.size, image.drawn, planes},
-                state_->rank_order);
+PendingComposite Compositor::refuse(std::string_view reason) {
+  return {state_, state_->submit([&](Order& order) {
+            order.request.refusal = {true, reason.empty() ? "refused" : std::string(reason)};
+          })};
 }
 
-void Compositor::share_depth(DepthImage& image) {
-  if (state_->ranks.size() == 1) return;
-  const std::array planes{Plane(image.depth, image.size)};
-  state_->share_depth({image.size, image.drawn, planes});
+Composite Compositor::composite(const Frame& frame, const PartialImage& mine) {
+  return start(frame, mine).finish();
 }
+
+Composite Compositor::composite(const Frame& frame, const DeepImage& mine) {
+  return start(frame, mine).finish();
+}
+
+void Compositor::progress() { state_->driver->progress(); }
+
+SharedImage Compositor::allocate(Extent size, int color_bytes, bool with_depth, Memory memory) {
+  check_size(size);
+  check_pixel_bytes(color_bytes);
+  const Planes planes(state_->driver->shop().segments, size, color_bytes, with_depth,
+                      memory == Memory::gpu ? gpu::current() : no_gpu);
+  return {planes.color, reinterpret_cast<float*>(planes.depth), planes.memory};
+}
+
+PendingComposite& PendingComposite::operator=(PendingComposite&& other) noexcept {
+  PendingComposite taken(std::move(other));
+  std::swap(compositor_, taken.compositor_);
+  std::swap(frame_, taken.frame_);
+  return *this;
+}
+
+PendingComposite::~PendingComposite() { wait(infinity); }
+
+bool PendingComposite::ready() const { return !frame_ || frame_->done; }
+
+bool PendingComposite::wait(double seconds) {
+  if (frame_) compositor_->driver->wait(*frame_, Seconds(seconds));
+  return ready();
+}
+
+Composite PendingComposite::finish() {
+  if (!frame_) fail_usage("this frame has been finished already");
+  wait(infinity);
+  std::shared_ptr<Order> order = std::move(frame_);
+  compositor_.reset();
+  if (!order->failure) return Composite(std::move(order));
+  if (order->failure->usage) throw UsageError(order->failure->message);
+  throw Error(order->failure->message);
+}
+
+std::span<const OutputImage> Composite::pieces() const { return state_->pieces; }
+Rect Composite::drawn() const { return state_->drawn; }
+const CompositeStatistics& Composite::statistics() const { return state_->statistics; }
 
 }  // namespace weft

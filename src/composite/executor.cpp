@@ -2,151 +2,263 @@
 
 #include <algorithm>
 
-#include "core/trace.h"
-
 namespace weft::composite {
 namespace {
 
-/// Regions divide the rows that hold anything, not the frame, so that all get a share of the work.
-Rect band(Region region, const Rect& all) {
-  const auto row = [&](std::int64_t at) {
-    return all.top + static_cast<int>(at * all.height() / Region::whole);
-  };
-  return all.within({all.left, row(region.begin), all.right, row(region.end)});
-}
+constexpr int slots_a_link = 4;
 
-template <class Step, class Visit>
-void for_rounds(const std::vector<Step>& steps, const Visit& visit) {
-  for (auto first = steps.begin(); first != steps.end();) {
-    const auto last = std::find_if(first, steps.end(),
-                                   [&](const Step& step) { return step.round != first->round; });
-    visit(std::span(first, last));
-    first = last;
-  }
-}
+/// Room to grow, so that a moving camera does not cost new memory in every frame.
+std::size_t with_headroom(std::size_t bytes) { return bytes + bytes / 2 + packed_alignment; }
 
 }  // namespace
 
-Rect drawn_by(std::span<const Participant> participants) {
-  Rect all;
-  for (const Participant& participant : participants) all = all.joined(participant.drawn);
-  return all;
-}
+void Executor::begin(const Pass& pass, const Lent& image, const Raster& result) {
+  pass_ = &pass;
+  plan_.make(pass, bench_.shop.post.rank());
+  lay_out_links();
 
-void Workspace::reserve(std::size_t needed, std::size_t usual) {
-  if (needed > bytes_.size()) bytes_.ensure(Device::scalar, std::max(needed, usual));
-}
-
-void Executor::run(const Algorithm& algorithm, const Operator& merger,
-                   std::span<const Participant> layers, const Canvas& canvas) {
-  plan(algorithm, layers);
-  reserve(canvas);
-  ranks_.check_in();
-  for_rounds(steps_, [&](std::span<const Step> round) {
-    const bool gathering = round.front().round == gather_round;
-    {
-      const TraceSpan span(gathering ? "gather" : "exchange");
-      exchange(round, canvas);
-      if (gathering) return merge(round, merger, canvas);
-    }
-    const TraceSpan span("blend");
-    merge(round, merger, canvas);
-  });
-}
-
-void Executor::broadcast(const Rect& rect, const Canvas& canvas) {
-  const std::size_t bytes = canvas.packed_bytes(rect);
-  incoming_.reserve(bytes, canvas.packed_bytes(Rect::of(canvas.size)));
-  if (ranks_.is_root()) canvas.pack(rect, incoming_.data());
-  ranks_.broadcast({incoming_.data(), bytes});
-  if (!ranks_.is_root()) canvas.unpack(rect, incoming_.data());
-}
-
-// Both ends of a message work out its rectangle for themselves, so no message needs a header.
-void Executor::plan(const Algorithm& algorithm, std::span<const Participant> layers) {
-  const Rect all = drawn_by(layers);
-  const auto count = static_cast<int>(layers.size());
-  const auto me = static_cast<int>(std::ranges::find(layers, ranks_.rank(), &Participant::rank) -
-                                   layers.begin());
-  schedule_.clear();
-  if (me < count) algorithm.plan(count, me, schedule_);
-
-  steps_.clear();
-  for (const Transfer& transfer : schedule_) {
-    const Rect rows = band(transfer.region, all);
-    const Rect moved = drawn_by(layers.subspan(transfer.layers.begin, transfer.layers.count()));
-    const Rect held = drawn_by(layers.subspan(transfer.onto.begin, transfer.onto.count()));
-    steps_.push_back({transfer.round, transfer.direction == Transfer::Direction::send,
-                      layers[transfer.peer].rank, moved.within(rows), held.within(rows),
-                      moved.joined(held).within(rows),
-                      transfer.layers.begin < transfer.onto.begin});
+  const std::size_t held_bytes = holdings_.measure(pass, plan_);
+  std::size_t bytes = held_bytes;
+  std::size_t pinned_bytes = 0;
+  for (const Link& link : links_) {
+    bytes += 2 * link.room * link.slots;
+    if (link.staged) pinned_bytes += link.room * link.slots;
   }
-  plan_gather(algorithm, layers, me);
-}
-
-void Executor::plan_gather(const Algorithm& algorithm, std::span<const Participant> layers,
-                           int me) {
-  const Rect all = drawn_by(layers);
-  const auto count = static_cast<int>(layers.size());
-  const auto add = [&](bool sends, int rank, int holder) {
-    const Rect rows = band(algorithm.result(count, holder), all);
-    if (!rows.empty()) steps_.push_back({gather_round, sends, rank, rows, {}, rows, false});
-  };
-  if (ranks_.is_root()) {
-    for (int other = 0; other < count; ++other)
-      if (other != me) add(false, layers[other].rank, other);
-  } else if (me < count) {
-    add(true, 0, me);
+  const bool to_share = std::ranges::any_of(links_, &Link::near);
+  if (!workspace_ || workspace_->bytes() < bytes ||
+      workspace_->address().gpu != bench_.tools->gpu || (to_share && !workspace_for_sharing_)) {
+    workspace_.reset();
+    workspace_for_sharing_ |= to_share;
+    workspace_ =
+        bench_.shop.segments.lease(with_headroom(bytes), bench_.tools->gpu, workspace_for_sharing_);
   }
-}
-
-void Executor::reserve(const Canvas& canvas) {
-  const std::size_t frame = canvas.packed_bytes(Rect::of(canvas.size));
-  for_rounds(steps_, [&](std::span<const Step> round) {
-    std::size_t sent = 0;
-    std::size_t received = 0;
-    for (const Step& step : round)
-      (step.sends ? sent : received) += canvas.packed_bytes(step.moved);
-    outgoing_.reserve(sent, frame);
-    incoming_.reserve(received, frame);
-    sends_.reserve(round.size());
-    receives_.reserve(round.size());
-  });
-}
-
-void Executor::exchange(std::span<const Step> round, const Canvas& canvas) {
-  sends_.clear();
-  receives_.clear();
-  std::byte* out = outgoing_.data();
-  std::byte* in = incoming_.data();
-  for (const Step& step : round) {
-    if (step.moved.empty()) continue;
-    const std::size_t bytes = canvas.packed_bytes(step.moved);
-    if (step.sends) {
-      canvas.pack(step.moved, out);
-      sends_.push_back({step.rank, {out, bytes}});
-      out += bytes;
-    } else {
-      receives_.push_back({step.rank, {in, bytes}});
-      in += bytes;
-    }
+  if (pinned_bytes > pinned_bytes_) {
+    pinned_.reset(gpu::allocate_pinned(with_headroom(pinned_bytes)));
+    pinned_bytes_ = with_headroom(pinned_bytes);
   }
-  ranks_.exchange(sends_, receives_);
+  holdings_.place(bench_, pass, plan_, *workspace_, image, result);
+  place_slots(workspace_->data() + held_bytes, static_cast<std::byte*>(pinned_.get()));
+  prepare_mirrors();
+
+  received_.resize(plan_.parcels.size());
+  open_links_ = links_.size();
+  merges_left_ = plan_.merges.size();
+  exchange_steps_left_ = 1 + std::ranges::count(plan_.merges, false, &Merge::gathers);
+  for (const Route& route : plan_.routes)
+    if (route.outgoing && route.round != Route::gather)
+      exchange_steps_left_ += route.end_parcel - route.first_parcel;
+  note_exchange_step();
 }
 
-void Executor::merge(std::span<const Step> round, const Operator& merger, const Canvas& canvas) {
-  const std::byte* packed = incoming_.data();
-  for (const Step& step : round) {
-    if (step.sends) continue;
-    if (step.held.empty()) {
-      canvas.clear_around(step.moved, step.covered);
-      canvas.unpack(step.moved, packed);
-    } else {
-      canvas.clear_around(step.held, step.covered);
-      merger.merge(fastest_cpu(), canvas.merge_job(step.moved, packed, step.in_front),
-                   step.moved.height());
+void Executor::lay_out_links() {
+  const CompositorOptions& options = bench_.shop.options;
+  Post& post = bench_.shop.post;
+  const bool gpu_aware = options.gpu_aware == Choice::automatic ? post.channel().traits().gpu_aware
+                                                                : options.gpu_aware == Choice::on;
+  links_.clear();
+  sequence_.clear();
+  int slots = 0;
+  for (auto first = plan_.routes.cbegin(), last = first; first != plan_.routes.cend();
+       first = last) {
+    const bool near = pass_->roster.near(post.rank(), first->peer);
+    Link link{first->outgoing, near, bench_.on_gpu() && (near || !gpu_aware), first->peer};
+    link.first_parcel = static_cast<int>(sequence_.size());
+    for (;
+         last != plan_.routes.cend() && last->peer == link.peer && last->outgoing == link.outgoing;
+         ++last) {
+      const Form form = pass_->request->form(last->holding);
+      for (int i = last->first_parcel; i < last->end_parcel; ++i) {
+        const Turns turns = plan_.parcels[i].turns;
+        const std::size_t bytes =
+            last->way == Route::Way::parcels ? pass_->packed_bytes(form, turns, last->drawn) : 0;
+        if (!near && RowCodec::takes(form.pixel))
+          bench_.tools->codec.reserve(form.shape(last->drawn, turns.count()), bytes);
+        link.room = std::max(link.room, Slot::room_for(bytes));
+        sequence_.push_back(i);
+      }
     }
-    packed += canvas.packed_bytes(step.moved);
+    link.routes = {first, last};
+    link.parcels = static_cast<int>(sequence_.size()) - link.first_parcel;
+    link.slots = std::min(link.parcels, slots_a_link);
+    link.first_slot = std::exchange(slots, slots + link.slots);
+    if (link.parcels > 0) links_.push_back(link);
+  }
+  slots_.resize(slots);
+}
+
+void Executor::place_slots(std::byte* memory, std::byte* pinned) {
+  for (const Link& link : links_)
+    for (int i = 0; i < link.slots; ++i) {
+      const auto take = [&](std::byte*& from) { return std::exchange(from, from + link.room); };
+      slot_of(link, i) = {{.peer = link.peer, .tag = tag_},
+                          link.room,
+                          take(memory),
+                          take(memory),
+                          link.staged ? take(pinned) : nullptr};
+    }
+}
+
+void Executor::prepare_mirrors() {
+  route_mirrors_.assign(plan_.routes.size(), {});
+  if (!bench_.shop.options.skip_unchanged || pass_->request->frame.merge == Operator::deep) return;
+  for (const Link& link : links_)
+    if (!link.near)
+      mirrors_.prepare(bench_, *pass_, link.routes,
+                       std::span(route_mirrors_).subspan(link.routes.data() - plan_.routes.data()));
+}
+
+bool Executor::advance() {
+  const auto visit = bench_.shop.post.channel().visit();
+  if (!visit) return false;
+  bool moved = false;
+  for (Link& link : links_) {
+    if (link.closed) continue;
+    moved |= link.outgoing ? retire_sent(link) : retire_received(link);
+    moved |= link.outgoing ? send_parcels(link) : receive_parcels(link);
+    link.closed =
+        link.retired == link.parcels && link.returned == link.loans && !link.receipt_under_way;
+    open_links_ -= link.closed;
+  }
+  // Few at a time, to keep the links busy; but looking after many links takes time too.
+  for (std::size_t done = 0; done <= open_links_ / 4; ++done) {
+    const Merge* merge = plan_.take_ready();
+    if (!merge) break;
+    run(*merge);
+    moved = true;
+  }
+  return moved;
+}
+
+bool Executor::send_parcels(Link& link) {
+  Post& post = bench_.shop.post;
+  if (link.started == link.parcels || link.started - link.retired == link.slots ||
+      !post.may_send(link.peer))
+    return false;
+  const Parcel& parcel = plan_.parcels[parcel_of(link, link.started)];
+  if (parcel.waiting > 0) return false;
+
+  const Route& route = plan_.routes[parcel.route];
+  const Shipment shipment = shipment_of(link, parcel);
+  Slot& slot = slot_of(link, link.started++);
+  write_letter(bench_, shipment, own(route.holding, route.drawn), holdings_[route.holding].address,
+               workspace_->address(), slot);
+  slot.loan = slot.lends ? ++link.loans : 0;
+  Traffic sent;
+  post.send(slot.message, sent);
+
+  CompositeStatistics& statistics = bench_.statistics();
+  bench_.charge(sent, route.round == Route::gather ? statistics.gather : statistics.exchange);
+  if (slot.lends || route.way == Route::Way::delivered)
+    statistics.shared_bytes +=
+        static_cast<std::int64_t>(pass_->packed_bytes(shipment.form, parcel.turns, route.drawn));
+  if (route.round != Route::gather) note_exchange_step();
+  return true;
+}
+
+bool Executor::retire_sent(Link& link) {
+  Post& post = bench_.shop.post;
+  const auto before = std::pair(link.retired, link.returned);
+  while (link.returned < link.loans) {
+    if (!std::exchange(link.receipt_under_way, true))
+      post.receive(link.receipt = {link.peer, tag_ + 1,
+                                   reinterpret_cast<std::byte*>(&link.count_in_receipt),
+                                   sizeof link.count_in_receipt});
+    if (!post.done(link.receipt)) break;
+    link.receipt_under_way = false;
+    link.returned = link.count_in_receipt;
+  }
+  for (; link.retired < link.started; ++link.retired) {
+    Slot& slot = slot_of(link, link.retired);
+    if (slot.loan > link.returned || !post.done(slot.message)) break;
+  }
+  return before != std::pair(link.retired, link.returned);
+}
+
+bool Executor::receive_parcels(Link& link) {
+  Post& post = bench_.shop.post;
+  for (; link.started < std::min(link.parcels, link.retired + link.slots); ++link.started) {
+    Slot& slot = slot_of(link, link.started);
+    expect_letter(bench_, slot);
+    post.receive(slot.message);
+  }
+  if (link.arrived == link.started || !post.done(slot_of(link, link.arrived).message)) return false;
+  const int index = parcel_of(link, link.arrived);
+  const Parcel& parcel = plan_.parcels[index];
+  received_[index] = read_letter(bench_, shipment_of(link, parcel), slot_of(link, link.arrived++));
+  plan_.complete(parcel);
+  return true;
+}
+
+bool Executor::retire_received(Link& link) {
+  Post& post = bench_.shop.post;
+  const int before = link.retired;
+  while (link.retired < link.arrived && plan_.parcels[parcel_of(link, link.retired)].waiting == 0)
+    link.loans += slot_of(link, link.retired++).lends;
+
+  if (link.receipt_under_way) link.receipt_under_way = !post.done(link.receipt);
+  if (link.receipt_under_way || link.returned == link.loans || !post.may_send(link.peer))
+    return link.retired != before;
+  link.count_in_receipt = link.returned = link.loans;
+  link.receipt = {link.peer, tag_ + 1, reinterpret_cast<std::byte*>(&link.count_in_receipt),
+                  sizeof link.count_in_receipt};
+  Traffic sent;
+  post.send(link.receipt, sent);
+  bench_.charge(sent, bench_.statistics().exchange);
+  link.receipt_under_way = !post.done(link.receipt);
+  return true;
+}
+
+void Executor::run(const Merge& merge) {
+  const Request& request = *pass_->request;
+  const Form target = request.form(merge.target);
+  MergeRows rows{{pass_->order, merge.turns},
+                 merge.area,
+                 holdings_[merge.target].raster,
+                 target.pixel.color_bytes};
+  for (const Input& input : plan_.inputs(merge))
+    rows.sources[rows.source_count++] =
+        input.parcel < 0 ? own(input.holding, input.drawn) : received_[input.parcel];
+  {
+    CompositeStatistics& statistics = bench_.statistics();
+    const Ledger::Work work(bench_.ledger, merge.gathers ? statistics.gather : statistics.blend,
+                            merge.gathers ? "unpack" : "blend");
+    bench_.kernels().merge(request.form(merge.gathers ? Holding::finished : Holding::partial),
+                           target, request.frame.custom, rows);
+    if (!merge.gathers)
+      for (const Input& input : plan_.inputs(merge))
+        statistics.blend.bytes += static_cast<std::int64_t>(
+            pass_->packed_bytes(request.form(input.holding), merge.turns, input.drawn));
+  }
+  for (const Input& input : plan_.inputs(merge))
+    if (input.parcel >= 0) --plan_.parcels[input.parcel].waiting;
+  plan_.complete(merge);
+  --merges_left_;
+  if (!merge.gathers) note_exchange_step();
+}
+
+void Executor::note_exchange_step() {
+  if (--exchange_steps_left_ == 0) bench_.ledger.begin_stage(bench_.statistics().gather, "gather");
+}
+
+Shipment Executor::shipment_of(const Link& link, const Parcel& parcel) const {
+  const Route& route = plan_.routes[parcel.route];
+  const Raster& mirror = route_mirrors_[parcel.route];
+  return {route,
+          {pass_->order, parcel.turns},
+          pass_->request->form(route.holding),
+          link.near,
+          mirror.color ? &mirror : nullptr};
+}
+
+Source Executor::own(Holding holding, const Rect& drawn) const {
+  const Form form = pass_->request->form(holding);
+  return {holdings_[holding].raster, form.deep(), drawn, form.pixel};
+}
+
+void Executor::list_awaited(std::vector<int>& ranks) const {
+  for (const Link& link : links_) {
+    const bool has_to_act = !link.outgoing || link.retired < link.started;
+    if (!link.closed && has_to_act) ranks.push_back(link.peer);
   }
 }
 

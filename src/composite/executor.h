@@ -1,74 +1,90 @@
 #pragma once
 
-#include <span>
+#include <memory>
 #include <vector>
 
-#include "composite/canvas.h"
-#include "composite/schedule.h"
-#include "core/buffer.h"
-#include "weft/communicator.h"
+#include "composite/holdings.h"
+#include "composite/letters.h"
+#include "composite/mirrors.h"
+#include "core/gpu.h"
 
 namespace weft::composite {
 
-/// A rank that has drawn something.
-struct Participant {
-  int rank;
-  Rect drawn;
-};
-
-/// The smallest rectangle around all that they drew.
-[[nodiscard]] Rect drawn_by(std::span<const Participant> participants);
-
-/// Bytes that are kept from frame to frame.
-class Workspace {
- public:
-  /// If it has to grow, it grows to `usual` at least, so that a moving camera does not make it grow
-  /// again. Pages that are never touched cost nothing.
-  void reserve(std::size_t needed, std::size_t usual);
-  [[nodiscard]] std::byte* data() { return bytes_.data(); }
-
- private:
-  Buffer<std::byte> bytes_;
-};
-
-/// Runs any schedule with any operator. The transport is Communicator::exchange.
+/// Runs one rank's Plan without ever waiting.
+///
+/// The parcels to one rank go in a fixed order through a few slots, so they are still in the cache
+/// when they are blended, and a fast sender cannot flood a slow receiver.
 class Executor {
  public:
-  explicit Executor(Communicator& ranks) : ranks_(ranks) {}
+  /// It uses two tags.
+  Executor(Bench& bench, int first_tag) : bench_(bench), tag_(first_tag) {}
 
-  /// Collective. Leaves all layers, listed from front to back, merged in rank 0's canvas.
-  void run(const Algorithm& algorithm, const Operator& merger, std::span<const Participant> layers,
-           const Canvas& canvas);
+  void begin(const Pass& pass, const Lent& image, const Raster& result);
+  /// Returns whether anything happened.
+  bool advance();
+  [[nodiscard]] bool finished() const { return open_links_ == 0 && merges_left_ == 0; }
+  void list_awaited(std::vector<int>& ranks) const;
 
-  /// Collective. Copies `rect` from rank 0's canvas to the others.
-  void broadcast(const Rect& rect, const Canvas& canvas);
+  /// The rows that this rank finishes.
+  [[nodiscard]] std::span<const Turns> kept() const { return plan_.kept; }
 
  private:
-  /// A Transfer in ranks and pixels.
-  struct Step {
-    int round;
-    bool sends;
-    int rank;
-    Rect moved;
-    Rect held;     ///< The pixels of the region that hold values before.
-    Rect covered;  ///< Those that must afterwards.
-    bool in_front;
+  /// The parcels to, or from, one rank.
+  struct Link {
+    bool outgoing, near, staged;
+    int peer;
+    std::span<const Route> routes;
+    int first_parcel, parcels;  ///< In `sequence_`.
+    int first_slot, slots;
+    std::size_t room;
+
+    int started, arrived, retired;
+    /// The receiver says how many of the messages that lend pixels it is done with.
+    std::int64_t loans, returned, count_in_receipt;
+    Message receipt;
+    bool receipt_under_way, closed;
   };
-  static constexpr int gather_round = -1;
 
-  void plan(const Algorithm& algorithm, std::span<const Participant> layers);
-  void plan_gather(const Algorithm& algorithm, std::span<const Participant> layers, int me);
-  void reserve(const Canvas& canvas);
-  void exchange(std::span<const Step> round, const Canvas& canvas);
-  void merge(std::span<const Step> round, const Operator& merger, const Canvas& canvas);
+  void lay_out_links();
+  void place_slots(std::byte* memory, std::byte* pinned);
+  void prepare_mirrors();
 
-  Communicator& ranks_;
-  Schedule schedule_;
-  std::vector<Step> steps_;
-  std::vector<Communicator::Send> sends_;
-  std::vector<Communicator::Receive> receives_;
-  Workspace outgoing_;
-  Workspace incoming_;
+  bool send_parcels(Link& link);
+  bool retire_sent(Link& link);
+  bool receive_parcels(Link& link);
+  bool retire_received(Link& link);
+  void run(const Merge& merge);
+  void note_exchange_step();
+
+  [[nodiscard]] Slot& slot_of(const Link& link, int number) {
+    return slots_[link.first_slot + number % link.slots];
+  }
+  [[nodiscard]] int parcel_of(const Link& link, int number) const {
+    return sequence_[link.first_parcel + number];
+  }
+  [[nodiscard]] Shipment shipment_of(const Link& link, const Parcel& parcel) const;
+  [[nodiscard]] Source own(Holding holding, const Rect& drawn) const;
+
+  Bench& bench_;
+  int tag_;
+  const Pass* pass_ = nullptr;
+  Plan plan_;
+  Holdings holdings_;
+  Mirrors mirrors_;
+  std::vector<Raster> route_mirrors_;
+
+  std::vector<Link> links_;
+  std::vector<int> sequence_;
+  std::vector<Slot> slots_;
+  std::vector<Source> received_;  ///< For each parcel.
+  std::size_t open_links_ = 0;
+  std::size_t merges_left_ = 0;
+  std::size_t exchange_steps_left_ = 0;
+
+  Lease workspace_;
+  bool workspace_for_sharing_ = false;
+  std::unique_ptr<void, decltype(&gpu::release_pinned)> pinned_{nullptr, gpu::release_pinned};
+  std::size_t pinned_bytes_ = 0;
 };
 
 }  // namespace weft::composite

@@ -4,6 +4,10 @@
 #include <array>
 #include <bit>
 
+#include "core/error.h"
+#include "core/names.h"
+#include "weft/compositor.h"
+
 namespace weft::composite {
 namespace {
 
@@ -222,4 +226,17 @@ constexpr std::array known{swap<automatic>("auto"),
 
 std::span<const Algorithm> algorithms() { return known; }
 
+const Algorithm& algorithm_named(std::string_view name) {
+  const auto found = std::ranges::find(known, name, &Algorithm::name);
+  if (found == known.end())
+    fail_usage("there is no compositor '{}'{}", name, suggest(name, compositor_names()));
+  return *found;
+}
+
 }  // namespace weft::composite
+
+std::vector<std::string> weft::compositor_names() {
+  std::vector<std::string> names;
+  for (const auto& algorithm : composite::algorithms()) names.emplace_back(algorithm.name);
+  return names;
+}

@@ -10,7 +10,7 @@
 
 namespace weft::composite {
 
-/// A band of the image, in fractions of `whole`.
+/// A share of the image's rows, in fractions of `whole`.
 struct Region {
   static constexpr std::int64_t whole = std::int64_t{1} << 30;
   std::int64_t begin = 0;
@@ -25,6 +25,7 @@ struct Layers {
   int end = 0;
 
   [[nodiscard]] int count() const { return end - begin; }
+  bool operator==(const Layers&) const = default;
 };
 
 /// One message, seen from one of its ends.
@@ -51,5 +52,7 @@ struct Algorithm {
 
 /// "auto" comes first.
 [[nodiscard]] std::span<const Algorithm> algorithms();
+/// Throws a UsageError for an unknown name.
+[[nodiscard]] const Algorithm& algorithm_named(std::string_view name);
 
 }  // namespace weft::composite

@@ -12,7 +12,8 @@
 namespace weft::memory {
 namespace {
 
-[[noreturn]] void fail_to_allocate(double bytes) {
+[[noreturn]] void fail_to_allocate(std::size_t count, std::size_t element_size) {
+  const double bytes = static_cast<double>(count) * static_cast<double>(element_size);
   fail(
       "not enough memory for another {:.1f} GiB\n  Share the data among more nodes, or draw a "
       "smaller picture.",
@@ -21,19 +22,21 @@ namespace {
 
 }  // namespace
 
-void* allocate(bool on_gpu, std::size_t count, std::size_t element_size) {
-  if (count == 0) return nullptr;
+void check_host_has(std::size_t count, std::size_t element_size) {
   // Asking for more than the machine has would succeed, and get the process killed later.
   static const std::size_t machine_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  const double wanted = static_cast<double>(count) * static_cast<double>(element_size);
-  if (!on_gpu && count > machine_bytes / element_size) fail_to_allocate(wanted);
+  if (count > machine_bytes / element_size) fail_to_allocate(count, element_size);
+}
 
+void* allocate(bool on_gpu, std::size_t count, std::size_t element_size) {
+  if (count == 0) return nullptr;
+  if (!on_gpu) check_host_has(count, element_size);
   const std::size_t bytes = count * element_size;
   if (on_gpu) return gpu::allocate(bytes + buffer_padding);
   const bool large = bytes >= huge_page;
   void* data = nullptr;
   if (posix_memalign(&data, large ? huge_page : 64, bytes + buffer_padding) != 0)
-    fail_to_allocate(wanted);
+    fail_to_allocate(count, element_size);
   // Huge pages make the first touch several times faster and spare rays most of their TLB misses.
   if (large) madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
   return data;

@@ -18,6 +18,8 @@ inline constexpr std::size_t buffer_padding = 256;
 namespace memory {
 /// Host buffers of this size or more start on such a page.
 inline constexpr std::size_t huge_page = std::size_t{2} << 20;
+/// Throws if the machine has less memory in all.
+void check_host_has(std::size_t count, std::size_t element_size);
 [[nodiscard]] void* allocate(bool on_gpu, std::size_t count, std::size_t element_size);
 void release(bool on_gpu, void* data) noexcept;
 void copy(bool involves_gpu, void* to, const void* from, std::size_t bytes);

@@ -14,6 +14,10 @@ namespace weft::gpu {
 /// Makes the calling thread use one of the visible GPUs, in turn by `slot`. Returns its name.
 std::string select(int slot);
 
+/// The number of the calling thread's GPU.
+[[nodiscard]] int current();
+void use(int gpu);
+
 [[nodiscard]] std::size_t free_bytes();
 [[nodiscard]] void* allocate(std::size_t bytes);
 void release(void* memory) noexcept;
@@ -24,6 +28,24 @@ void fill(void* to, std::uint8_t value, std::size_t bytes);
 void finish();
 /// Throws if the last kernel could not be started.
 void check_launch();
+
+/// Host memory that the GPU copies to and from at full speed.
+[[nodiscard]] void* allocate_pinned(std::size_t bytes);
+void release_pinned(void* memory) noexcept;
+
+/// Unlike that of allocate(), this memory can be used by other GPUs and processes, and by MPI.
+[[nodiscard]] void* allocate_shareable(std::size_t bytes);
+void release_shareable(void* memory) noexcept;
+/// Lets this thread's kernels use such memory on another GPU, if they can.
+[[nodiscard]] bool reach(int gpu);
+
+/// By which another process opens shareable memory. Both ways fail by their result.
+struct Handle {
+  char bytes[64];
+};
+[[nodiscard]] bool share(void* memory, Handle& handle);
+[[nodiscard]] void* open(const Handle& handle);
+void close(void* opened) noexcept;
 
 /// See core/scan.h.
 std::uint64_t exclusive_scan(std::uint32_t* values, std::size_t count);

@@ -17,6 +17,16 @@ void copy(void*, const void*, std::size_t) { refuse(); }
 void fill(void*, std::uint8_t, std::size_t) { refuse(); }
 void finish() { refuse(); }
 void check_launch() { refuse(); }
+int current() { refuse(); }
+void use(int) { refuse(); }
+void* allocate_pinned(std::size_t) { refuse(); }
+void release_pinned(void*) noexcept {}
+void* allocate_shareable(std::size_t) { refuse(); }
+void release_shareable(void*) noexcept {}
+bool reach(int) { refuse(); }
+bool share(void*, Handle&) { refuse(); }
+void* open(const Handle&) { refuse(); }
+void close(void*) noexcept {}
 std::uint64_t exclusive_scan(std::uint32_t*, std::size_t) { refuse(); }
 std::uint64_t exclusive_scan(std::uint64_t*, std::size_t) { refuse(); }
 

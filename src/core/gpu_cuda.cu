@@ -1,5 +1,6 @@
 #include <cuda_runtime.h>
 
+#include <bit>
 #include <cub/device/device_scan.cuh>
 #include <memory>
 
@@ -12,6 +13,19 @@ namespace {
 
 void check(cudaError_t status) {
   if (status != cudaSuccess) throw Error(std::string("GPU: ") + cudaGetErrorString(status));
+}
+
+/// For calls that may fail: the next kernel's launch would otherwise report their error.
+bool succeeded(cudaError_t status) {
+  if (status != cudaSuccess) cudaGetLastError();
+  return status == cudaSuccess;
+}
+
+void check_allocation(cudaError_t status, std::size_t bytes) {
+  if (!succeeded(status) && status == cudaErrorMemoryAllocation)
+    throw Error("the GPU has no room for another " + std::to_string(bytes >> 20) +
+                " MiB\n  Use more GPUs, or --device cpu.");
+  check(status);
 }
 
 template <class Count>
@@ -52,6 +66,14 @@ std::string select(int slot) {
   return properties.name;
 }
 
+int current() {
+  int gpu = 0;
+  check(cudaGetDevice(&gpu));
+  return gpu;
+}
+
+void use(int gpu) { check(cudaSetDevice(gpu)); }
+
 std::size_t free_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -61,13 +83,7 @@ std::size_t free_bytes() {
 
 void* allocate(std::size_t bytes) {
   void* memory = nullptr;
-  const cudaError_t status = cudaMallocAsync(&memory, bytes, nullptr);
-  if (status == cudaErrorMemoryAllocation) {
-    cudaGetLastError();
-    throw Error("the GPU has no room for another " + std::to_string(bytes >> 20) +
-                " MiB\n  Use more GPUs, or --device cpu.");
-  }
-  check(status);
+  check_allocation(cudaMallocAsync(&memory, bytes, nullptr), bytes);
   return memory;
 }
 
@@ -81,8 +97,48 @@ void fill(void* to, std::uint8_t value, std::size_t bytes) {
   check(cudaMemsetAsync(to, value, bytes));
 }
 
-void finish() { check(cudaDeviceSynchronize()); }
+void finish() { check(cudaStreamSynchronize(nullptr)); }
 void check_launch() { check(cudaGetLastError()); }
+
+void* allocate_pinned(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable));
+  return memory;
+}
+
+void release_pinned(void* memory) noexcept { cudaFreeHost(memory); }
+
+void* allocate_shareable(std::size_t bytes) {
+  // Smaller blocks would share a page, and so a handle, with other allocations.
+  constexpr std::size_t page = std::size_t{2} << 20;
+  void* memory = nullptr;
+  check_allocation(cudaMalloc(&memory, (bytes + page - 1) / page * page), bytes);
+  return memory;
+}
+
+void release_shareable(void* memory) noexcept { cudaFree(memory); }
+
+bool reach(int gpu) {
+  if (gpu == current()) return true;
+  const cudaError_t status = cudaDeviceEnablePeerAccess(gpu, 0);
+  return succeeded(status) || status == cudaErrorPeerAccessAlreadyEnabled;
+}
+
+bool share(void* memory, Handle& handle) {
+  cudaIpcMemHandle_t made{};
+  const bool shared = succeeded(cudaIpcGetMemHandle(&made, memory));
+  handle = std::bit_cast<Handle>(made);
+  return shared;
+}
+
+void* open(const Handle& handle) {
+  void* memory = nullptr;
+  const cudaError_t status = cudaIpcOpenMemHandle(
+      &memory, std::bit_cast<cudaIpcMemHandle_t>(handle), cudaIpcMemLazyEnablePeerAccess);
+  return succeeded(status) ? memory : nullptr;
+}
+
+void close(void* opened) noexcept { succeeded(cudaIpcCloseMemHandle(opened)); }
 
 std::uint64_t exclusive_scan(std::uint32_t* values, std::size_t count) {
   return scan(values, count);

@@ -106,6 +106,18 @@ void fill(void* to, std::uint8_t value, std::size_t bytes) {
 void finish() {}
 void check_launch() {}
 
+int current() { return 0; }
+void use(int) {}
+void* allocate_pinned(std::size_t bytes) { return ::operator new(bytes); }
+void release_pinned(void* memory) noexcept { ::operator delete(memory); }
+void* allocate_shareable(std::size_t bytes) { return allocate(bytes); }
+void release_shareable(void* memory) noexcept { release(memory); }
+bool reach(int) { return true; }
+// Each process has a card of its own.
+bool share(void*, Handle&) { return false; }
+void* open(const Handle&) { return nullptr; }
+void close(void*) noexcept {}
+
 std::uint64_t exclusive_scan(std::uint32_t* values, std::size_t count) {
   return scan(values, count);
 }

@@ -52,6 +52,8 @@ void run_items(const Job& job, std::int64_t begin, std::int64_t end) {
   gpu::check_launch();
 }
 
+WEFT_KERNEL std::uint32_t atomic_load(const volatile std::uint32_t* at) { return *at; }
+
 // Each returns the value before.
 WEFT_KERNEL std::uint32_t atomic_add(std::uint32_t* at, std::uint32_t amount) {
   return atomicAdd(at, amount);
@@ -77,6 +79,10 @@ void run_items(const Job& job, std::int64_t begin, std::int64_t end) {
 #else
   for (std::int64_t item = begin; item < end; ++item) run(job, item);
 #endif
+}
+
+WEFT_KERNEL std::uint32_t atomic_load(const std::uint32_t* at) {
+  return __atomic_load_n(at, __ATOMIC_RELAXED);
 }
 
 // Each returns the value before.

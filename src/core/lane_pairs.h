@@ -17,6 +17,10 @@ struct Words {
 
 #if WEFT_LANES == 1
 
+/// From the records as two vectors hold them in memory, and back.
+WEFT_KERNEL Words split(Int low, Int high) { return {low, high}; }
+WEFT_KERNEL Words join(const Words& words) { return words; }
+
 WEFT_KERNEL Words load_pairs(const void* from) {
   const auto record = load<std::uint64_t>(from);
   return {static_cast<Int>(record), static_cast<Int>(record >> 32)};
@@ -54,20 +58,25 @@ WEFT_KERNEL auto fetch_each(const Address& address, std::integer_sequence<int, I
 
 using EachLane = std::make_integer_sequence<int, lanes>;
 
+WEFT_KERNEL Words split(Int low, Int high) { return split_records(low, high, EachLane{}); }
+WEFT_KERNEL Words join(const Words& words) {
+  return {join_records<0>(words, EachLane{}), join_records<lanes / 2>(words, EachLane{})};
+}
+
 WEFT_KERNEL Words load_pairs(const void* from) {
-  return split_records(load<Int>(from), load<Int>(static_cast<const char*>(from) + sizeof(Int)),
-                       EachLane{});
+  return split(load<Int>(from), load<Int>(static_cast<const char*>(from) + sizeof(Int)));
 }
 WEFT_KERNEL void store_pairs(void* to, const Words& words) {
-  store(to, join_records<0>(words, EachLane{}));
-  store(static_cast<char*>(to) + sizeof(Int), join_records<lanes / 2>(words, EachLane{}));
+  const Words records = join(words);
+  store(to, records.first);
+  store(static_cast<char*>(to) + sizeof(Int), records.second);
 }
 /// The record at `address(lane)` for each lane.
 template <class Address>
 WEFT_KERNEL Words fetch_pairs(const Address& address) {
   constexpr std::make_integer_sequence<int, lanes / 2> half;
-  return split_records(bit_cast<Int>(fetch_each<double, 0>(address, half)),
-                       bit_cast<Int>(fetch_each<double, lanes / 2>(address, half)), EachLane{});
+  return split(bit_cast<Int>(fetch_each<double, 0>(address, half)),
+               bit_cast<Int>(fetch_each<double, lanes / 2>(address, half)));
 }
 
 #endif

@@ -33,15 +33,19 @@
 #endif
 
 // WEFT_KERNEL functions are always inlined; WEFT_KERNEL_CALL is for large ones with several
-// callers.
+// callers. WEFT_LAMBDA, after a lambda's parameters, inlines that too.
 #ifdef __CUDACC__
 #define WEFT_KERNEL __device__ __forceinline__
 #define WEFT_KERNEL_CALL __device__ inline
+#define WEFT_LAMBDA
 #define WEFT_UNROLL _Pragma("unroll")
+#define WEFT_UNROLL_PAIRS _Pragma("unroll 2")
 #else
 #define WEFT_KERNEL __attribute__((always_inline)) inline
 #define WEFT_KERNEL_CALL __attribute__((noinline, unused)) static
+#define WEFT_LAMBDA __attribute__((always_inline))
 #define WEFT_UNROLL _Pragma("GCC unroll 16")
+#define WEFT_UNROLL_PAIRS _Pragma("GCC unroll 2")
 #endif
 
 namespace weft::WEFT_TARGET {
@@ -185,12 +189,33 @@ WEFT_KERNEL void store(void* to, Lanes value) {
   memcpy(to, &value, sizeof value);
 #endif
 }
+/// Loads the first `count` lanes, or all if there are fewer. The others are zero.
+template <class Lanes>
+WEFT_KERNEL Lanes load_first(const void* from, int count) {
+  if (count >= lanes) return load<Lanes>(from);
+#if defined(WEFT_TARGET_AVX512)
+  return bit_cast<Lanes>(_mm512_maskz_loadu_epi32(mask_bits(lane_index() < count), from));
+#elif defined(WEFT_TARGET_AVX2)
+  return bit_cast<Lanes>(_mm256_maskload_epi32(static_cast<const int*>(from),
+                                               bit_cast<__m256i>(lane_index() < count)));
+#else
+  Uint words{};
+  for (int i = 0; i < count; ++i)
+    set_lane(words, i, load<std::uint32_t>(static_cast<const char*>(from) + 4 * std::int64_t{i}));
+  return bit_cast<Lanes>(words);
+#endif
+}
 /// Stores the first `count` lanes, or all if there are fewer.
 template <class Lanes>
 WEFT_KERNEL void store_first(void* to, Lanes value, std::int64_t count) {
   if (count >= lanes) return store(to, value);
+#if defined(WEFT_TARGET_AVX512)
+  _mm512_mask_storeu_epi32(to, mask_bits(lane_index() < static_cast<int>(count)),
+                           bit_cast<__m512i>(value));
+#else
   for (int i = 0; i < count; ++i)
     store(static_cast<char*>(to) + 4 * std::int64_t{i}, lane(value, i));
+#endif
 }
 
 /// The 32-bit words `table[index]`. Every lane's index must be valid.

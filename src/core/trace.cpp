@@ -4,8 +4,8 @@ namespace weft {
 
 thread_local Trace* Trace::current = nullptr;
 
-TraceSpan::~TraceSpan() {
-  if (Trace::current) Trace::current->events.push_back({name_, begin_, Trace::Clock::now()});
+void Trace::record(const char* name, Clock::time_point begin) {
+  if (current) current->events.push_back({name, begin, Clock::now()});
 }
 
 double TraceSpan::milliseconds() const {

@@ -16,6 +16,8 @@ struct Trace {
 
   /// Where this thread's TraceSpans are recorded, if anywhere.
   static thread_local Trace* current;
+  /// Records the time from `begin` until now. `name` is a literal.
+  static void record(const char* name, Clock::time_point begin);
 };
 
 /// Puts its lifetime on the timeline. `name` is a literal.
@@ -24,7 +26,7 @@ class TraceSpan {
   explicit TraceSpan(const char* name) : name_(name), begin_(Trace::Clock::now()) {}
   TraceSpan(const TraceSpan&) = delete;
   TraceSpan& operator=(const TraceSpan&) = delete;
-  ~TraceSpan();
+  ~TraceSpan() { Trace::record(name_, begin_); }
 
   [[nodiscard]] double milliseconds() const;
 

@@ -4,7 +4,7 @@ weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.c
   coloring.cpp
   device_choice.cpp
   field_lookup.cpp
-  grid_data.cpp
+  grid_data.cpp image_merger.cpp
   layer_geometry.cpp
   library.cpp
   mesh_data.cpp

@@ -48,7 +48,7 @@ void Canvas::resolve(const DepthImage& opaque, Rgba8 background, int sample, int
 
 std::span<Rgba8> Canvas::picture() {
   if (!picture_.on_gpu()) return picture_.span();
-  const TraceSpan span("read back");
+  const TraceSpan span("read-back");
   read_back_.ensure(Device::scalar, picture_.size());
   read_back_.copy_from(picture_);
   return read_back_.span();

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <sstream>
 
-#include "comm/thread_ranks.h"
 #include "core/error.h"
 #include "core/names.h"
 #include "core/trace.h"
@@ -55,7 +54,7 @@ bool has_translucent_colors(const Mesh& mesh) {
 
 /// Taken before the mesh is shared out, which leaves unused vertices behind.
 std::vector<ValueRange> ranges_of(const Mesh& mesh) {
-  const auto alone = lone_rank();
+  const auto alone = std::move(thread_ranks(1).front());
   std::vector<ValueRange> ranges;
   for (const Field& field : mesh.fields)
     for (int component = magnitude; component < field.info.components; ++component)

@@ -8,7 +8,7 @@ Painter::Painter(const Session& session)
     : session_(session),
       device_(session.device),
       rasteriser_(device_),
-      compositor_(session.ranks, session.options.compositor),
+      merger_(session),
       canvas_(device_) {}
 
 std::span<Rgba8> Painter::paint(Stage& stage, View view, Rgba8 background, int samples) {
@@ -20,11 +20,9 @@ std::span<Rgba8> Painter::paint(Stage& stage, View view, Rgba8 background, int s
     view.jitter = sample_offset(sample, samples);
     if (root) canvas_.begin(view.size);
     opaque_.drawn = {};
-    if (!opaque.empty()) {
-      draw_surfaces(opaque, view, opaque_, {});
-      // Rays and translucent surfaces end at any rank's opaque surfaces.
-      if (stage.has_volumes() || !translucent.empty()) compositor_.share_depth(opaque_);
-    }
+    // Rays and translucent surfaces end at any rank's opaque surfaces.
+    if (!opaque.empty())
+      draw_surfaces(opaque, view, opaque_, {}, stage.has_volumes() || !translucent.empty());
     if (!translucent.empty()) {
       peel(stage, translucent, view);
     } else if (!stage.volumes().blended().empty()) {
@@ -38,20 +36,21 @@ std::span<Rgba8> Painter::paint(Stage& stage, View view, Rgba8 background, int s
 }
 
 void Painter::draw_surfaces(std::span<const Drawable* const> drawables, const View& view,
-                            DepthImage& image, const DepthWindow& window) {
+                            DepthImage& image, const DepthWindow& window, bool share_depth) {
   {
-    const TraceSpan span("rasterise");
+    const TraceSpan span("render");
     rasteriser_.draw(drawables, view, image, window);
   }
-  compositor_.nearest(image);
+  merger_.nearest(image, share_depth);
+  if (share_depth) merger_.share_depth(image);
 }
 
 void Painter::draw_volumes(const VolumeLayers& volumes, const View& view, const RaySpan& span) {
   {
-    const TraceSpan marching("march");
+    const TraceSpan marching("render");
     march(device_, volumes.blended(), volumes.region(), view, span, blend_);
   }
-  compositor_.over(blend_, volumes.front_to_back(view));
+  merger_.over(blend_, volumes.front_to_back(view));
 }
 
 // Each round finds the next translucent surface of every pixel, on whichever rank it lies, and
@@ -60,8 +59,7 @@ void Painter::peel(Stage& stage, std::span<const Drawable* const> translucent, c
   const DepthImage* previous = nullptr;
   for (int round = 0;; ++round) {
     DepthImage& surface = peels_[round % 2];
-    draw_surfaces(translucent, view, surface, {previous, opaque_limit()});
-    compositor_.share_depth(surface);
+    draw_surfaces(translucent, view, surface, {previous, opaque_limit()}, true);
     blend_.drawn = {};
     if (!stage.volumes().blended().empty())
       draw_volumes(stage.volumes(), view, {previous, {&surface, opaque_limit()}});
@@ -73,10 +71,10 @@ void Painter::peel(Stage& stage, std::span<const Drawable* const> translucent, c
 
 void Painter::draw_peaks(const Volume& volume, const View& view) {
   {
-    const TraceSpan span("march");
+    const TraceSpan span("render");
     march_peaks(device_, volume, view, {.until = {opaque_limit()}}, peaks_);
   }
-  compositor_.maximum(peaks_);
+  merger_.maximum(peaks_);
   if (!session_.ranks.is_root()) return;
   color_peaks(device_, volume, peaks_, blend_);
   canvas_.stack(blend_);

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "composite/compositor.h"
 #include "frame/canvas.h"
+#include "frame/image_merger.h"
 #include "frame/stage.h"
 
 namespace weft {
@@ -21,7 +21,7 @@ class Painter {
 
  private:
   void draw_surfaces(std::span<const Drawable* const> drawables, const View& view,
-                     DepthImage& image, const DepthWindow& window);
+                     DepthImage& image, const DepthWindow& window, bool share_depth);
   void draw_volumes(const VolumeLayers& volumes, const View& view, const RaySpan& span);
   void peel(Stage& stage, std::span<const Drawable* const> translucent, const View& view);
   void draw_peaks(const Volume& volume, const View& view);
@@ -32,7 +32,7 @@ class Painter {
   const Session& session_;
   Device device_;
   Rasteriser rasteriser_;
-  Compositor compositor_;
+  ImageMerger merger_;
   Canvas canvas_;
   DepthImage opaque_;
   std::array<DepthImage, 2> peels_;

@@ -50,6 +50,16 @@ WEFT_KERNEL Words to_rgba16(const Color& color, float one = 65535) {
           quantised(color.rgb.z, one) | quantised(color.alpha, one) << 16};
 }
 
+WEFT_KERNEL Color from_rgba8(Int pixel) {
+  const auto channel = [&](int shift) { return to_float(pixel >> shift & 0xff) * (1.f / 255); };
+  return {{channel(0), channel(8), channel(16)}, channel(24)};
+}
+
+WEFT_KERNEL Int to_rgba8(const Color& color) {
+  return quantised(color.rgb.x, 255) | quantised(color.rgb.y, 255) << 8 |
+         quantised(color.rgb.z, 255) << 16 | quantised(color.alpha, 255) << 24;
+}
+
 WEFT_KERNEL Color from_straight_rgba8(Int pixel) {
   const Float alpha = to_float(pixel >> 24 & 0xff) * (1.f / 255);
   const Float3 rgb{to_float(pixel & 0xff), to_float(pixel >> 8 & 0xff),
@@ -59,9 +69,7 @@ WEFT_KERNEL Color from_straight_rgba8(Int pixel) {
 
 WEFT_KERNEL Int to_straight_rgba8(const Color& color) {
   // Dividing by less would magnify rounding errors, which depend on the partition, into colours.
-  const Float3 rgb = color.rgb * (1.f / max(color.alpha, splat(4.f / 255)));
-  return quantised(rgb.x, 255) | quantised(rgb.y, 255) << 8 | quantised(rgb.z, 255) << 16 |
-         quantised(color.alpha, 255) << 24;
+  return to_rgba8({color.rgb * (1.f / max(color.alpha, splat(4.f / 255))), color.alpha});
 }
 
 }  // namespace weft::WEFT_TARGET

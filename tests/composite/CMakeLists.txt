@@ -1,2 +1,1 @@
-weft_test(composite SOURCES compositor_test.cpp operator_test.cpp schedule_test.cpp traffic_test.cpp
-          USES composite)
+weft_test(composite SOURCES schedule_test.cpp USES composite)

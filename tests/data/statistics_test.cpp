@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "comm/thread_ranks.h"
 #include "data/partition.h"
 #include "data/threshold.h"
 #include "support/meshes.h"
@@ -51,7 +50,7 @@ TEST_P(ValueRanges, AreThoseOfTheFiniteValues) {
     Field field = field_of(info, values);
     const ValueRange expected = range_value_by_value(field, component);
     field.values.move_to(device());
-    const ValueRange found = value_range(*lone_rank(), field, component);
+    const ValueRange found = value_range(*thread_ranks(1).front(), field, component);
     EXPECT_DOUBLE_EQ(found.low, expected.low) << round;
     EXPECT_DOUBLE_EQ(found.high, expected.high) << round;
     EXPECT_DOUBLE_EQ(found.lowest_positive, expected.lowest_positive) << round;

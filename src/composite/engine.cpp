@@ -1,0 +1,278 @@
+#include "composite/engine.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace weft::composite {
+namespace {
+
+/// So that any parcel fits in a message.
+constexpr std::uint64_t most_fragments_a_pass = std::uint64_t{1} << 26;
+
+template <class T>
+std::span<const std::byte> bytes_of(const T& value) {
+  return std::as_bytes(std::span(&value, 1));
+}
+
+void add_counts(std::span<std::byte> sums, std::span<const std::byte> counts) {
+  auto* sum = reinterpret_cast<std::uint64_t*>(sums.data());
+  const auto* count = reinterpret_cast<const std::uint64_t*>(counts.data());
+  std::transform(sum, sum + sums.size() / sizeof *sum, count, sum, std::plus());
+}
+
+}  // namespace
+
+Engine::Engine(Workshop& shop, int number)
+    : bench_{shop}, assembly_(shop.post, tags * number), executor_(bench_, tags * number + 1) {}
+
+void Engine::begin(Order& order) {
+  order_ = &order;
+  bench_.ledger.open(order.statistics);
+  bench_.ledger.begin_stage(order.statistics.bounds, "bounds");
+  Request& request = order.request;
+  image_ = {};
+  drawn_ = {};
+  own_fragments_.clear();
+  try {
+    if (request.gpu != no_gpu) {
+      gpu::use(request.gpu);
+      gpu::finish();
+    }
+    if (!bench_.tools || bench_.tools->gpu != request.gpu) bench_.tools.emplace(request.gpu);
+    if (!request.refusal && !request.area.empty()) {
+      if (const auto* image = std::get_if<PartialImage>(&request.image))
+        look_at(*image);
+      else
+        look_at_fragments();
+    }
+  } catch (...) {
+    request.refusal = describe(std::current_exception());
+  }
+  bench_.ledger.begin_stage(order.statistics.agree, "agree");
+  announce();
+}
+
+void Engine::look_at(const PartialImage& image) {
+  const Request& request = order_->request;
+  const Form form = request.form(Holding::image);
+  const Rect area = request.area;
+  drawn_ = area.within(image.drawn.value_or(area)).within(request.wanted());
+  if (drawn_.empty()) return;
+
+  // The arrays are taken from the corner of what may be read.
+  const auto array_of = [&](const auto& given, int bytes) {
+    PixelArray<std::byte> array = from_top(given, area, bytes, image.bottom_up);
+    array.data +=
+        (drawn_.top - area.top) * array.row_stride + (drawn_.left - area.left) * array.pixel_stride;
+    return array;
+  };
+  const int color_bytes = form.pixel.color_bytes;
+  PixelArray<std::byte> color = array_of(image.color, color_bytes);
+  PixelArray<std::byte> depth{.pixel_stride = sizeof(float)};
+  if (form.pixel.has_depth) depth = array_of(image.depth, sizeof(float));
+
+  if (color.pixel_stride != color_bytes || depth.pixel_stride != sizeof(float)) {
+    const auto room = [&](int bytes) {
+      return packed_aligned(Extent{area.width(), area.height()}.pixels() * bytes);
+    };
+    image_copy_ = bench_.shop.segments.lease(room(color_bytes) + room(sizeof(float)), request.gpu);
+    const auto close_gaps = [&](PixelArray<std::byte>& array, int bytes, std::byte* to) {
+      bench_.kernels().close_gaps(
+          {array.data, array.row_stride, array.pixel_stride, to, drawn_.width(), bytes},
+          drawn_.height());
+      array = {to, std::ptrdiff_t{bytes} * drawn_.width()};
+      order_->statistics.bounds.bytes += array.row_stride * drawn_.height();
+    };
+    close_gaps(color, color_bytes, image_copy_->data());
+    if (depth.data) close_gaps(depth, sizeof(float), image_copy_->data() + room(color_bytes));
+  }
+
+  const Raster raster{color.data,       depth.data,  color.row_stride,
+                      depth.row_stride, drawn_.left, drawn_.top};
+  image_ = lend(raster, drawn_, form.pixel);
+  if (!image.drawn)
+    drawn_ = bench_.kernels().find_bounds({raster, false, drawn_, form.pixel}, form.blank);
+}
+
+void Engine::look_at_fragments() {
+  const Rect area = order_->request.area;
+  own_fragments_.resize(area.height());
+  bench_.kernels().count_fragments(order_->request.fragment_lists(), own_fragments_);
+  for (int y = area.top; y < area.bottom; ++y)
+    if (own_fragments_[y - area.top] > 0) drawn_ = drawn_.joined({area.left, y, area.right, y + 1});
+}
+
+Lent Engine::lend(const Raster& raster, const Rect& area, const PixelShape& pixel) const {
+  std::byte* first = raster.color_at(area.left, {0, area.top}, pixel.color_bytes);
+  std::byte* last = first;
+  for (const int y : {area.top, area.bottom - 1})
+    for (const int x : {area.left, area.right})
+      for (std::byte* corner :
+           {raster.color_at(x, {0, y}, pixel.color_bytes), raster.depth_at(x, {0, y})}) {
+        first = std::min(first, corner ? corner : first);
+        last = std::max(last, corner ? corner : last);
+      }
+  return {bench_.shop.segments.address_of(first, last, order_->request.gpu), raster};
+}
+
+void Engine::announce() {
+  const Request& request = order_->request;
+  Post& post = bench_.shop.post;
+  Summary summary = Summary::of(bench_.shop.options, request, post.rank(), post.size());
+  summary.most_threads = bench_.shop.threads;
+  summary.wants_probe = post.size() > 1 && (!probe_ || probe_->address().gpu != request.gpu);
+  if (!request.refusal && request.tiles.size() == 1 && request.tiles.front().owner == post.rank())
+    summary.result = lend(order_->result, request.wanted(), request.form(Holding::result).pixel);
+  const Presence presence{drawn_, post.channel().traits().node, request.gpu, reaches_node_,
+                          image_.available()};
+  assembly_.begin(bytes_of(summary), Summary::combine, bytes_of(presence));
+  stage_ = Stage::announcing;
+}
+
+void Engine::hear_announcements() {
+  summary_ = assembly_.summary<Summary>().front();
+  const auto presences = assembly_.entries<Presence>();
+  presences_.assign(presences.begin(), presences.end());
+  pass_.roster = {presences_, bench_.shop.options.ranks_per_node};
+  if (summary_.objects()) order_->failure = {summary_.wrong_usage, summary_.objection.data()};
+
+  const auto& image = order_->request.image;
+  fragments_.clear();
+  if (summary_.objects() || std::holds_alternative<std::monostate>(image))
+    stage_ = Stage::finished;
+  else if (summary_.wants_probe)
+    offer_probe();
+  else if (std::holds_alternative<DeepImage>(image))
+    add_up_fragments();
+  else
+    begin_passes();
+}
+
+// Whether ranks can share memory depends on containers, permissions and GPUs, so they try it.
+void Engine::offer_probe() {
+  const int gpu = order_->request.gpu;
+  if (!probe_ || probe_->address().gpu != gpu) probe_ = bench_.shop.segments.lease(1, gpu);
+  assembly_.begin({}, nullptr, bytes_of(probe_->address()));
+  stage_ = Stage::probing;
+}
+
+void Engine::try_probes() {
+  const int me = bench_.shop.post.rank();
+  const auto probes = assembly_.entries<SegmentAddress>();
+  reaches_node_ = probe_->shared();
+  for (int rank = 0; reaches_node_ && rank < std::ssize(probes); ++rank)
+    if (rank != me && pass_.roster.same_memory(me, rank) && probes[rank].sharing != Sharing::none)
+      reaches_node_ = bench_.shop.foreign.open(rank, probes[rank]) != nullptr;
+  announce();
+}
+
+void Engine::add_up_fragments() {
+  fragments_.resize(order_->request.frame.size.height);
+  std::ranges::copy(own_fragments_, fragments_.begin() + order_->request.area.top);
+  assembly_.begin(std::as_bytes(std::span(fragments_)), add_counts, {});
+  stage_ = Stage::counting;
+}
+
+void Engine::begin_passes() {
+  if (stage_ == Stage::counting) {
+    std::ranges::copy(assembly_.summary<std::uint64_t>(), fragments_.begin());
+    const auto fullest = std::ranges::max_element(fragments_);
+    if (*fullest > most_fragments_a_pass) {
+      order_->failure = {
+          false, fmt::format("row {} has {} fragments, and the limit is {}",
+                             fullest - fragments_.begin(), *fullest, most_fragments_a_pass)};
+      stage_ = Stage::finished;
+      return;
+    }
+  }
+  pass_.request = &order_->request;
+  pass_.result_is_lent = summary_.result.available();
+  pass_.fragments = fragments_;
+  rest_ = order_->request.wanted();
+  for (const Tile& tile : order_->request.tiles)
+    if (tile.owner == bench_.shop.post.rank()) add_piece(tile.area);
+  begin_pass();
+}
+
+void Engine::begin_pass() {
+  bench_.ledger.begin_stage(order_->statistics.exchange, "exchange");
+  Rect rows = rest_;
+  if (!fragments_.empty()) {
+    const std::uint64_t budget =
+        std::min<std::uint64_t>(bench_.shop.options.fragment_budget, most_fragments_a_pass);
+    std::uint64_t sum = fragments_[rows.top];
+    rows.bottom = rows.top + 1;
+    while (rows.bottom < rest_.bottom && (sum += fragments_[rows.bottom]) <= budget) ++rows.bottom;
+  }
+  rest_.top = rows.bottom;
+  pass_.prepare(rows, bench_.shop.options, summary_.most_threads);
+
+  Raster result = order_->result;
+  if (const int me = bench_.shop.post.rank(); pass_.result_is_lent) {
+    const int owner = order_->request.tiles.front().owner;
+    if (owner != me && pass_.roster.near(me, owner) && !drawn_.empty())
+      result = summary_.result.borrow(owner, bench_.shop.foreign);
+  }
+  executor_.begin(pass_, image_, result);
+  stage_ = Stage::running;
+}
+
+void Engine::end_pass() {
+  ++order_->statistics.passes;
+  order_->drawn = order_->drawn.joined(pass_.drawn);
+  const Rect area = pass_.area;
+  if (order_->request.tiles.empty())
+    for (const Turns turns : executor_.kept())
+      if (turns.count() > 0)
+        add_piece({area.left, area.top + turns.begin, area.right, area.top + turns.end});
+  if (!rest_.empty()) return begin_pass();
+  stage_ = Stage::finished;
+}
+
+void Engine::add_piece(const Rect& area) {
+  const Raster& result = order_->result;
+  const int color_bytes = order_->request.form(Holding::result).pixel.color_bytes;
+  const Row top{0, area.top};
+  order_->pieces.push_back(
+      {{result.color_at(area.left, top, color_bytes), result.color_stride, color_bytes},
+       {reinterpret_cast<float*>(result.depth_at(area.left, top)), result.depth_stride,
+        sizeof(float)},
+       area});
+}
+
+bool Engine::advance() {
+  if (order_->request.gpu != no_gpu && !order_->request.refusal) gpu::use(order_->request.gpu);
+  if (stage_ == Stage::running) {
+    const bool moved = executor_.advance();
+    if (!executor_.finished()) return moved;
+    end_pass();
+    return true;
+  }
+  Traffic sent;
+  const bool moved = assembly_.advance(sent);
+  bench_.charge(sent, order_->statistics.agree);
+  if (!assembly_.finished()) return moved;
+  if (stage_ == Stage::announcing)
+    hear_announcements();
+  else if (stage_ == Stage::probing)
+    try_probes();
+  else
+    begin_passes();
+  return true;
+}
+
+void Engine::end() {
+  bench_.ledger.close();
+  if (order_->statistics.passes > 0) bench_.judge.end_frame(order_->statistics);
+  image_copy_.reset();
+  order_ = nullptr;
+}
+
+void Engine::list_awaited(std::vector<int>& ranks) {
+  if (stage_ == Stage::running)
+    executor_.list_awaited(ranks);
+  else
+    assembly_.list_awaited(ranks);
+}
+
+}  // namespace weft::composite

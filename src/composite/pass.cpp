@@ -1,0 +1,110 @@
+#include "composite/pass.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace weft::composite {
+namespace {
+
+/// A parcel should stay in its threads' caches from packing to blending, yet be worth a message.
+constexpr std::int64_t parcel_bytes_a_thread = 256 << 10;
+constexpr std::int64_t gpu_parcel_bytes = 8 << 20;
+constexpr std::int64_t largest_parcel_bytes = 1 << 30;
+
+/// Taller strips give coding more neighbours to predict from, and more of them give balance.
+constexpr int tallest_strip = 8;
+constexpr int strips_a_layer = 8;
+
+/// Steps of this share of the whole are spread the most evenly, however many are taken.
+constexpr double golden_section = 0.381966;
+
+}  // namespace
+
+Rect drawn_by(std::span<const Layer> layers) {
+  Rect all;
+  for (const Layer& layer : layers) all = all.joined(layer.drawn);
+  return all;
+}
+
+void Pass::prepare(const Rect& rows, const CompositorOptions& options, int most_threads) {
+  area = rows;
+  const Algorithm& algorithm = algorithm_named(options.schedule);
+  find_layers(&algorithm == &algorithms().front());
+  const auto& tiles = request->tiles;
+  const std::int64_t bytes_a_row = row_bytes();
+  strategy.choose(algorithm, bytes_a_row * drawn.height(),
+                  tiles.size() == 1 && tiles.front().owner == layers.front().rank);
+  choose_order(options.interlace && !tiles.empty());
+
+  const auto on_gpu = [](const Presence& rank) { return rank.gpu != no_gpu; };
+  const std::int64_t bytes = options.progress == ProgressMode::steps ? largest_parcel_bytes
+                             : std::ranges::any_of(roster.ranks, on_gpu)
+                                 ? gpu_parcel_bytes
+                                 : parcel_bytes_a_thread * std::min(most_threads, 32);
+  const std::int64_t strips = bytes / std::max<std::int64_t>(bytes_a_row * order.strip, 1);
+  parcel_turns = order.strip * static_cast<int>(std::clamp<std::int64_t>(strips, 1, order.strips));
+}
+
+void Pass::find_layers(bool by_node) {
+  layers.clear();
+  strategy.clear();
+  const auto add = [&](int rank, const Rect& rect) {
+    strategy.add_participant(by_node && !layers.empty() &&
+                             roster.same_node(layers.back().rank, rank));
+    layers.push_back({rank, rect});
+  };
+  for (const int rank : request->order)
+    if (const Rect rect = roster.ranks[rank].drawn.within(area); !rect.empty()) add(rank, rect);
+  if (layers.empty()) add(request->tiles.empty() ? 0 : request->tiles.front().owner, {});
+  drawn = drawn_by(layers);
+}
+
+std::int64_t Pass::row_bytes() const {
+  const std::int64_t bytes = request->form(Holding::partial).pixel.bytes();
+  if (fragments.empty() || drawn.empty()) return bytes * drawn.width();
+  const auto rows = fragments.subspan(drawn.top, drawn.height());
+  const auto count = static_cast<std::int64_t>(std::reduce(rows.begin(), rows.end()));
+  return bytes * std::max<std::int64_t>(count / drawn.height(), drawn.width());
+}
+
+void Pass::choose_order(bool interlace) {
+  const int height = area.height();
+  if (!interlace) {
+    order = {area.top, area.bottom, 1, height, 1};
+    busy_ = drawn.empty() ? Turns{} : Turns{drawn.top - area.top, drawn.bottom - area.top};
+    return;
+  }
+  const auto layer_count = static_cast<int>(layers.size());
+  const int strip = std::clamp(drawn.height() / layer_count / strips_a_layer, 1, tallest_strip);
+  const int strips = (height + strip - 1) / strip;
+  int step = static_cast<int>(strips * golden_section) + 1;
+  while (std::gcd(step, strips) != 1) ++step;
+  order = {area.top, area.bottom, strip, strips, step};
+  busy_ = {0, order.turns()};
+}
+
+Turns Pass::turns_of(Region region) const {
+  const auto turn = [&](std::int64_t at) {
+    if (at == 0 || at == Region::whole) return at == 0 ? 0 : order.turns();
+    return busy_.begin + static_cast<int>(at * busy_.count() / Region::whole);
+  };
+  return {turn(region.begin), turn(region.end)};
+}
+
+bool Pass::crosses(Turns turns, const Rect& rect) const {
+  for (int turn = turns.begin; turn < turns.end; ++turn)
+    if (Row{turn, order.row(turn)}.crosses(rect)) return true;
+  return false;
+}
+
+std::size_t Pass::packed_bytes(const Form& form, Turns turns, const Rect& rect) const {
+  const PackedShape shape = form.shape(rect, turns.count());
+  if (!form.deep()) return shape.directory_bytes() + turns.count() * shape.row_bytes(rect.width());
+  std::size_t bytes = shape.directory_bytes();
+  for (int turn = turns.begin; turn < turns.end; ++turn)
+    if (const Row row{turn, order.row(turn)}; row.crosses(rect))
+      bytes += shape.row_bytes(fragments[row.y]);
+  return bytes;
+}
+
+}  // namespace weft::composite

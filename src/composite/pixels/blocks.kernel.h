@@ -1,0 +1,85 @@
+#pragma once
+
+#include "composite/pixels/jobs.h"
+#include "core/lanes.h"
+
+namespace weft::WEFT_TARGET {
+
+WEFT_KERNEL bool differ(const std::byte* a, const std::byte* b, int bytes) {
+  Mask any_differs{};
+  for (int word = 0; word < bytes / 4; word += lanes)
+    any_differs |= load_first<Int>(a + 4 * word, bytes / 4 - word) !=
+                   load_first<Int>(b + 4 * word, bytes / 4 - word);
+  for (int i = bytes / 4 * 4; i < bytes; ++i)
+    if (a[i] != b[i]) return true;
+  return any(any_differs);
+}
+
+template <class Lanes, class Test>
+WEFT_KERNEL bool any_word(const std::byte* words, int count, const Test& test) {
+  for (; count >= lanes; count -= lanes, words += 4 * lanes)
+    if (any(test(load<Lanes>(words)))) return true;
+  return count > 0 && any(test(load_first<Lanes>(words, count)) & (lane_index() < count));
+}
+
+/// One row of a raster, in the blocks of its packed form.
+class Blocks {
+ public:
+  WEFT_KERNEL Blocks(const composite::Raster& raster, const PackedShape& shape, composite::Row row,
+                     const composite::Blank& blank)
+      : shape_(shape),
+        origin_(shape.origin()),
+        blank_(blank),
+        color_(raster.color_at(shape.left, row, shape.pixel.color_bytes)),
+        depth_(raster.depth_at(shape.left, row)) {}
+
+  [[nodiscard]] WEFT_KERNEL int begin(int block) const {
+    return max(origin_ + block * block_pixels, shape_.left);
+  }
+  [[nodiscard]] WEFT_KERNEL int end(int block) const {
+    return min(origin_ + (block + 1) * block_pixels, shape_.right);
+  }
+  [[nodiscard]] WEFT_KERNEL int size(int block) const { return end(block) - begin(block); }
+
+  [[nodiscard]] WEFT_KERNEL bool drawn(int block) const {
+    if (shape_.pixel.has_depth)
+      return any_word<Float>(depth(block), size(block), [](Float z) { return z < empty_depth; });
+    if (blank_.pixels) return differ(color(block), blank_.pixels, color_bytes(block));
+    return any_word<Uint>(color(block), color_bytes(block) / 4,
+                          [&](Uint word) { return word != blank_.word; });
+  }
+
+  [[nodiscard]] WEFT_KERNEL bool differs(const Blocks& other, int block) const {
+    return differ(color(block), other.color(block), color_bytes(block)) ||
+           (shape_.pixel.has_depth && differ(depth(block), other.depth(block), 4 * size(block)));
+  }
+
+  /// How many pixels the blocks of one word of a mask have.
+  [[nodiscard]] WEFT_KERNEL std::uint32_t pixels(std::uint64_t mask, int word) const {
+    const int last = shape_.blocks() - 1;
+    int count = count_bits(mask) * block_pixels;
+    if (word == 0 && (mask & 1) != 0) count -= shape_.left - origin_;
+    if (word == last / 64 && mask >> last % 64 != 0)
+      count -= origin_ + shape_.blocks() * block_pixels - shape_.right;
+    return count;
+  }
+
+ private:
+  [[nodiscard]] WEFT_KERNEL const std::byte* color(int block) const {
+    return color_ + std::int64_t{begin(block) - shape_.left} * shape_.pixel.color_bytes;
+  }
+  [[nodiscard]] WEFT_KERNEL const std::byte* depth(int block) const {
+    return depth_ + std::int64_t{begin(block) - shape_.left} * 4;
+  }
+  [[nodiscard]] WEFT_KERNEL int color_bytes(int block) const {
+    return size(block) * shape_.pixel.color_bytes;
+  }
+
+  PackedShape shape_;
+  int origin_;
+  composite::Blank blank_;
+  const std::byte* color_;
+  const std::byte* depth_;
+};
+
+}  // namespace weft::WEFT_TARGET
