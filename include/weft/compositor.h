@@ -115,7 +115,7 @@ class PendingComposite;
 /// disagree, all throw the same Error and the next frame can go ahead. After a missing rank, or a
 /// failure in the middle of a frame, every later frame throws that Error too.
 ///
-/// A frame like the one before allocates no memory.
+/// After the first `frames_at_once` frames of a kind, more of them allocate no memory.
 class Compositor {
  public:
   static constexpr int largest_side = 1 << 17;

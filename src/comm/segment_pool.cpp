@@ -1,6 +1,6 @@
 #include "comm/segment_pool.h"
 
-#include <algorithm>
+#include <utility>
 
 namespace weft {
 namespace {
@@ -55,7 +55,8 @@ bool SegmentPool::can_share(std::size_t bytes) const {
 }
 
 SegmentAddress SegmentPool::address_of(const std::byte* first, const std::byte* last, int gpu) {
-  if (sharing_ == Sharing::threads && gpu == no_gpu)
+  if (sharing_ == Sharing::threads && gpu == no_gpu &&
+      std::cmp_less_equal(last - first, shared_bytes_))
     return {.sharing = sharing_, .start = const_cast<std::byte*>(first)};
   const std::lock_guard lock(mutex_);
   for (const Slot& slot : slots_)
