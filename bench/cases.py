@@ -57,10 +57,11 @@ class Bench:
     brain_file: Path
     ospray_prefix: Path
     pvbatch: str
+    python: str
 
     @property
     def device(self) -> str:
-        return "cuda" if self.name.startswith("gpu-") else "cpu"
+        return "cuda" if "gpu" in self.name.split("-") else "cpu"
 
     def view(self, subject: Volume | Mesh) -> View:
         return View(subject.extent, (640, 360) if self.quick else (1920, 1080))

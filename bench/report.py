@@ -39,7 +39,9 @@ HEADING = (
 
 
 def table_line(row: Row) -> str:
-    weft, theirs = (f"{value:.1f} {row.unit}" for value in (row.weft, row.theirs))
+    weft, theirs = (
+        f"{value:.{2 if value < 10 else 1}f} {row.unit}" for value in (row.weft, row.theirs)
+    )
     verdict = {True: "met", False: "MISSED", None: ""}[row.met]
     goal = verdict if row.goal in (None, LIMIT) else f"{row.goal}x {verdict}"
     ratio = "" if row.goal == LIMIT else f"{row.ratio:.1f}x"

@@ -1,6 +1,7 @@
 """Measures weft beside its peers. Run it with a Python that has VTK, NumPy and Pillow.
 
-Exits with 1 if a goal is missed or a case fails. See docs/performance.md.
+The composite-* cases need no VTK. Exits with 1 if a goal is missed or a case fails.
+See docs/performance.md.
 """
 
 import argparse
@@ -12,12 +13,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from cases import CASES, Bench
+import cases
+import compositing
+from cases import Bench
 from report import HEADING, Row, table_line, write_json
 from weft_program import Weft
 from workloads import UnavailableError
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
+CASES = cases.CASES | compositing.CASES
 
 
 def parse_options() -> argparse.Namespace:
@@ -38,6 +42,11 @@ def parse_options() -> argparse.Namespace:
         "--pvbatch",
         default=os.environ.get("PVBATCH", "pvbatch"),
         help="ParaView's batch program (default: $PVBATCH, or on the PATH)",
+    )
+    add(
+        "--python",
+        default="/usr/bin/python3",
+        help="the Python, with mpi4py, that weft's module was built for (default: %(default)s)",
     )
     add(
         "--brain",
@@ -89,7 +98,7 @@ def main() -> int:
     for folder in ("data", "pictures"):
         (output / folder).mkdir(parents=True, exist_ok=True)
     weft = Weft(options.weft.resolve(), output / "pictures")
-    peers = (options.brain, options.ospray, options.pvbatch)
+    peers = (options.brain, options.ospray, options.pvbatch, options.python)
     setup = describe_setup(options)
     print(", ".join(f"{key}: {value}" for key, value in setup.items()), HEADING, sep="\n\n")
 
