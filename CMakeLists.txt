@@ -5,6 +5,7 @@ project(weft VERSION 0.1.0 LANGUAGES C CXX
 option(WEFT_CUDA "Compile the CUDA path if nvcc is present" ON)
 option(WEFT_SIMULATED_GPU "For tests: run the CUDA path on the CPU, in guarded memory" OFF)
 option(WEFT_TESTS "Build the tests" OFF)
+option(WEFT_BENCHMARKS "Build the compositor's benchmark" OFF)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
@@ -29,4 +30,8 @@ include(Install)
 if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(WEFT_BENCHMARKS)
+  add_subdirectory(bench/composite)
 endif()
