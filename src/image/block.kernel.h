@@ -1,31 +1,22 @@
 #pragma once
 
 // A word for each pixel of a block, on every target, so that a code does not depend on the width of
-// a register. A CPU holds a Block in one or more registers. On a GPU it is spread over the first
-// half of a crew, and the second half does the same work.
+// a register.
 
-#include "core/crew.h"
-#include "core/lane_pairs.h"
-#include "image/packed_rows.h"
+#include "image/block_parts.kernel.h"
 
 namespace weft::WEFT_TARGET {
 
-#ifdef __CUDACC__
-inline constexpr int block_parts = 1;
-WEFT_KERNEL int column_of(int) { return crew_member() % block_pixels; }
-#else
-inline constexpr int block_parts = block_pixels / lanes;
-/// That of the part's first lane.
-WEFT_KERNEL int column_of(int part) { return part * lanes; }
-#endif
+inline constexpr int block_parts = block_pixels / part_columns;
 
-// Unrolling keeps Blocks in registers. Where they do not fit, it only takes long to compile.
-#if WEFT_LANES >= 8 || defined(__CUDACC__)
-#define WEFT_BLOCK_LOOP WEFT_UNROLL for
+#ifdef __CUDACC__
+#define WEFT_EACH_PART(p) for (int p = 0; p < block_parts; ++p)
 #else
-#define WEFT_BLOCK_LOOP _Pragma("GCC unroll 1") for
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare
+// No further, so that the compiler still vectorises the scalar target's 16 parts.
+#define WEFT_EACH_PART(p) _Pragma("GCC unroll 4") for (int p = 0; p < block_parts; ++p)
+// NOLINTEND(bugprone-macro-parentheses)
 #endif
-#define WEFT_EACH_PART(p) WEFT_BLOCK_LOOP(int p = 0; p < block_parts; ++p)
 
 /// As a mask, each column has all bits set or none.
 struct Block {
@@ -63,18 +54,9 @@ WEFT_BLOCK_FUNCTION(has_bit, int, y, Uint(Int(a << (31 - b)) >> 31))
 WEFT_OF_TWO_BLOCKS(less, Int(a) < Int(b) ? ~Uint{} : Uint{})
 WEFT_OF_TWO_BLOCKS(less_unsigned, a < b ? ~Uint{} : Uint{})
 WEFT_BLOCK_FUNCTION(less_as_float, float, y, bit_cast<Float>(a) < b ? ~Uint{} : Uint{})
-
-// Each column by its own amount. 32 or more gives zero.
-#if defined(WEFT_TARGET_AVX512)
-WEFT_OF_TWO_BLOCKS(shift_up, Uint(_mm512_maskz_sllv_epi32(0xffff, __m512i(a), __m512i(b))))
-WEFT_OF_TWO_BLOCKS(shift_down, Uint(_mm512_maskz_srlv_epi32(0xffff, __m512i(a), __m512i(b))))
-#elif defined(WEFT_TARGET_AVX2)
-WEFT_OF_TWO_BLOCKS(shift_up, Uint(_mm256_sllv_epi32(__m256i(a), __m256i(b))))
-WEFT_OF_TWO_BLOCKS(shift_down, Uint(_mm256_srlv_epi32(__m256i(a), __m256i(b))))
-#else
-WEFT_OF_TWO_BLOCKS(shift_up, b < 32 ? a << b : Uint{})
-WEFT_OF_TWO_BLOCKS(shift_down, b < 32 ? a >> b : Uint{})
-#endif
+/// By amounts from 0 to 32.
+WEFT_OF_TWO_BLOCKS(shift_up, shift_up(a, b))
+WEFT_OF_TWO_BLOCKS(shift_down, shift_down(a, b))
 
 #undef WEFT_OF_TWO_BLOCKS
 #undef WEFT_BLOCK_FUNCTION
@@ -104,76 +86,54 @@ WEFT_KERNEL Block column_index() {
 
 // Across columns.
 
-#ifdef __CUDACC__
-
-WEFT_KERNEL std::uint32_t first_column(const Block& block) {
-  return from_first_member(block.part[0]);
-}
-WEFT_KERNEL unsigned column_bits(const Block& mask) {
-  return __ballot_sync(~0U, mask.part[0]) & 0xffff;
-}
-template <int Columns>
-WEFT_KERNEL Block moved_right(const Block& block, const Block& entering) {
-  const Uint moved = __shfl_up_sync(~0U, block.part[0], Columns, block_pixels);
-  return column_of(0) < Columns ? entering.part[0] : moved;
-}
-
-#else
-
-WEFT_KERNEL std::uint32_t first_column(const Block& block) { return lane(block.part[0], 0); }
+WEFT_KERNEL std::uint32_t first_column(const Block& block) { return first_of(block.part[0]); }
 
 /// A bit for each column of a mask.
 WEFT_KERNEL unsigned column_bits(const Block& mask) {
   unsigned bits = 0;
-  WEFT_EACH_PART(p) bits |= mask_bits(Mask(mask.part[p])) << column_of(p);
+  WEFT_EACH_PART(p) bits |= part_bits(Mask(mask.part[p])) << p * part_columns;
   return bits;
 }
 
-/// The last `Lanes` lanes of `left`, then the first of `right`.
-template <int Lanes, int... I>
-WEFT_KERNEL Uint straddle([[maybe_unused]] Uint left, Uint right,
-                          std::integer_sequence<int, I...>) {
-#if WEFT_LANES == 1
-  return right;
-#else
-  return __builtin_shufflevector(left, right, (lanes - Lanes + I)...);
-#endif
-}
-
-/// `entering` is the same in all columns.
-template <int Columns>
-WEFT_KERNEL Block moved_right(const Block& block, const Block& entering) {
-  Block moved;
-  WEFT_UNROLL
-  for (int p = 0; p < block_parts; ++p) {
-    const int from = p - Columns / lanes;
-    moved.part[p] = straddle<Columns % lanes>(from > 0 ? block.part[from - 1] : entering.part[0],
-                                              from >= 0 ? block.part[from] : entering.part[0],
-                                              std::make_integer_sequence<int, lanes>{});
+/// Each column less the one to its left, which for the first is `before`.
+WEFT_KERNEL Block steps(const Block& block, std::uint32_t before) {
+  Block result;
+  Uint left = before + Uint{};
+  WEFT_EACH_PART(p) {
+    result.part[p] = block.part[p] - straddle<1>(left, block.part[p]);
+    left = block.part[p];
   }
-  return moved;
+  return result;
 }
 
-#endif
-
-/// Each column's sum with all those to its left.
 template <int Reach = 1>
-WEFT_KERNEL Block running_sums(const Block& block) {
-  if constexpr (Reach == block_pixels)
-    return block;
+WEFT_KERNEL Uint running_sums(Uint part) {
+  if constexpr (Reach == part_columns)
+    return part;
   else
-    return running_sums<2 * Reach>(block + moved_right<Reach>(block, 0));
+    return running_sums<2 * Reach>(part + straddle<Reach>(Uint{}, part));
+}
+/// Undoes steps().
+WEFT_KERNEL Block running_sums(const Block& block, std::uint32_t before) {
+  Block sums;
+  WEFT_EACH_PART(p) before = last_of(sums.part[p] = running_sums(block.part[p]) + before);
+  return sums;
 }
 
-/// Gives each column outside `mask` the value of the nearest one inside it to its left, if there is
-/// one, else `before`.
 template <int Reach = 1>
-WEFT_KERNEL Block filled(const Block& block, const Block& mask, const Block& before) {
-  if constexpr (Reach == block_pixels)
-    return select(mask, block, before);
+WEFT_KERNEL Uint filled(Uint part, Uint mask, std::uint32_t before) {
+  if constexpr (Reach == part_columns)
+    return (part & mask) | (before & ~mask);
   else
-    return filled<2 * Reach>(select(mask, block, moved_right<Reach>(block, 0)),
-                             mask | moved_right<Reach>(mask, 0), before);
+    return filled<2 * Reach>((part & mask) | (straddle<Reach>(Uint{}, part) & ~mask),
+                             mask | straddle<Reach>(Uint{}, mask), before);
+}
+/// Gives each column outside `mask` the value of the one to its left, which for the first is
+/// `before`.
+WEFT_KERNEL Block filled(const Block& block, const Block& mask, std::uint32_t before) {
+  Block result;
+  WEFT_EACH_PART(p) before = last_of(result.part[p] = filled(block.part[p], mask.part[p], before));
+  return result;
 }
 
 /// The bits that are set in any column.
@@ -221,9 +181,10 @@ WEFT_KERNEL void load_blocks(const std::uint32_t* from, Block& first, Block& sec
 }
 WEFT_KERNEL void store_blocks(std::uint32_t* to, int count, const Block& first,
                               const Block& second) {
-  WEFT_EACH_PART(p)
-  store_first_pairs(to + 2 * column_of(p), {Int(first.part[p]), Int(second.part[p])},
-                    count - column_of(p));
+  WEFT_EACH_PART(p) {
+    store_first_pairs(to + 2 * column_of(p), {Int(first.part[p]), Int(second.part[p])},
+                      count - column_of(p));
+  }
 }
 
 }  // namespace weft::WEFT_TARGET

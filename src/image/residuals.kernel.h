@@ -8,8 +8,17 @@
 
 namespace weft::WEFT_TARGET {
 
-#define WEFT_EACH_ROW(y) WEFT_BLOCK_LOOP(int y = 0; y < band_rows; ++y)
-#define WEFT_EACH_ROW_BACKWARDS(y) WEFT_BLOCK_LOOP(int y = band_rows - 1; y >= 0; --y)
+// Unrolling keeps a tile in registers. Where it is far from fitting, that only takes long to
+// compile.
+#if WEFT_LANES >= 8 || defined(__CUDACC__)
+#define WEFT_ROW_LOOP WEFT_UNROLL for
+#else
+#define WEFT_ROW_LOOP for
+#endif
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare
+#define WEFT_EACH_ROW(y) WEFT_ROW_LOOP(int y = 0; y < band_rows; ++y)
+#define WEFT_EACH_ROW_BACKWARDS(y) WEFT_ROW_LOOP(int y = band_rows - 1; y >= 0; --y)
+// NOLINTEND(bugprone-macro-parentheses)
 
 using Plane = Block[band_rows];
 
@@ -22,7 +31,7 @@ struct Coverage {
       : bits(row_bits), is_whole(column_bits(less(bits, (1 << band_rows) - 1)) == 0) {}
   [[nodiscard]] WEFT_KERNEL Block row(int y) const { return has_bit(bits, y); }
   [[nodiscard]] WEFT_KERNEL Block columns() const { return less(0, bits); }
-  [[nodiscard]] WEFT_KERNEL Block fill(const Block& block, int y, const Block& before) const {
+  [[nodiscard]] WEFT_KERNEL Block fill(const Block& block, int y, std::uint32_t before) const {
     return is_whole ? block : filled(block, row(y), before);
   }
 };
@@ -31,22 +40,23 @@ struct Coverage {
 /// column as the one above did. The top row, which lies under `seed`, is expected to be straight.
 /// A pixel that is not covered counts as having the expected value.
 WEFT_KERNEL void to_residuals(Plane& plane, const Coverage& coverage, std::uint32_t seed) {
-  Block above = seed, first_rise = 0;
+  Block above = seed;
+  std::uint32_t first_rise = 0;
   WEFT_EACH_ROW(y) {
     const Block rise = coverage.fill(plane[y] - above, y, first_rise);
-    plane[y] = rise - moved_right<1>(rise, first_rise);
+    plane[y] = steps(rise, first_rise);
     above = above + rise;
     first_rise = first_column(rise);
   }
-  const Block slope = coverage.fill(plane[0], 0, 0);
-  plane[0] = slope - moved_right<1>(slope, 0);
+  plane[0] = steps(coverage.fill(plane[0], 0, 0), 0);
 }
 
 WEFT_KERNEL void from_residuals(Plane& plane, const Coverage& coverage, std::uint32_t seed) {
-  plane[0] = running_sums(plane[0]) & coverage.row(0);
-  Block above = seed, first_rise = 0;
+  plane[0] = running_sums(plane[0], 0) & coverage.row(0);
+  Block above = seed;
+  std::uint32_t first_rise = 0;
   WEFT_EACH_ROW(y) {
-    const Block rise = running_sums(plane[y]) + first_rise;
+    const Block rise = running_sums(plane[y], first_rise);
     plane[y] = above = above + rise;
     first_rise = first_column(rise);
   }
@@ -94,7 +104,7 @@ struct NumberWidths {
       all = all | values[y];
       least = smaller(least, values[y] | ~coverage.row(y));
     }
-    // Splitting half way between the extremes comes within 3% of the best split.
+    // Splitting half way between the extremes comes within a few percent of the best split.
     const Block wide = Code::of(all), most_narrow = low_bits((Code::of(least) + wide) >> 1);
     Block narrow = 0, picks = 0;
     WEFT_EACH_ROW(y) {
@@ -180,8 +190,9 @@ template <int Bits>
 WEFT_KERNEL void push_channels(BitWriter& out, const Plane& residuals, const Coverage& coverage) {
   const Block header = Channels<Bits>::header_for(residuals);
   const Channels<Bits> channels(header);
-  WEFT_EACH_ROW_BACKWARDS(y)
-  out.push(channels.squeezed(residuals[y]), channels.length & coverage.row(y));
+  WEFT_EACH_ROW_BACKWARDS(y) {
+    out.push(channels.squeezed(residuals[y]), channels.length & coverage.row(y));
+  }
   push_headers(out, header, coverage.columns());
 }
 template <int Bits>

@@ -23,12 +23,13 @@ class RowCodec {
   void reserve(const PackedShape& shape, std::size_t packed_bytes);
 
   /// `packed_bytes` counts the directory and all rows, and is the room in `coded`. Returns the
-  /// length of the code, or 0 if it would not be shorter.
+  /// length of the code, or 0 if it would not be shorter. Rows that look like noise are not coded.
   [[nodiscard]] std::size_t encode(const PackedShape& shape, const std::byte* packed,
                                    std::size_t packed_bytes, std::byte* coded);
 
   /// Restores the same masks and drawn pixels, in `packed_bytes` as given to encode() or fewer.
   /// A pixel that its depth makes empty may come back as any other such pixel.
+  /// The code is trusted: it must be what encode() made for this shape.
   void decode(const PackedShape& shape, const std::byte* coded, std::size_t coded_bytes,
               std::byte* packed);
 

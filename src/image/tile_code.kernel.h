@@ -16,13 +16,26 @@ WEFT_KERNEL Block pixels_held(const Tile& tile) {
   return held;
 }
 
-/// The first covered pixel of a tile, whose words start the prediction.
+/// The same for the pixels that their depth makes empty.
+WEFT_KERNEL Block holes_among(const Block& held, const Tile& tile) {
+  Block drawn = 0;
+  WEFT_EACH_ROW(y) {
+    const Block depth = load_block(tile.depth[y], 1, tile.count[y]);
+    drawn = drawn | (less_as_float(depth, empty_depth) & 1 << y);
+  }
+  return held & ~drawn;
+}
+
+/// The first covered pixel of a tile, if there is one. Its words start the prediction.
 struct Seed {
-  int x, y;
+  int x = 0, y = 0;
 
   WEFT_KERNEL explicit Seed(const Coverage& coverage) {
-    y = coverage.is_whole ? 0 : lowest_bit(any_column(coverage.bits));
-    x = coverage.is_whole ? 0 : lowest_bit(column_bits(coverage.row(y)));
+    if (coverage.is_whole) return;
+    const std::uint32_t rows = any_column(coverage.bits);
+    if (rows == 0) return;
+    y = lowest_bit(rows);
+    x = lowest_bit(column_bits(coverage.row(y)));
   }
 };
 
@@ -43,8 +56,9 @@ WEFT_KERNEL void pop_word_plane(BitReader& in, const Tile& tile, std::uint32_t* 
   Plane plane;
   pop_numbers(in, plane, coverage);
   from_residuals(plane, coverage, seed);
-  WEFT_EACH_ROW(y)
-  store_block(rows[y] + word, stride, tile.count[y], select(coverage.row(y), plane[y], empty));
+  WEFT_EACH_ROW(y) {
+    store_block(rows[y] + word, stride, tile.count[y], select(coverage.row(y), plane[y], empty));
+  }
 }
 
 /// Green, in the places of red and blue. Shading moves all three alike, so it is taken off them.
@@ -110,28 +124,20 @@ WEFT_KERNEL void pop_rgba(BitReader& in, const Tile& tile, const Coverage& cover
 WEFT_KERNEL_CALL void push_tile(BitWriter& writer, const Tile& tile, PixelShape pixel) {
   BitWriter out = writer;
   const Block held = pixels_held(tile);
-  Block drawn = held;
+  const Block holes = pixel.has_depth ? holes_among(held, tile) : 0;
+  const Coverage coverage(held ^ holes);
+  const Seed seed(coverage);
+  if (pixel.channel_bytes == 1)
+    push_rgba<8>(out, tile, coverage, seed);
+  else if (pixel.channel_bytes == 2)
+    push_rgba<16>(out, tile, coverage, seed);
+  else
+    for (int words = pixel.color_bytes / 4, word = 0; word < words; ++word)
+      push_word_plane(out, tile, tile.color, word, words, coverage, seed);
   if (pixel.has_depth) {
-    Block near = 0;
-    WEFT_EACH_ROW(y)
-    near =
-        near | (less_as_float(load_block(tile.depth[y], 1, tile.count[y]), empty_depth) & 1 << y);
-    drawn = held & near;
+    push_word_plane(out, tile, tile.depth, 0, 1, coverage, seed);
+    push_headers(out, holes, less(0, held));
   }
-  const Coverage coverage(drawn);
-  if (column_bits(coverage.columns()) != 0) {
-    const Seed seed(coverage);
-    const int words = pixel.color_bytes / 4;
-    if (pixel.channel_bytes == 1)
-      push_rgba<8>(out, tile, coverage, seed);
-    else if (pixel.channel_bytes == 2)
-      push_rgba<16>(out, tile, coverage, seed);
-    else
-      for (int word = 0; word < words; ++word)
-        push_word_plane(out, tile, tile.color, word, words, coverage, seed);
-    if (pixel.has_depth) push_word_plane(out, tile, tile.depth, 0, 1, coverage, seed);
-  }
-  if (pixel.has_depth) push_headers(out, held ^ drawn, less(0, held));
   writer = out;
 }
 
@@ -139,23 +145,16 @@ WEFT_KERNEL_CALL void pop_tile(BitReader& reader, const Tile& tile, PixelShape p
   BitReader in = reader;
   const Block held = pixels_held(tile);
   const Coverage coverage(pixel.has_depth ? held ^ pop_headers(in, less(0, held)) : held);
-  const auto empty = bit_cast<std::uint32_t>(float{empty_depth});
-  const int words = pixel.color_bytes / 4;
-  if (column_bits(coverage.columns()) == 0) {
-    for (int y = 0; y < band_rows; ++y) {
-      store_block(tile.depth[y], 1, tile.count[y], empty);
-      for (int i = crew_member(); i < tile.count[y] * words; i += crew_size) tile.color[y][i] = 0;
-    }
-  } else {
-    if (pixel.has_depth) pop_word_plane(in, tile, tile.depth, 0, 1, coverage, empty);
-    if (pixel.channel_bytes == 1)
-      pop_rgba<8>(in, tile, coverage);
-    else if (pixel.channel_bytes == 2)
-      pop_rgba<16>(in, tile, coverage);
-    else
-      for (int word = words - 1; word >= 0; --word)
-        pop_word_plane(in, tile, tile.color, word, words, coverage, 0);
-  }
+  if (pixel.has_depth)
+    pop_word_plane(in, tile, tile.depth, 0, 1, coverage,
+                   bit_cast<std::uint32_t>(float{empty_depth}));
+  if (pixel.channel_bytes == 1)
+    pop_rgba<8>(in, tile, coverage);
+  else if (pixel.channel_bytes == 2)
+    pop_rgba<16>(in, tile, coverage);
+  else
+    for (int words = pixel.color_bytes / 4, word = words - 1; word >= 0; --word)
+      pop_word_plane(in, tile, tile.color, word, words, coverage, 0);
   reader = in;
 }
 

@@ -50,15 +50,17 @@ Parcel decoded(Device device, const std::vector<std::byte>& code, const Parcel& 
   return {original.shape, first_bytes(packed, original.bytes.size())};
 }
 
+constexpr std::size_t refused = SIZE_MAX;
+
 class Coding : public OnEachDevice {
  protected:
-  /// Sends the parcel to the scalar target and back. Returns the length of its code.
+  /// Sends the parcel to the scalar target and back. Returns the length of its code, or `refused`.
   static std::size_t round_trip(const Parcel& parcel) {
     const std::vector<std::byte> ours = encoded(device(), parcel);
     const std::vector<std::byte> theirs = encoded(Device::scalar, parcel);
     EXPECT_EQ(ours.size(), theirs.size());
     EXPECT_LT(ours.size(), parcel.bytes.size());
-    if (ours.empty() || theirs.empty()) return 0;
+    if (ours.empty() || theirs.empty()) return refused;
     const std::vector<std::uint32_t> expected = contents(parcel);
     EXPECT_EQ(contents(decoded(Device::scalar, ours, parcel)), expected);
     EXPECT_EQ(contents(decoded(device(), theirs, parcel)), expected);
@@ -103,14 +105,14 @@ TEST_P(Coding, KeepsEveryKindOfPixelInAwkwardShapes) {
       for (const int rows : {1, 7, 8, 9, 27}) {
         if (rows * (right - left) > 80'000) continue;
         SCOPED_TRACE(testing::Message() << "parcel " << parcels++);
-        coded += round_trip(scattered({pixel, rows, left, right})) > 0;
+        coded += round_trip(scattered({pixel, rows, left, right})) != refused;
       }
   EXPECT_GT(coded, parcels * 9 / 10);
 }
 
 TEST_P(Coding, KeepsTheLargestPixels) {
   for (const bool has_depth : {false, true})
-    EXPECT_GT(round_trip(scattered({{1024, 4, has_depth}, 11, 9, 70})), 0);
+    EXPECT_NE(round_trip(scattered({{1024, 4, has_depth}, 11, 9, 70})), refused);
 }
 
 TEST_P(Coding, KeepsListsOfRecords) {
@@ -122,9 +124,7 @@ TEST_P(Coding, KeepsListsOfRecords) {
   };
   for (const PixelShape& pixel : {fragment, rgba8_depth}) {
     const Parcel parcel = pack({pixel, std::size(counts), 0, 0}, layout, rough(pixel), random_);
-    const std::size_t bytes = round_trip(parcel);
-    EXPECT_GT(bytes, 0);
-    EXPECT_LT(bytes, parcel.bytes.size() * 7 / 8);
+    EXPECT_LT(round_trip(parcel), parcel.bytes.size() * 7 / 8);
   }
 }
 
@@ -135,15 +135,14 @@ TEST_P(Coding, KeepsResidualsOfEveryWidth) {
         if (x < 96) return 0;
         return x < 112 ? random_() >> (32 - width) : below(2) << (width - 1);
       });
-      const std::size_t bytes = round_trip(parcel);
-      EXPECT_GT(bytes, 0) << width;
-      EXPECT_LT(bytes, parcel.bytes.size() / 2) << width;
+      EXPECT_LT(round_trip(parcel), parcel.bytes.size() / 2) << width;
     }
 }
 
 TEST_P(Coding, RefusesNoise) {
   for (const PixelShape& pixel : {rgba8, rgba16, fragment})
-    EXPECT_EQ(round_trip(dense({pixel, 24, 0, 512}, [&](int, int, int) { return random_(); })), 0);
+    EXPECT_EQ(round_trip(dense({pixel, 24, 0, 512}, [&](int, int, int) { return random_(); })),
+              refused);
 }
 
 TEST_P(Coding, CodesTheRestOfAParcelThatHoldsNoiseOnSeveralThreads) {
@@ -165,9 +164,7 @@ TEST_P(Coding, MakesNearlyEmptyFramesTiny) {
         [](int x, int, int) { return bits(x == 2000 ? 0.5 : 1); }, random_);
   };
   EXPECT_EQ(round_trip(with_pixel_in_row(-1)), 4);
-  const std::size_t bytes = round_trip(with_pixel_in_row(1234));
-  EXPECT_GT(bytes, 0);
-  EXPECT_LT(bytes, 160);
+  EXPECT_LT(round_trip(with_pixel_in_row(1234)), 160);
 }
 
 /// Balls of radius 50 in a grid: the height above the pixel, from 0 to 1, or NaN between them.
@@ -190,9 +187,7 @@ TEST_P(Coding, ShrinksLitSurfacesToAThirdOfTheirDrawnPixels) {
         return bits(std::round((0.9 - 0.01 * height) * steps) / steps);
       },
       random_);
-  const std::size_t bytes = round_trip(parcel);
-  EXPECT_GT(bytes, 0);
-  EXPECT_LT(bytes, 8 * drawn / 3);
+  EXPECT_LT(round_trip(parcel), 8 * drawn / 3);
 }
 
 TEST_P(Coding, ShrinksSmoothClouds) {
@@ -207,9 +202,7 @@ TEST_P(Coding, ShrinksSmoothClouds) {
                     << c * channel_bits;
       return channels;
     });
-    const std::size_t bytes = round_trip(parcel);
-    EXPECT_GT(bytes, 0);
-    EXPECT_LT(bytes, parcel.bytes.size() / 2.7);
+    EXPECT_LT(round_trip(parcel), parcel.bytes.size() / 2.7);
   }
 }
 
