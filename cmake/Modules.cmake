@@ -1,9 +1,8 @@
 # weft_module(<name> [SOURCES ...] [KERNELS ...] [USES <module>...])
-# Makes the static library weft_<name>, also known as weft::<name>.
+# Makes the static library weft_<name>.
 function(weft_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;USES")
   add_library(weft_${name} STATIC ${arg_SOURCES})
-  add_library(weft::${name} ALIAS weft_${name})
   list(TRANSFORM arg_USES PREPEND weft_)
   target_link_libraries(weft_${name} PUBLIC ${arg_USES})
   weft_add_kernels(weft_${name} ${arg_KERNELS})

@@ -14,7 +14,7 @@ set(weft_cxx_flags -ffp-contract=off -fno-math-errno -fno-semantic-interposition
                    -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   # It fires on every look-up that takes a temporary key and returns a reference.
-  list(APPEND weft_cxx_flags -Wno-dangling-reference)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
 endif()
 if(WEFT_WERROR)
   list(APPEND weft_cxx_flags -Werror)
@@ -23,7 +23,7 @@ if(WEFT_SANITIZE)
   list(APPEND weft_cxx_flags -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${weft_cxx_flags}>")
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${weft_cxx_flags}>")
 
 set(WEFT_KERNEL_TARGETS scalar)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

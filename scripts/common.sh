@@ -26,7 +26,10 @@ job_count() {
 build() {
   local preset=$1
   shift
-  cmake --preset "$preset" >&2
+  # apt's Python packages are for the system's interpreter, which need not be first on the PATH.
+  local python=/usr/bin/python3
+  [[ -x $python ]] || python=
+  cmake --preset "$preset" ${python:+"-DPython_EXECUTABLE=$python"} >&2
   cmake --build --preset "$preset" --parallel "$(job_count)" ${1:+--target "$@"} >&2
 }
 

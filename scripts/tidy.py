@@ -73,7 +73,8 @@ def clang_tidy(batch: list[Unit], *options: str) -> subprocess.CompletedProcess[
     library_flags = dict.fromkeys(itertools.chain(*(unit.library_flags for unit in batch)))
     flags = [*batch[0].target_flags, *library_flags, "-w", "-ferror-limit=0"]
     # Under this name, the static analyser also walks the files that are included.
-    with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=".cpp", dir=BUILD) as file:
+    suffix = batch[0].source.suffix
+    with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=suffix, dir=BUILD) as file:
         file.writelines(f'#include "{unit.source}"\n' for unit in batch)
         file.flush()
         configuration = f"--config-file={PROJECT / '.clang-tidy'}"

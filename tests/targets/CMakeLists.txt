@@ -15,7 +15,10 @@ list(TRANSFORM libraries REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE ob
 file(GENERATE OUTPUT objects.txt CONTENT "$<JOIN:${objects},\n>\n")
 file(GENERATE OUTPUT leaking_objects.txt CONTENT "$<JOIN:$<TARGET_OBJECTS:weft_test_leak>,\n>\n")
 
-weft_test(targets SOURCES emulated_test.cpp install_test.cpp symbols_test.cpp USES test_pictures)
+weft_test(targets SOURCES emulated_test.cpp examples_test.cpp install_test.cpp symbols_test.cpp
+          USES test_pictures)
 target_compile_definitions(test_targets PRIVATE WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
-                           WEFT_CMAKE="${CMAKE_COMMAND}" WEFT_NM="${CMAKE_NM}")
-add_dependencies(test_targets weft weft_test_leak)
+                           WEFT_CMAKE="${CMAKE_COMMAND}" WEFT_NM="${CMAKE_NM}"
+                           WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                           WEFT_LAUNCHER="${MPIEXEC_EXECUTABLE}")
+add_dependencies(test_targets example_spheres example_veils weft weft_test_leak)

@@ -16,17 +16,70 @@ std::string small_tiff() {
   return bytes + word(0) + word(0);
 }
 
-TEST(Installing, GivesATreeThatWorksWhereverItIsMoved) {
-  const Scratch scratch;
-  const auto installed =
-      run_command({WEFT_CMAKE, "--install", build_folder, "--prefix", scratch.path("first")});
-  ASSERT_TRUE(installed.succeeded) << installed.output;
-  const std::string moved = scratch.path("moved tree");
-  std::filesystem::rename(scratch.path("first"), moved);
+const std::string source_folder = WEFT_SOURCE_FOLDER;
 
-  const auto rendered = run_command(
-      {moved + "/bin/weft", "render", "demo:16", "--size", "64x48", "-o", scratch.path("a.png")});
-  EXPECT_TRUE(rendered.succeeded) << rendered.output;
+testing::AssertionResult succeeds(const std::vector<std::string>& command) {
+  const auto [succeeded, output] = run_command(command);
+  return testing::AssertionResult(succeeded) << output;
+}
+
+class InstalledTree : public testing::Test {
+ protected:
+  void SetUp() override {
+    ASSERT_TRUE(
+        succeeds({WEFT_CMAKE, "--install", build_folder, "--prefix", scratch.path("first")}));
+    std::filesystem::rename(scratch.path("first"), moved);
+  }
+
+  const Scratch scratch;
+  const std::string moved = scratch.path("moved tree");
+};
+
+TEST_F(InstalledTree, BuildsTheExamplesWithCMake) {
+  const std::string build = scratch.path("build");
+  ASSERT_TRUE(succeeds({WEFT_CMAKE, "-S", source_folder + "/examples", "-B", build,
+                        "-DCMAKE_PREFIX_PATH=" + moved}));
+  ASSERT_TRUE(succeeds({WEFT_CMAKE, "--build", build}));
+  EXPECT_TRUE(succeeds({WEFT_LAUNCHER, "-n", "2", build + "/example_spheres", scratch.path("a")}));
+  EXPECT_TRUE(succeeds({build + "/example_veils", scratch.path("b")}));
+}
+
+TEST_F(InstalledTree, BuildsStrictC99WithNeitherMpiNorCMake) {
+  scratch.write("main.c", R"(#include <weft/weft.h>
+    static weft_status work(weft_ranks* ranks, void* frame, weft_error* error) {
+      weft_compositor* compositor;
+      weft_image nothing = {0};
+      weft_status status = weft_compositor_create(ranks, NULL, &compositor, error);
+      if (status == WEFT_OK) status = weft_composite(compositor, frame, &nothing, NULL, error);
+      weft_compositor_free(compositor);
+      return status;
+    }
+    int main(void) { return weft_run_on_threads(2, work, &(weft_frame){4, 3}, NULL); }
+  )");
+  const std::string script = scratch.write("build.sh", R"sh(cd "$1"
+    export PKG_CONFIG_PATH="$PWD/moved tree/lib/pkgconfig" LD_LIBRARY_PATH="$PWD/moved tree/lib"
+    eval "cc -std=c99 -pedantic-errors main.c $(pkg-config --cflags --libs weft)" && ./a.out
+  )sh");
+  EXPECT_TRUE(succeeds({"sh", script, scratch.path()}));
+}
+
+TEST(Subproject, OffersTheCompositorWithoutTheRenderersDependencies) {
+  const Scratch scratch;
+  scratch.write("main.c", "");
+  scratch.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+    project(outside C)
+    add_subdirectory(${weft_folder} weft)
+    add_executable(main main.c)
+    target_link_libraries(main PRIVATE weft::composite)
+  )");
+  EXPECT_TRUE(succeeds({WEFT_CMAKE, "-S", scratch.path(), "-B", scratch.path("build"),
+                        "-Dweft_folder=" + source_folder, "-DWEFT_CUDA=OFF",
+                        "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON"}));
+}
+
+TEST_F(InstalledTree, HasAProgramThatFindsItsPlugins) {
+  EXPECT_TRUE(succeeds(
+      {moved + "/bin/weft", "render", "demo:16", "--size", "64x48", "-o", scratch.path("a.png")}));
 
   if (!std::filesystem::exists(build_folder + "/lib/weft/tiff.so"))
     GTEST_SKIP() << "this build has no TIFF plugin";

@@ -1,0 +1,15 @@
+# Also a project of its own: cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=<weft's prefix>
+cmake_minimum_required(VERSION 3.25)
+project(weft_examples LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(weft REQUIRED)
+endif()
+find_package(MPI REQUIRED COMPONENTS C)
+
+add_executable(example_spheres spheres.c)
+set_target_properties(example_spheres PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(example_spheres PRIVATE weft::composite MPI::MPI_C m)
+
+add_executable(example_veils veils.cpp)
+target_link_libraries(example_veils PRIVATE weft::composite)

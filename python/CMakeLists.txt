@@ -1,0 +1,30 @@
+# The package `weft`, under python/ of the build folder.
+if(WEFT_SANITIZE)
+  message(STATUS "Skipping the Python package: the interpreter is not built with sanitizers")
+  return()
+endif()
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+  find_package(pybind11 2.10 CONFIG QUIET)
+endif()
+if(NOT pybind11_FOUND)
+  message(STATUS "Skipping the Python package: it needs Python 3.11 with its headers, and pybind11")
+  return()
+endif()
+
+set(package ${PROJECT_BINARY_DIR}/python/weft)
+python_add_library(weft_python MODULE WITH_SOABI native/module.cpp)
+set_target_properties(weft_python PROPERTIES
+  OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden
+  WEFT_INTERPRETER ${Python_EXECUTABLE}
+  WEFT_INSTALL_FOLDER lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages/weft)
+target_compile_definitions(weft_python PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+# It only passes arguments on, and pybind11 takes long to optimise.
+target_compile_options(weft_python PRIVATE -Og)
+target_link_libraries(weft_python PRIVATE weft_composite pybind11::headers MPI::MPI_C)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/weft weft/*.py weft/*.pyi
+     weft/py.typed)
+foreach(source IN LISTS sources)
+  configure_file(weft/${source} ${package}/${source} COPYONLY)
+endforeach()
