@@ -10,23 +10,13 @@
 
 #include "data/grid.h"
 #include "data/mesh.h"
+#include "io/cell_source.h"
 #include "weft/data_spec.h"
 
 namespace weft {
 
 /// Takes the fraction done, on the thread that asked for the work.
 using Progress = std::function<void(double)>;
-
-/// Which way a file's subject stands, by the conventions of its format.
-struct Stance {
-  Vec3 up{0, 0, 1};
-  Vec3 front{0, -1, 0};
-};
-
-/// For formats whose y runs to the patient's front.
-inline constexpr Stance facing_plus_y{.front = {0, 1, 0}};
-/// For bare stacks of images, which are numbered from the top.
-inline constexpr Stance first_slice_on_top{.up = {0, 0, -1}};
 
 struct VolumeHeader {
   std::string format;  ///< For people, such as "NRRD".
@@ -69,7 +59,7 @@ struct MeshFile {
 /// Reads the file when called, which only rank 0 does.
 using MeshSource = std::function<MeshFile(const Progress&)>;
 
-using Source = std::variant<std::unique_ptr<VolumeSource>, MeshSource>;
+using Source = std::variant<std::unique_ptr<VolumeSource>, MeshSource, std::unique_ptr<CellSource>>;
 
 /// Picks the reader, and applies the spec's spacing and origin. Not collective.
 [[nodiscard]] Source open_source(const DataSpec& spec);

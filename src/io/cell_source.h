@@ -1,0 +1,81 @@
+#pragma once
+
+// What readers of unstructured, curvilinear and rectilinear grids offer. Nothing here is
+// collective, every count and index is checked, and errors name the file and the line or offset.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "data/cell_mesh.h"
+#include "io/stance.h"
+
+namespace weft {
+
+struct PatchInfo {
+  std::string name;
+  std::vector<std::string> groups;
+};
+
+/// What is stored apart: a subdomain, a piece, a block, a cloud.
+struct PieceInfo {
+  int region = 0;     ///< Only pieces of one region can touch.
+  double weight = 1;  ///< In proportion to its cells, roughly.
+  /// It calls all its seams so. Otherwise any of its `unnamed` faces may turn out to be one.
+  bool knows_seams = false;
+  /// False for what repeats other pieces' faces, or is drawn only when named, such as a cloud.
+  bool counts = true;
+};
+
+/// The data at one time. It is the same on all ranks.
+struct CellHeader {
+  std::string format;  ///< For people, such as "OpenFOAM".
+  std::vector<FieldInfo> fields;
+  std::vector<PatchInfo> patches;
+  std::vector<std::string> zones;  ///< Named sets of cells: zones, regions, blocks, parts.
+  std::vector<PieceInfo> pieces;
+  /// Times with equal numbers have the same pieces and faces, or the same coordinates too.
+  std::uint64_t faces_version = 0;
+  std::uint64_t points_version = 0;
+  Stance stance;
+};
+
+/// Part `part` of `parts` nearly equal parts of a piece. The faces between parts are seams.
+struct PieceShare {
+  std::size_t piece = 0;
+  int part = 0;
+  int parts = 1;
+
+  bool operator==(const PieceShare&) const = default;
+};
+
+/// A share's cells, without ghost and blanked cells. It stays valid while the faces' version does.
+class CellPiece {
+ public:
+  virtual ~CellPiece() = default;
+
+  /// Called once, and first.
+  [[nodiscard]] virtual CellFaces read_faces() = 0;
+  /// Three float32 or float64 components for each point, in the data's own space.
+  [[nodiscard]] virtual Field read_points(std::size_t time) = 0;
+  /// `field` is one of those of header(time). The values may have any type; they are empty if this
+  /// piece lacks the field.
+  [[nodiscard]] virtual CellValues read_field(const FieldInfo& field, std::size_t time) = 0;
+  /// Those of its cells that belong to a zone of the header.
+  [[nodiscard]] virtual std::vector<std::uint32_t> read_zone(std::size_t zone) = 0;
+};
+
+class CellSource {
+ public:
+  virtual ~CellSource() = default;
+
+  /// Ascending; empty for data without time, whose one step is number 0.
+  [[nodiscard]] virtual const std::vector<double>& times() const = 0;
+  [[nodiscard]] virtual CellHeader header(std::size_t time) = 0;
+  /// The source must outlive the piece. Different pieces may be read on different threads.
+  [[nodiscard]] virtual std::unique_ptr<CellPiece> open(const PieceShare& share,
+                                                        std::size_t time) = 0;
+};
+
+}  // namespace weft
