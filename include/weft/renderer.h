@@ -51,7 +51,26 @@ struct Description {
   std::vector<double> times;
   std::vector<FieldDescription> fields;
   std::vector<std::string> patches;
+  std::vector<std::string> zones;
   std::optional<GridDescription> grid;
+};
+
+/// Where to look values up, and which.
+struct Probe {
+  std::vector<Triple> points;       ///< In the data's own space.
+  std::vector<std::string> fields;  ///< Empty is all that are stored.
+  bool interpolate = true;          ///< If not, a cell field gives the value of the point's cell.
+};
+
+struct ProbedField {
+  std::string name;
+  int components = 1;
+  std::vector<double> values;  ///< Point by point. NaN outside the data.
+};
+
+struct ProbeResult {
+  std::optional<double> time;
+  std::vector<ProbedField> fields;
 };
 
 /// As `weft bench` reports them.
@@ -82,7 +101,19 @@ class Renderer {
 
   /// Rank 0 gets the picture, valid until the next call; the others get an empty one.
   /// If the scene's time is `all`, `step` indexes times() and colour ranges cover every step.
+  /// The step after it is then read while this one is drawn.
   [[nodiscard]] Picture render(const Scene& scene, std::size_t step = 0);
+
+  /// For data that a solver is still writing: looks at the scene's files again, and returns
+  /// times().
+  std::vector<double> refresh(const Scene& scene);
+
+  /// Keeps the camera and the ranges that were chosen for the last picture, for later ones of the
+  /// same layers at other times. A range that is still a single value is left open.
+  void hold();
+
+  /// Values of the scene's own data at the scene's time, or at `step`. All ranks get them.
+  [[nodiscard]] ProbeResult probe(const Scene& scene, const Probe& probe, std::size_t step = 0);
 
   /// Writes the geometry and fields of the scene's layers to .vtp, .ply, .stl or .obj.
   void extract(const Scene& scene, const std::string& path, std::size_t step = 0);

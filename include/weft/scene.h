@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,9 @@ struct Camera {
   bool orthographic = false;
   std::optional<double> height;  ///< Of an orthographic view, in data units.
   double zoom = 1;
+  /// Degrees that the camera is then turned about `up`, anticlockwise seen from above. If it is
+  /// set, the scene is framed so that it stays in view at any angle.
+  std::optional<double> azimuth;
 
   bool operator==(const Camera&) const = default;
 };
@@ -63,13 +67,16 @@ struct Coloring {
 };
 
 /// `automatic` is a volume for a three-dimensional grid, a surface for a mesh or a flat image.
-enum class LayerType { automatic, surface, slice, isosurface, volume };
+enum class LayerType { automatic, surface, slice, isosurface, volume, clip, threshold, glyphs };
 enum class Representation { surface, wireframe, points };
 enum class VolumeMode { blend, maximum };
 
 /// The top three rows of a 4x4 matrix, row by row.
 using Transform = std::array<double, 12>;
 inline constexpr Transform identity_transform{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+
+inline constexpr Range all_values{-std::numeric_limits<double>::infinity(),
+                                  std::numeric_limits<double>::infinity()};
 
 /// One thing to draw. Positions and distances are in the layer's data space, before `transform`.
 struct Layer {
@@ -79,10 +86,17 @@ struct Layer {
   Coloring color;
   /// Unset: surfaces are lit, slices not, volumes if `opacities` is empty.
   std::optional<bool> shade;
-  std::string field;   ///< Of an isosurface or volume; empty is the first scalar field.
+  /// Of an isosurface, volume or threshold: empty is the first scalar field. Of glyphs: empty is
+  /// the first vector field. Here and in `color`, grad(p), vorticity(U) and Q(U) name derived
+  /// fields.
+  std::string field;
   double opacity = 1;  ///< For a volume, a factor on its curve.
+  /// The zones, regions, blocks or clouds to draw: names or wildcards; empty is all cells.
+  std::vector<std::string> zones;
+  /// Show a cell field by its averages at the points, or flat in each cell. Unset is what fits.
+  std::optional<bool> interpolate;
 
-  // Surfaces, slices and isosurfaces.
+  // All but volumes.
   Representation representation = Representation::surface;
   bool edges = false;
   Rgb edge_color{0.1, 0.1, 0.12};
@@ -90,9 +104,16 @@ struct Layer {
   double point_size = 4;    ///< Pixels.
 
   std::vector<std::string> patches;  ///< Surface: names or wildcards; empty is all.
-  std::optional<Triple> origin;      ///< Slice: unset is the middle of the data.
-  Triple normal{0, 0, 1};            ///< Slice.
+  std::optional<Triple> origin;      ///< Slice, clip, glyphs: unset is the middle of the data.
+  Triple normal{0, 0, 1};            ///< A clip keeps the side that this points away from.
   std::vector<double> values;        ///< Isosurface: empty is one value from the histogram.
+  Range between = all_values;        ///< Threshold: the cells kept, ends included; may be infinite.
+  bool invert = false;               ///< Clip, threshold: keep the other part.
+
+  // Glyphs.
+  bool on_plane = false;  ///< On the plane of `origin` and `normal`, not throughout the data.
+  int count = 1000;       ///< Roughly.
+  double scale = 1;       ///< A factor on the length that fits their spacing.
 
   // Volumes.
   VolumeMode mode = VolumeMode::blend;

@@ -109,6 +109,7 @@ JsonNode JsonNode::child(const json& value, std::string place) const {
   return {{value_, &value}, std::move(place)};
 }
 
+bool JsonNode::is_null() const { return value_->is_null(); }
 bool JsonNode::is_number() const { return value_->is_number(); }
 bool JsonNode::is_text() const { return value_->is_string(); }
 bool JsonNode::is_list() const { return value_->is_array(); }

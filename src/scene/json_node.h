@@ -19,6 +19,7 @@ class JsonNode {
   /// Takes comments and a byte-order mark. Refuses duplicate keys and very deep nesting.
   [[nodiscard]] static JsonNode parse(std::string_view text);
 
+  [[nodiscard]] bool is_null() const;
   [[nodiscard]] bool is_number() const;
   [[nodiscard]] bool is_text() const;
   [[nodiscard]] bool is_list() const;

@@ -12,7 +12,10 @@ constexpr unsigned surface = bit(LayerType::surface) | bit(LayerType::automatic)
 constexpr unsigned volume = bit(LayerType::volume) | bit(LayerType::automatic);
 constexpr unsigned slice = bit(LayerType::slice);
 constexpr unsigned isosurface = bit(LayerType::isosurface);
-constexpr unsigned geometry = surface | slice | isosurface;
+constexpr unsigned clip = bit(LayerType::clip);
+constexpr unsigned threshold = bit(LayerType::threshold);
+constexpr unsigned glyphs = bit(LayerType::glyphs);
+constexpr unsigned geometry = surface | slice | isosurface | clip | threshold | glyphs;
 
 template <auto member>
 bool differs(const Layer& layer) {
@@ -20,23 +23,28 @@ bool differs(const Layer& layer) {
   return layer.*member != plain.*member;
 }
 
-constexpr TypedKey keys[]{{"field", isosurface | volume, differs<&Layer::field>},
-                          {"representation", geometry, differs<&Layer::representation>},
-                          {"edges", geometry, differs<&Layer::edges>},
-                          {"edge_color", geometry, differs<&Layer::edge_color>},
-                          {"line_width", geometry, differs<&Layer::line_width>},
-                          {"point_size", geometry, differs<&Layer::point_size>},
-                          {"patches", surface, differs<&Layer::patches>},
-                          {"origin", slice, differs<&Layer::origin>},
-                          {"normal", slice, differs<&Layer::normal>},
-                          {"values", isosurface, differs<&Layer::values>},
-                          {"mode", volume, differs<&Layer::mode>},
-                          {"opacity_scale", volume,
-                           [](const Layer&) { return false; }},  // Layer::opacity, which all have
-                          {"gradient_opacity", volume, differs<&Layer::gradient_opacities>},
-                          {"regions", volume, differs<&Layer::regions>},
-                          {"unit_distance", volume, differs<&Layer::unit_distance>},
-                          {"step", volume, differs<&Layer::step>}};
+constexpr TypedKey keys[]{
+    {"field", isosurface | volume | threshold | glyphs, differs<&Layer::field>},
+    {"representation", geometry, differs<&Layer::representation>},
+    {"edges", geometry, differs<&Layer::edges>},
+    {"edge_color", geometry, differs<&Layer::edge_color>},
+    {"line_width", geometry, differs<&Layer::line_width>},
+    {"point_size", geometry, differs<&Layer::point_size>},
+    {"patches", surface, differs<&Layer::patches>},
+    {"origin", slice | clip | glyphs, differs<&Layer::origin>},
+    {"normal", slice | clip | glyphs, differs<&Layer::normal>},
+    {"values", isosurface, differs<&Layer::values>},
+    {"between", threshold, differs<&Layer::between>},
+    {"invert", clip | threshold, differs<&Layer::invert>},
+    {"count", glyphs, differs<&Layer::count>},
+    {"scale", glyphs, differs<&Layer::scale>},
+    {"mode", volume, differs<&Layer::mode>},
+    {"opacity_scale", volume,
+     [](const Layer&) { return false; }},  // Layer::opacity, which all have
+    {"gradient_opacity", volume, differs<&Layer::gradient_opacities>},
+    {"regions", volume, differs<&Layer::regions>},
+    {"unit_distance", volume, differs<&Layer::unit_distance>},
+    {"step", volume, differs<&Layer::step>}};
 
 }  // namespace
 

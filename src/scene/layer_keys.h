@@ -14,8 +14,8 @@ namespace weft {
 inline constexpr int scene_version = 1;
 
 // In the order of their enumerations.
-inline constexpr std::array<std::string_view, 5> layer_type_names{"auto", "surface", "slice",
-                                                                  "isosurface", "volume"};
+inline constexpr std::array<std::string_view, 8> layer_type_names{
+    "auto", "surface", "slice", "isosurface", "volume", "clip", "threshold", "glyphs"};
 inline constexpr std::array<std::string_view, 3> representation_names{"surface", "wireframe",
                                                                       "points"};
 inline constexpr std::array<std::string_view, 2> volume_mode_names{"blend", "maximum"};

@@ -35,6 +35,19 @@ auto read_one_or_list(const JsonNode& node, Read read) {
   return node.is_list() ? read_list(node, read) : std::vector{read(node)};
 }
 
+std::vector<std::string> read_names(const JsonNode& node) {
+  return read_one_or_list(node, [](const JsonNode& item) { return item.text(); });
+}
+
+/// JSON has no infinity, so an open end is null.
+Range read_open_range(const JsonNode& node) {
+  Range range = all_values;
+  const auto ends = node.items(2, "[low, high], with null for an open end");
+  for (int end = 0; end < 2; ++end)
+    if (!ends[end].is_null()) range[end] = ends[end].number();
+  return range;
+}
+
 template <class Read>
 auto read_stops(const JsonNode& node, Read read) {
   auto stops = read_list(node, read);
@@ -78,8 +91,8 @@ Camera read_camera(const JsonNode& node) {
     read_view(node, camera);
     return camera;
   }
-  node.expect_keys(
-      {"view", "position", "look_at", "up", "from", "fov", "orthographic", "height", "zoom"});
+  node.expect_keys({"view", "position", "look_at", "up", "from", "fov", "orthographic", "height",
+                    "zoom", "azimuth"});
   if (const auto key = node.find("view")) {
     if (node.find("from") || node.find("position"))
       node.fail("give only one of 'view', 'from' and 'position'");
@@ -93,6 +106,7 @@ Camera read_camera(const JsonNode& node) {
   if (const auto key = node.find("orthographic")) camera.orthographic = key->boolean();
   if (const auto key = node.find("height")) camera.height = key->number();
   if (const auto key = node.find("zoom")) camera.zoom = key->number();
+  if (const auto key = node.find("azimuth")) camera.azimuth = key->number();
   return camera;
 }
 
@@ -219,8 +233,8 @@ LayerType read_layer_type(const JsonNode& layer) {
 }
 
 void check_layer_keys(const JsonNode& node, LayerType type) {
-  std::vector<std::string> known{"type",     "data",  "transform", "color",   "component",
-                                 "colormap", "range", "log",       "opacity", "shade"};
+  std::vector<std::string> known{"type",  "data", "transform", "color", "component", "colormap",
+                                 "range", "log",  "opacity",   "shade", "zones",     "interpolate"};
   for (const TypedKey& key : typed_keys()) {
     if (key.applies_to(type))
       known.emplace_back(key.name);
@@ -237,12 +251,16 @@ void read_geometry_keys(const JsonNode& node, Layer& layer) {
   if (const auto key = node.find("edge_color")) layer.edge_color = read_rgb(*key);
   if (const auto key = node.find("line_width")) layer.line_width = key->number();
   if (const auto key = node.find("point_size")) layer.point_size = key->number();
-  if (const auto key = node.find("patches"))
-    layer.patches = read_one_or_list(*key, [](const JsonNode& item) { return item.text(); });
+  if (const auto key = node.find("patches")) layer.patches = read_names(*key);
   if (const auto key = node.find("origin")) layer.origin = read_triple(*key);
   if (const auto key = node.find("normal")) layer.normal = read_triple(*key);
   if (const auto key = node.find("values"))
     layer.values = read_one_or_list(*key, [](const JsonNode& item) { return item.number(); });
+  if (const auto key = node.find("between")) layer.between = read_open_range(*key);
+  if (const auto key = node.find("invert")) layer.invert = key->boolean();
+  if (const auto key = node.find("count")) layer.count = key->small_integer();
+  if (const auto key = node.find("scale")) layer.scale = key->number();
+  layer.on_plane = layer.type == LayerType::glyphs && (node.find("origin") || node.find("normal"));
 }
 
 void read_volume_keys(const JsonNode& node, Layer& layer) {
@@ -263,6 +281,8 @@ Layer read_layer(const JsonNode& node) {
   if (const auto key = node.find("transform")) layer.transform = read_transform(*key);
   if (const auto key = node.find("shade")) layer.shade = key->boolean();
   if (const auto key = node.find("field")) layer.field = key->text();
+  if (const auto key = node.find("zones")) layer.zones = read_names(*key);
+  if (const auto key = node.find("interpolate")) layer.interpolate = key->boolean();
   layer.color = read_coloring(node);
   read_opacity(node, layer);
   read_geometry_keys(node, layer);

@@ -48,6 +48,7 @@ Json json_of(const Camera& camera) {
   put(object, "orthographic", camera.orthographic);
   put(object, "height", camera.height);
   put(object, "zoom", camera.zoom, usual.zoom);
+  put(object, "azimuth", camera.azimuth);
   return object;
 }
 
@@ -91,10 +92,18 @@ Json json_of(const Layer& layer) {
   }
   put(object, "field", layer.field);
   put(object, "patches", layer.patches);
+  put(object, "zones", layer.zones);
   put(object, "origin", layer.origin);
-  put(object, "normal", layer.normal, usual.normal);
+  if (layer.on_plane || layer.normal != usual.normal) object["normal"] = layer.normal;
   put(object, "values", layer.values);
+  if (layer.between != usual.between)
+    for (const double end : layer.between)
+      object["between"].push_back(std::isfinite(end) ? Json(end) : Json());
+  put(object, "invert", layer.invert);
+  put(object, "count", layer.count, usual.count);
+  put(object, "scale", layer.scale, usual.scale);
   put_coloring(object, layer.color);
+  put(object, "interpolate", layer.interpolate);
   const bool has_curve = layer.type == LayerType::volume || !layer.opacities.empty();
   put(object, has_curve ? "opacity_scale" : "opacity", layer.opacity, usual.opacity);
   put(object, "shade", layer.shade);

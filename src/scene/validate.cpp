@@ -17,6 +17,7 @@ constexpr int most_samples = 64;
 constexpr std::size_t most_layers = 64;
 constexpr std::size_t most_isovalues = 256;
 constexpr std::size_t most_regions = 256;
+constexpr int most_glyphs = 1'000'000;
 constexpr double most_pixels_a_mark = 64;
 
 /// Checks of the value at one place, which errors name as a scene file would.
@@ -92,6 +93,7 @@ void check_camera(const Camera& camera, const Place& place) {
   if (!(camera.fov > 0 && camera.fov < 180))
     (place / "fov").refuse(fmt::format("must be above 0 and below 180, not {}", camera.fov));
   (place / "zoom").between(camera.zoom, 1e-6, 1e6);
+  if (camera.azimuth) (place / "azimuth").finite({&*camera.azimuth, 1});
   if (camera.height) {
     (place / "height").positive(*camera.height);
     if (!camera.orthographic) (place / "height").refuse("needs an orthographic camera");
@@ -174,6 +176,19 @@ void check_geometry(const Layer& layer, const Place& place) {
   (place / "normal").direction(layer.normal);
   (place / "values").at_most(layer.values.size(), most_isovalues);
   (place / "values").finite(layer.values);
+  const auto [low, high] = layer.between;
+  if (!(low <= high) || low == all_values[1] || high == all_values[0])
+    (place / "between").refuse(fmt::format("no value lies from {} to {}", low, high));
+}
+
+void check_glyphs(const Layer& layer, const Place& place) {
+  (place / "count").between(layer.count, 1, most_glyphs);
+  (place / "scale").positive(layer.scale);
+  if (layer.type != LayerType::glyphs) {
+    if (layer.on_plane) (place / "on_plane").refuse("only glyphs have it");
+  } else if (!layer.on_plane && (layer.origin || layer.normal != Layer().normal)) {
+    (place / "on_plane").refuse("must be set for glyphs with an origin or a normal");
+  }
 }
 
 void check_layer(const Layer& layer, const Place& place) {
@@ -185,6 +200,7 @@ void check_layer(const Layer& layer, const Place& place) {
   check_coloring(layer.color, place);
   (place / "opacity").between(layer.opacity, 0, 1);
   check_geometry(layer, place);
+  check_glyphs(layer, place);
   check_volume(layer, place);
 }
 
