@@ -23,10 +23,19 @@ struct CellList {
   Buffer<std::uint8_t> point_ghosts;  ///< Optional, for each point.
   /// Optional, for each cell: the patch of a polygon, line or vertex cell, or FaceRun::unnamed.
   Buffer<std::int32_t> patches;
+  /// Of a lattice, which leaves `types`, `starts` and `points` empty: its points along each axis.
+  std::array<std::int64_t, 3> lattice{};
+
+  [[nodiscard]] std::size_t cell_count() const;
 };
 
-/// The cells of a curvilinear or rectilinear grid with so many points along each axis.
+/// The cells of a curvilinear or rectilinear grid with so many points along each axis. Points
+/// and cells are numbered with the first axis running fastest. Ghost flags may be added.
 [[nodiscard]] CellList lattice_cells(std::string path, const std::array<std::int64_t, 3>& points);
+
+/// `coordinates` are three float32 or float64 a point, and tell which cells are inside out. Points
+/// keep their numbers. Cells keep their order, but ghost, blanked and faceless ones are left out.
+[[nodiscard]] CellFaces faces_of(CellList cells, const Field& coordinates);
 
 class CellLister {
  public:
@@ -43,6 +52,8 @@ class CellLister {
                                                              std::size_t time) = 0;
 };
 
+/// Its pieces hold only the points that their faces use. The lister is called on several threads
+/// if the pieces are. The only piece of a region knows its seams, whatever the lister says.
 [[nodiscard]] std::unique_ptr<CellSource> source_of(std::unique_ptr<CellLister> lister);
 
 }  // namespace weft

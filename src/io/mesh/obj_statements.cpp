@@ -175,15 +175,15 @@ class PieceReader {
   Counts total_;
 };
 
-CellList join_cells(std::vector<Piece>& pieces, Cells Piece::*kind, const std::string& path) {
+CornerLists join_cells(std::vector<Piece>& pieces, Cells Piece::*kind, const std::string& path) {
   std::vector<std::size_t> first_corner{0}, first_cell{0};
   for (const Piece& piece : pieces) {
     first_corner.push_back(first_corner.back() + (piece.*kind).corners.size());
     first_cell.push_back(first_cell.back() + (piece.*kind).ends.size());
   }
   check_mesh_size(path, first_corner.back());
-  CellList all{Buffer<std::uint32_t>(first_corner.back()),
-               Buffer<std::uint32_t>(first_cell.back())};
+  CornerLists all{Buffer<std::uint32_t>(first_corner.back()),
+                  Buffer<std::uint32_t>(first_cell.back())};
   for_each_task(pieces.size(), [&](std::size_t i) {
     const Cells cells = std::move(pieces[i].*kind);
     std::ranges::copy(cells.corners, all.corners.data() + first_corner[i]);

@@ -98,8 +98,8 @@ Buffer<Rgba8> take_colors(PlyElement& element) {
   return colors;
 }
 
-CellList cells_of(const Columns& list, std::size_t rows) {
-  CellList cells{indices_of(list), to_buffer(list[0].ends)};
+CornerLists cells_of(const Columns& list, std::size_t rows) {
+  CornerLists cells{indices_of(list), to_buffer(list[0].ends)};
   if (list[0].mapped && list[0].per_row == 0)
     cells.ends = to_buffer(std::vector<std::uint32_t>(rows, 0));
   else
@@ -130,8 +130,8 @@ void read_vertices(PlyElement& vertices, PolygonMesh& mesh) {
 }
 
 /// A row holds any number of strips, parted by -1.
-CellList read_strips(PlyElement& element, const std::string& path) {
-  const CellList rows = cells_of(take_corner_lists(element, path), element.rows);
+CornerLists read_strips(PlyElement& element, const std::string& path) {
+  const CornerLists rows = cells_of(take_corner_lists(element, path), element.rows);
   std::vector<std::uint32_t> corners, ends;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const auto end_strip = [&] {

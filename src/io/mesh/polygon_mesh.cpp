@@ -18,7 +18,7 @@ bool is_finite(const Vector3<Real>& p) {
   return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
 }
 
-void check_corners(const PolygonMesh& mesh, const CellList& cells) {
+void check_corners(const PolygonMesh& mesh, const CornerLists& cells) {
   const std::size_t vertices = mesh.vertex_count();
   check_mesh_size(mesh.path, std::max(vertices, cells.corners.size()));
   for_each_index(cells.corners.size(), [&](std::size_t i) {
@@ -73,7 +73,7 @@ void place_vertices(PolygonMesh& from, MeshFile& to) {
   bool holes = false;
   to.bounds = bounds_of<Real>(points, holes);
   if (holes)
-    for (const CellList* cells : {&from.polylines, &from.polygons, &from.strips, &from.dots})
+    for (const CornerLists* cells : {&from.polylines, &from.polygons, &from.strips, &from.dots})
       for (const std::uint32_t vertex : cells->corners.span())
         if (!is_finite(points[vertex]))
           fail("{} is damaged: a cell has a corner at ({}, {}, {})", from.path, points[vertex].x,
@@ -115,14 +115,14 @@ Buffer<Vec3f> unit_normals(Buffer<Vec3f> normals) {
 
 /// For each cell and one more, how many primitives come before it. A cell makes as many as it has
 /// corners, less `spare`.
-std::vector<std::uint32_t> primitive_starts(const CellList& cells, std::size_t spare) {
+std::vector<std::uint32_t> primitive_starts(const CornerLists& cells, std::size_t spare) {
   std::vector<std::uint32_t> starts(cells.size() + 1, 0);
   for (std::size_t cell = 0; cell < cells.size(); ++cell)
     starts[cell + 1] = starts[cell] + (std::max(cells[cell].size(), spare) - spare);
   return starts;
 }
 
-void add_polygons(const CellList& polygons, std::span<const std::uint32_t> starts, Mesh& mesh) {
+void add_polygons(const CornerLists& polygons, std::span<const std::uint32_t> starts, Mesh& mesh) {
   parallel_for(std::ssize(starts) - 1, 1 << 12, [&](std::int64_t begin, std::int64_t end) {
     Triangulator triangulator(mesh.positions.data());
     for (std::int64_t cell = begin; cell < end; ++cell)
@@ -131,14 +131,14 @@ void add_polygons(const CellList& polygons, std::span<const std::uint32_t> start
   });
 }
 
-void add_strips(const CellList& strips, std::uint32_t* out) {
+void add_strips(const CornerLists& strips, std::uint32_t* out) {
   for (std::size_t cell = 0; cell < strips.size(); ++cell)
     for (std::size_t i = 0; i + 2 < strips[cell].size(); ++i)
       for (const std::size_t corner : {i + i % 2, i + 1 - i % 2, i + 2})
         *out++ = strips[cell][corner];
 }
 
-void add_polylines(const CellList& polylines, std::uint32_t* out) {
+void add_polylines(const CornerLists& polylines, std::uint32_t* out) {
   for (std::size_t cell = 0; cell < polylines.size(); ++cell)
     for (std::size_t i = 0; i + 1 < polylines[cell].size(); ++i)
       out = std::copy_n(&polylines[cell][i], 2, out);
@@ -189,7 +189,7 @@ std::size_t make_primitives(PolygonMesh& from, Mesh& mesh) {
 }
 
 bool is_all_triangles(const PolygonMesh& mesh) {
-  const CellList& polygons = mesh.polygons;
+  const CornerLists& polygons = mesh.polygons;
   if (polygons.size() != mesh.cell_count()) return false;
   if (polygons.ends.empty()) return polygons.cell_size == 3;
   for (std::size_t cell = 0; cell < polygons.size(); ++cell)
@@ -267,7 +267,7 @@ std::vector<std::uint64_t> split_vertices(PolygonMesh& mesh,
 }
 
 MeshFile to_mesh_file(PolygonMesh mesh) {
-  for (const CellList* cells : {&mesh.dots, &mesh.polylines, &mesh.polygons, &mesh.strips})
+  for (const CornerLists* cells : {&mesh.dots, &mesh.polylines, &mesh.polygons, &mesh.strips})
     check_corners(mesh, *cells);
   MeshFile file;
   file.format = mesh.format;

@@ -11,7 +11,7 @@
 namespace weft {
 
 /// Cells of one kind, each a run of vertex numbers.
-struct CellList {
+struct CornerLists {
   Buffer<std::uint32_t> corners;
   Buffer<std::uint32_t> ends;  ///< Ascending. If empty, every cell has `cell_size` corners.
   std::uint32_t cell_size = 3;
@@ -36,7 +36,7 @@ struct PolygonMesh {
   std::string path;
   std::string format;
   Field coordinates;  ///< Three float32 or float64 a vertex.
-  CellList dots, polylines, polygons, strips;
+  CornerLists dots, polylines, polygons, strips;
   std::vector<PatchStart> patches;  ///< Each runs up to the next; those without a name are none.
 
   Buffer<Vec3f> normals;

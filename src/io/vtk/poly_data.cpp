@@ -46,9 +46,9 @@ Buffer<std::uint32_t> remove_sizes(Buffer<std::uint32_t>& corners, std::size_t c
 }
 
 /// `corners` may run on past the last cell.
-CellList read_cells(InputFile& file, const StoredCells& stored) {
+CornerLists read_cells(InputFile& file, const StoredCells& stored) {
   if (stored.count == 0) return {};
-  CellList cells{read_indices(file, stored.corners)};
+  CornerLists cells{read_indices(file, stored.corners)};
   if (!stored.offsets) {
     cells.ends = remove_sizes(cells.corners, stored.count, file.path());
     return cells;
@@ -64,22 +64,22 @@ CellList read_cells(InputFile& file, const StoredCells& stored) {
   return cells;
 }
 
-CellList join_cells(InputFile& file, const VtkDataSet& data, std::size_t kind) {
-  std::vector<CellList> parts;
+CornerLists join_cells(InputFile& file, const VtkDataSet& data, std::size_t kind) {
+  std::vector<CornerLists> parts;
   std::size_t corners = 0, cells = 0;
   for (const VtkPiece& piece : data.pieces) {
-    const CellList& part = parts.emplace_back(read_cells(file, piece.cells[kind]));
+    const CornerLists& part = parts.emplace_back(read_cells(file, piece.cells[kind]));
     corners += part.ends.empty() ? 0 : part.ends.span().back();
     cells += part.ends.size();
   }
   if (parts.size() == 1 && parts[0].corners.size() == corners) return std::move(parts[0]);
 
   check_mesh_size(file.path(), corners);
-  CellList all{Buffer<std::uint32_t>(corners), Buffer<std::uint32_t>(cells)};
+  CornerLists all{Buffer<std::uint32_t>(corners), Buffer<std::uint32_t>(cells)};
   std::uint32_t first_point = 0, first_corner = 0;
   std::uint32_t* next_end = all.ends.data();
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const CellList part = std::move(parts[i]);
+    const CornerLists part = std::move(parts[i]);
     const std::uint64_t points = data.pieces[i].point_count();
     const std::uint32_t used = part.ends.empty() ? 0 : part.ends.span().back();
     for_each_index(used, [&](std::size_t at) {
