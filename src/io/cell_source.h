@@ -26,6 +26,8 @@ struct PieceInfo {
   bool knows_seams = false;
   /// False for what repeats other pieces' faces, or is drawn only when named, such as a cloud.
   bool counts = true;
+  /// Its cells differ from time to time, whatever the versions say: open it anew for each.
+  bool fleeting = false;
 };
 
 /// The data at one time. It is the same on all ranks.
@@ -73,6 +75,8 @@ class CellSource {
   /// Ascending; empty for data without time, whose one step is number 0.
   [[nodiscard]] virtual const std::vector<double>& times() const = 0;
   [[nodiscard]] virtual CellHeader header(std::size_t time) = 0;
+  /// False while a solver seems to be still writing this time. It may look at all pieces' files.
+  [[nodiscard]] virtual bool is_complete(std::size_t /*time*/) { return true; }
   /// The source must outlive the piece. Different pieces may be read on different threads.
   [[nodiscard]] virtual std::unique_ptr<CellPiece> open(const PieceShare& share,
                                                         std::size_t time) = 0;
