@@ -159,7 +159,7 @@ typedef struct weft_frame {
   weft_format format;
   const int* order;  ///< All ranks from front to back; if NULL, by rank.
   weft_custom_operator custom;
-  bool keep_depth;  ///< The result has depths too.
+  bool keep_depth;  ///< The result has depths too. For WEFT_NEAREST only.
 
   weft_destination destination;
   int root;

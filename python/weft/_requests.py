@@ -174,7 +174,7 @@ def start_frame(
         bool(keep_depth),
         destination,
         one_rank("root", root),
-        () if tiles is None else [checked_tile(*tile) for tile in tiles],
+        () if tiles is None else [checked_tile(where, whose) for where, whose in tiles],
         into,
     )
     borrowed = (frame, views, outs)

@@ -2,11 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <functional>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "weft/weft.h"
@@ -17,7 +19,7 @@ thread_local int allocations = 0;
 
 }  // namespace
 
-#ifndef __SANITIZE_THREAD__  // That sanitizer has its own.
+#ifndef WEFT_SANITIZED  // A sanitizer needs its own allocator.
 void* operator new(std::size_t bytes) {
   ++allocations;
   if (void* memory = std::malloc(bytes)) return memory;
@@ -299,6 +301,9 @@ TEST(CInterface, LetsHandlesBeFreedInAnyOrder) {
 }
 
 TEST(CInterface, AllocatesNothingInASteadyFrame) {
+#ifdef WEFT_SANITIZED
+  GTEST_SKIP() << "allocations are not counted under a sanitizer";
+#endif
   weft_ranks* alone = nullptr;
   ASSERT_EQ(weft_join_launched_ranks(false, &alone, nullptr), WEFT_OK);
   weft_compositor* compositor = nullptr;
@@ -306,7 +311,9 @@ TEST(CInterface, AllocatesNothingInASteadyFrame) {
   const Part part(0);
   const weft_image image = part.image();
   for (int frame = 0; frame < 10; ++frame) {
-    if (frame == 5) allocations = 0;
+    if (frame == 5) {
+      EXPECT_GT(std::exchange(allocations, 0), 0);
+    }
     weft_result* result = nullptr;
     ASSERT_EQ(weft_composite(compositor, &whole, &image, &result, nullptr), WEFT_OK);
     weft_result_free(result);
