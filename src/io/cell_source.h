@@ -75,6 +75,9 @@ class CellSource {
   /// Ascending; empty for data without time, whose one step is number 0.
   [[nodiscard]] virtual const std::vector<double>& times() const = 0;
   [[nodiscard]] virtual CellHeader header(std::size_t time) = 0;
+  /// Looks for times that came or went, which renumbers them. Versions stay comparable and open
+  /// pieces valid. Nothing else may be reading meanwhile.
+  virtual void refresh() {}
   /// False while a solver seems to be still writing this time. It may look at all pieces' files.
   [[nodiscard]] virtual bool is_complete(std::size_t /*time*/) { return true; }
   /// The source must outlive the piece. Different pieces may be read on different threads.
