@@ -3,15 +3,17 @@
 #include <list>
 #include <memory>
 
+#include "frame/cell_data.h"
 #include "frame/grid_data.h"
 #include "frame/mesh_data.h"
 
 namespace weft {
 
-/// A grid or a mesh.
+/// A regular grid, a mesh, or cells of any shape.
 struct Dataset {
   std::shared_ptr<GridData> grid;
   std::shared_ptr<MeshData> mesh;
+  std::shared_ptr<CellData> cells;
 
   [[nodiscard]] const std::string& path() const { return grid ? grid->path() : mesh->path(); }
   [[nodiscard]] const std::vector<FieldInfo>& fields() const {

@@ -52,6 +52,14 @@ struct PieceShare {
   bool operator==(const PieceShare&) const = default;
 };
 
+/// Tells which points of two shares are one, also where no seam says so: on a baffle, or where
+/// cells touch by a corner.
+struct PointNumbers {
+  Buffer<std::uint64_t> numbers;  ///< For each point; may be empty for a whole piece.
+  bool of_region = false;         ///< They hold in the whole region, not just in the piece.
+  std::size_t unused = 0;         ///< How many of the piece's stored points no share holds.
+};
+
 /// A share's cells, without ghost and blanked cells. It stays valid while the faces' version does.
 class CellPiece {
  public:
@@ -66,6 +74,7 @@ class CellPiece {
   [[nodiscard]] virtual CellValues read_field(const FieldInfo& field, std::size_t time) = 0;
   /// Those of its cells that belong to a zone of the header.
   [[nodiscard]] virtual std::vector<std::uint32_t> read_zone(std::size_t zone) = 0;
+  [[nodiscard]] virtual PointNumbers read_point_numbers() { return {}; }
 };
 
 class CellSource {

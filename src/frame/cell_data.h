@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+
+#include "frame/grid_data.h"
+
+namespace weft {
+
+/// Which cells of a source.
+struct CellChoice {
+  std::vector<std::string> zones;  ///< Names or wildcards. Empty is all pieces that count.
+  bool extras = false;             ///< Instead, the pieces that do not count.
+
+  bool operator==(const CellChoice&) const = default;
+};
+
+/// Cells of any shape, dealt out to the ranks. Nothing is read or worked out before it is asked
+/// for, and it is then kept until the time changes. What is handed out never changes.
+///
+/// Calls are collective unless they are const or say otherwise. After a failure they may be
+/// repeated.
+class CellData {
+ public:
+  /// Of all ranks' cells.
+  struct Facts {
+    std::int64_t cells = 0;
+    std::int64_t solid_cells = 0;
+    Bounds bounds;
+    /// Whether nearly every cell has two faces on the boundary, as in a two-dimensional flow.
+    bool one_cell_thick = false;
+  };
+  struct PatchFacts {
+    std::int64_t faces = 0;
+    Bounds bounds;
+  };
+  using Values = std::shared_ptr<const CellValues>;
+
+  CellData(Session& session, std::string path, std::shared_ptr<CellSource> source,
+           CellChoice choice);
+  ~CellData();
+
+  [[nodiscard]] const std::string& path() const;
+  [[nodiscard]] const std::vector<double>& times() const;
+
+  /// Moves to the step nearest to `time` and reads its mesh, unless that is the present one. If
+  /// `whole_series`, summaries cover all steps. All that follows needs this first.
+  void go_to(double time, bool whole_series);
+  /// Starts reading, on a thread of its own, what the step nearest to `time` has for the fields
+  /// now in use, and returns at once. Not collective. Errors are left for go_to() to find.
+  void read_ahead(double time);
+  /// Looks for steps that have appeared, and forgets the present one's fields. go_to() must follow.
+  void refresh();
+  /// From now on, summaries stay what they last were, at any time, once they span two values.
+  void hold();
+
+  [[nodiscard]] const CellHeader& header() const;
+  [[nodiscard]] const Facts& facts() const;
+  /// Those of the header, then the derived ones on offer.
+  [[nodiscard]] const std::vector<FieldInfo>& fields() const;
+  /// If `name` is that of a derived field, such as "Q(U)", adds it to fields(). Not collective.
+  void offer(const std::string& name);
+
+  /// This rank's cells. Pieces that lie on one rank still meet in seams.
+  [[nodiscard]] std::shared_ptr<const CellMesh> mesh(Device device);
+  /// As stored, with all components; or, if the choice says so, as scalars on the points.
+  [[nodiscard]] Values values(const FieldChoice& choice, Device device);
+  /// All components on the points. A cell field is averaged, to the same bits on all ranks.
+  [[nodiscard]] Values point_values(std::size_t field, Device device);
+  /// Of the choice's point scalars, at the points, in the frame of the mesh's positions.
+  [[nodiscard]] Values point_gradients(const FieldChoice& choice, Device device);
+  /// Frees the fields that have been read. Not collective.
+  void forget_fields();
+
+  /// For each boundary face: 1 if it is a seam, and the cell beyond it is `marked`. On the host.
+  [[nodiscard]] Buffer<std::uint8_t> marked_beyond_seams(const Buffer<std::uint8_t>& marked);
+
+  [[nodiscard]] ValueRange range(const FieldChoice& choice);
+  /// Of one value a cell, or a point if the field is stored so; for a whole series, at the first
+  /// step that was asked about.
+  [[nodiscard]] Histogram histogram(const FieldChoice& choice, const ValueRange& range, int bins);
+  /// For each patch of the header.
+  [[nodiscard]] std::vector<PatchFacts> patch_facts();
+  /// As the undivided mesh has them; pieces that do not know their seams each count their own.
+  [[nodiscard]] std::int64_t count_points();
+
+  /// The field's components at each of `points`, NaN outside, the same on all ranks.
+  [[nodiscard]] std::vector<double> sample(std::size_t field, bool interpolate,
+                                           std::span<const Vec3> points);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace weft
