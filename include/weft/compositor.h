@@ -36,7 +36,8 @@ struct CompositorOptions {
   std::size_t shared_bytes = SIZE_MAX;
   /// Lossless coding of pixels in messages. `automatic` codes when that is measured to save time.
   Choice coding = Choice::automatic;
-  /// (=) Messages leave out the tiles that are as in the last frame. Both ends keep a copy.
+  /// (=) Messages leave out the tiles that are as they were `frames_at_once` frames ago. Both
+  /// ends keep a copy.
   bool skip_unchanged = false;
   /// (=) Deals strips of the image out among the ranks, rather than one band to each.
   bool interlace = true;

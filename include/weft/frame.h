@@ -76,8 +76,9 @@ struct Frame {
   int root = 0;
   std::span<const Tile> tiles;
   /// Where this rank wants its pieces, in its image's Memory. It must cover all that the rank can
-  /// own, and may be the very arrays of its image. Without it they lie in the compositor's memory,
-  /// which is faster, since the node's other ranks can write there.
+  /// own, and must not overlap its image, unless it is that very image, pixel for pixel. Without it
+  /// they lie in the compositor's memory, which is faster, since the node's other ranks can write
+  /// there.
   std::optional<OutputImage> into;
 };
 

@@ -46,8 +46,8 @@ struct PixelArray {
 struct PartialImage {
   PixelArray<const void> color;
   PixelArray<const float> depth;  ///< For Operator::nearest only.
-  /// The pixels outside count as empty and are never read. If not given, it is searched for, to
-  /// the next multiple of 16 columns.
+  /// The pixels outside count as empty and are never read. If not given, it is searched for,
+  /// unless a sample of the rows shows that it covers a good part of the image.
   std::optional<Rect> drawn;
   std::optional<Rect> area;  ///< The part of the frame that the arrays cover, if not all of it.
   bool bottom_up = false;    ///< The first row is the bottom one, as in OpenGL.

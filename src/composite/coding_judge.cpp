@@ -5,40 +5,30 @@
 namespace weft::composite {
 namespace {
 
-constexpr int cycle = 256;
-/// The faster counts, since waiting for a late rank or a new connection looks like a slow link.
-constexpr int uncoded_trials = 2;
+constexpr int cycle = 128;
+/// For each way. The faster counts, since a late rank or a new connection looks like a slow link.
+constexpr int trials = 2;
+/// Coding takes time from whatever else the rank does, so it must win clearly.
+constexpr double margin = 0.9;
 
 }  // namespace
 
-int CodingJudge::place_in_cycle() const { return static_cast<int>(frames_ % cycle); }
-
 bool CodingJudge::codes() const {
   if (choice_ != Choice::automatic) return choice_ == Choice::on;
-  if (place_in_cycle() <= uncoded_trials) return place_in_cycle() == uncoded_trials;
-  return saved_share_ * link_ > coding_;
-}
-
-void CodingJudge::note_coding(std::size_t plain_bytes, double ms) {
-  plain_bytes_ += static_cast<double>(plain_bytes);
-  coding_ms_ += ms;
+  if (place_in_cycle_ < 2 * trials) return place_in_cycle_ >= trials;
+  return costs_[true] > 0 && costs_[true] < margin * costs_[false];
 }
 
 void CodingJudge::end_frame(const CompositeStatistics& frame) {
-  const auto moved =
-      static_cast<double>(frame.exchange.bytes + frame.gather.bytes + frame.received_bytes);
-  if (place_in_cycle() < uncoded_trials && moved > 0) {
-    const double link = (frame.exchange.ms + frame.gather.ms) / moved;
-    link_ = place_in_cycle() == 0 || link_ == 0 ? link : std::min(link_, link);
+  if (frame.passes == 0) return;
+  if (place_in_cycle_ == 0) costs_ = {};
+  if (place_in_cycle_ < 2 * trials && frame.pack.bytes > 0) {
+    const double cost = (frame.code.ms + frame.exchange.ms + frame.gather.ms) /
+                        static_cast<double>(frame.pack.bytes);
+    double& best = costs_[codes()];
+    best = best > 0 ? std::min(best, cost) : cost;
   }
-  if (plain_bytes_ > 0) {
-    // One slow frame must not end coding until the next trial.
-    const double coding = coding_ms_ / plain_bytes_;
-    coding_ = place_in_cycle() == uncoded_trials ? coding : std::min(coding, coding_ * 1.1);
-    saved_share_ = static_cast<double>(frame.saved_by_coding) / plain_bytes_;
-  }
-  plain_bytes_ = coding_ms_ = 0;
-  ++frames_;
+  place_in_cycle_ = (place_in_cycle_ + 1) % cycle;
 }
 
 }  // namespace weft::composite

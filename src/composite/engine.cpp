@@ -263,7 +263,7 @@ bool Engine::advance() {
 
 void Engine::end() {
   bench_.ledger.close();
-  if (order_->statistics.passes > 0) bench_.judge.end_frame(order_->statistics);
+  bench_.judge.end_frame(order_->statistics);
   image_copy_.reset();
   order_ = nullptr;
 }

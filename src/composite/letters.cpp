@@ -76,14 +76,9 @@ std::size_t pack(Bench& bench, const Shipment& shipment, const Source& pixels, s
 /// Gives 0 bytes if the code is no shorter.
 std::size_t encode(Bench& bench, const Shipment& shipment, std::size_t bytes, const Slot& slot) {
   CompositeStatistics& statistics = bench.statistics();
-  const double ms_before = statistics.code.ms;
-  std::size_t coded = 0;
-  {
-    const Ledger::Work work(bench.ledger, statistics.code, "encode");
-    coded = bench.tools->codec.encode(shape_of(shipment), body_of(slot.packed), bytes,
-                                      body_of(slot.coded));
-  }
-  bench.judge.note_coding(bytes, statistics.code.ms - ms_before);
+  const Ledger::Work work(bench.ledger, statistics.code, "encode");
+  const std::size_t coded = bench.tools->codec.encode(shape_of(shipment), body_of(slot.packed),
+                                                      bytes, body_of(slot.coded));
   statistics.code.bytes += static_cast<std::int64_t>(coded);
   if (coded > 0) statistics.saved_by_coding += saving(bytes, coded);
   return coded;

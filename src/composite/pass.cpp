@@ -29,11 +29,13 @@ Rect drawn_by(std::span<const Layer> layers) {
 void Pass::prepare(const Rect& rows, const CompositorOptions& options, int most_threads) {
   area = rows;
   const Algorithm& algorithm = algorithm_named(options.schedule);
-  find_layers(&algorithm == &algorithms().front());
+  find_layers(&algorithm == &algorithms().front() && gains_by_nodes());
   const auto& tiles = request->tiles;
+  std::optional<int> owner;
+  for (int i = 0; tiles.size() == 1 && i < std::ssize(layers); ++i)
+    if (layers[i].rank == tiles.front().owner) owner = i;
   const std::int64_t bytes_a_row = row_bytes();
-  strategy.choose(algorithm, bytes_a_row * drawn.height(),
-                  tiles.size() == 1 && tiles.front().owner == layers.front().rank);
+  strategy.choose(algorithm, bytes_a_row * drawn.height(), owner);
   choose_order(options.interlace && !tiles.empty());
 
   const auto on_gpu = [](const Presence& rank) { return rank.gpu != no_gpu; };
@@ -43,6 +45,13 @@ void Pass::prepare(const Rect& rows, const CompositorOptions& options, int most_
                                  : parcel_bytes_a_thread * std::min(most_threads, 32);
   const std::int64_t strips = bytes / std::max<std::int64_t>(bytes_a_row * order.strip, 1);
   parcel_turns = order.strip * static_cast<int>(std::clamp<std::int64_t>(strips, 1, order.strips));
+}
+
+// On a single node without shared memory, no link is cheaper than another.
+bool Pass::gains_by_nodes() const {
+  for (int rank = 0; rank < std::ssize(roster.ranks); ++rank)
+    if (roster.ranks[rank].reaches_node || !roster.same_node(0, rank)) return true;
+  return false;
 }
 
 void Pass::find_layers(bool by_node) {

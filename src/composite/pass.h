@@ -40,6 +40,7 @@ struct Pass {
   [[nodiscard]] std::size_t packed_bytes(const Form& form, Turns turns, const Rect& rect) const;
 
  private:
+  [[nodiscard]] bool gains_by_nodes() const;
   void find_layers(bool by_node);
   void choose_order(bool interlace);
   [[nodiscard]] std::int64_t row_bytes() const;

@@ -62,6 +62,9 @@ void Request::set(const Frame& given, const PartialImage& mine, int rank, int ra
   set_area(mine.area);
   if (mine.drawn) check_inside("the drawn rectangle", *mine.drawn, frame.size);
   check_array("colours", mine.color, area, form(Holding::image).pixel.color_bytes);
+  if (const auto& into = frame.into;
+      into && into->color.data == mine.color.data && into->bottom_up != mine.bottom_up)
+    fail_usage("an image cannot be its own output the other way up");
   if (frame.merge != Operator::nearest) return;
   if (!mine.depth.data) fail_usage("an image needs depths for the nearest to be kept");
   check_array("depths", mine.depth, area, sizeof(float));

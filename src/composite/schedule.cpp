@@ -229,7 +229,7 @@ std::span<const Algorithm> algorithms() { return known; }
 const Algorithm& algorithm_named(std::string_view name) {
   const auto found = std::ranges::find(known, name, &Algorithm::name);
   if (found == known.end())
-    fail_usage("there is no compositor '{}'{}", name, suggest(name, compositor_names()));
+    fail_usage("there is no compositing schedule '{}'{}", name, suggest(name, compositor_names()));
   return *found;
 }
 

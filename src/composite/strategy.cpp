@@ -16,16 +16,22 @@ void Strategy::add_participant(bool with_the_last) {
   ++starts_.back();
 }
 
-void Strategy::choose(const Algorithm& algorithm, std::int64_t bytes, bool first_owns_all) {
+void Strategy::choose(const Algorithm& algorithm, std::int64_t bytes, std::optional<int> owner) {
   int largest = 1;
   for (int group = 0; group < groups(); ++group)
     largest = std::max(largest, starts_[group + 1] - starts_[group]);
   lanes_ = static_cast<int>(std::clamp<std::int64_t>(bytes / small_message, 1, largest));
   between_ = &algorithm;
+  from_the_back_ = owner && group_of(*owner) == groups() - 1;
   if (between_ != &algorithms().front()) return;
   // A tree has the fewest messages, and with two groups the fewest bytes if nothing is gathered.
-  if (bytes < 2 * small_message || (groups() == 2 && first_owns_all))
+  if (bytes < 2 * small_message || (groups() == 2 && owner))
     between_ = &algorithm_named("binary-tree");
+}
+
+Layers Strategy::participants_of(Layers numbers) const {
+  if (from_the_back_) numbers = {groups() - numbers.end, groups() - numbers.begin};
+  return {starts_[numbers.begin], starts_[numbers.end]};
 }
 
 int Strategy::group_of(int participant) const {
@@ -60,14 +66,13 @@ void Strategy::plan(int me, Schedule& schedule) const {
     plan_within(me, lane, schedule);
     if (worker(group, lane) != me) continue;
     const std::size_t first = schedule.size();
-    between_->plan(groups(), group, schedule);
+    between_->plan(groups(), numbered(group), schedule);
     for (Transfer& transfer : std::span(schedule).subspan(first)) {
       ++transfer.round;
-      transfer.peer = worker(transfer.peer, lane);
+      transfer.peer = worker(numbered(transfer.peer), lane);
       transfer.region = in_lane(transfer.region, lane);
-      for (int* number :
-           {&transfer.layers.begin, &transfer.layers.end, &transfer.onto.begin, &transfer.onto.end})
-        *number = starts_[*number];
+      transfer.layers = participants_of(transfer.layers);
+      transfer.onto = participants_of(transfer.onto);
     }
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "composite/schedule.h"
@@ -16,8 +17,8 @@ class Strategy {
   void add_participant(bool with_the_last);
 
   /// `bytes` is about what one participant would have to send to give its image away.
-  /// `first_owns_all` says that the result is wanted where the foremost participant is.
-  void choose(const Algorithm& algorithm, std::int64_t bytes, bool first_owns_all);
+  /// `owner` is the participant who gets the whole result, if one does.
+  void choose(const Algorithm& algorithm, std::int64_t bytes, std::optional<int> owner);
 
   /// Appends the transfers of participant `me`. Those of any one region come by round.
   void plan(int me, Schedule& schedule) const;
@@ -26,13 +27,18 @@ class Strategy {
   template <class Visit>
   void for_results(int me, const Visit& visit) const {
     const int group = group_of(me);
-    const Region region = between_->result(groups(), group);
+    const Region region = between_->result(groups(), numbered(group));
     for (int lane = 0; lane < lanes_ && !region.empty(); ++lane)
       if (worker(group, lane) == me) visit(in_lane(region, lane));
   }
 
  private:
   [[nodiscard]] int groups() const { return static_cast<int>(starts_.size()) - 1; }
+  /// From the algorithm's numbers to those of the groups, and back.
+  [[nodiscard]] int numbered(int group) const {
+    return from_the_back_ ? groups() - 1 - group : group;
+  }
+  [[nodiscard]] Layers participants_of(Layers numbers) const;
   [[nodiscard]] int group_of(int participant) const;
   [[nodiscard]] int worker(int group, int lane) const;
   [[nodiscard]] Region in_lane(Region region, int lane) const;
@@ -41,6 +47,7 @@ class Strategy {
   std::vector<int> starts_{0};  ///< Of each group, and the end of the last.
   int lanes_ = 1;
   const Algorithm* between_ = nullptr;
+  bool from_the_back_ = false;
 };
 
 }  // namespace weft::composite

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "composite/pixels/jobs.h"
-#include "core/lanes.h"
+#include "composite/pixels/read_ahead.kernel.h"
 
 namespace weft::WEFT_TARGET {
 
@@ -17,8 +17,10 @@ WEFT_KERNEL bool differ(const std::byte* a, const std::byte* b, int bytes) {
 
 template <class Lanes, class Test>
 WEFT_KERNEL bool any_word(const std::byte* words, int count, const Test& test) {
-  for (; count >= lanes; count -= lanes, words += 4 * lanes)
+  for (; count >= lanes; count -= lanes, words += 4 * lanes) {
+    read_ahead(words);
     if (any(test(load<Lanes>(words)))) return true;
+  }
   return count > 0 && any(test(load_first<Lanes>(words, count)) & (lane_index() < count));
 }
 
@@ -48,6 +50,8 @@ class Blocks {
     return any_word<Uint>(color(block), color_bytes(block) / 4,
                           [&](Uint word) { return word != blank_.word; });
   }
+
+  WEFT_KERNEL void ask_for_colors(int block) const { read_ahead(color(block), 0); }
 
   [[nodiscard]] WEFT_KERNEL bool differs(const Blocks& other, int block) const {
     return differ(color(block), other.color(block), color_bytes(block)) ||

@@ -66,12 +66,13 @@ struct PasteJob {
   Raster target;
 };
 
-/// Finds the rectangle around the drawn pixels, to the block. An item is a row of `source.drawn`.
+/// Finds the rectangle around the drawn pixels of some rows of `source.drawn`, to the block.
 struct BoundsJob {
   static constexpr bool by_crews = true;
   Source source;
   Blank blank;
-  /// They start at 0, and say how far each side of the rectangle is from the opposite side of
+  int row_step;
+  /// They only grow, and say how far each side of the rectangle is from the opposite side of
   /// `source.drawn`: left, top, right, bottom.
   std::uint32_t* reaches;
 };

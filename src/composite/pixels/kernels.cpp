@@ -12,6 +12,7 @@ namespace {
 
 /// A deep row's pixels cost about so many plain ones.
 constexpr int deep_cost = 8;
+constexpr int sampled_row_step = 64;
 
 }  // namespace
 
@@ -35,11 +36,18 @@ std::array<std::uint32_t, 4> Kernels::read_counters() const {
 
 Rect Kernels::find_bounds(const Source& source, const Blank& blank) {
   const Rect all = source.drawn;
-  launch_rows(BoundsJob{source, blank, zeroed_counters()}, all.height(), all.width());
-  const auto reaches = read_counters();
-  const auto reach = [&](int side) { return static_cast<int>(reaches[side]); };
-  return all.within(
-      {all.right - reach(0), all.bottom - reach(1), all.left + reach(2), all.top + reach(3)});
+  std::uint32_t* counters = zeroed_counters();
+  const auto search = [&](int row_step) {
+    launch_rows(BoundsJob{source, blank, row_step, counters}, all.height() / row_step, all.width());
+    const auto reaches = read_counters();
+    const auto reach = [&](int side) { return static_cast<int>(reaches[side]); };
+    return all.within(
+        {all.right - reach(0), all.bottom - reach(1), all.left + reach(2), all.top + reach(3)});
+  };
+  // Packing and blending pass over narrow margins faster than a search can measure them.
+  const Rect sampled = search(sampled_row_step);
+  const auto pixels = [](const Rect& rect) { return Extent{rect.width(), rect.height()}.pixels(); };
+  return 4 * pixels(sampled) > pixels(all) ? all : search(1);
 }
 
 void Kernels::close_gaps(const CloseGapsJob& job, int rows) const {

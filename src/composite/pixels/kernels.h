@@ -16,7 +16,7 @@ class Kernels {
 
   [[nodiscard]] Device device() const { return device_; }
 
-  /// The rectangle around the drawn pixels of `source`.
+  /// A rectangle around the drawn pixels of `source`: a tight one if that is much smaller.
   [[nodiscard]] Rect find_bounds(const Source& source, const Blank& blank);
   void close_gaps(const CloseGapsJob& job, int rows) const;
 

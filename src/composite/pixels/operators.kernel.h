@@ -3,6 +3,7 @@
 // The operators, each on a stretch of a row in which the same sources hold pixels.
 
 #include "composite/pixels/jobs.h"
+#include "composite/pixels/read_ahead.kernel.h"
 #include "composite/pixels/words.kernel.h"
 #include "core/crew.h"
 
@@ -62,6 +63,7 @@ WEFT_KERNEL void keep_nearest(const Stretch& stretch) {
     Int winner = splat(-1);
     WEFT_UNROLL_PAIRS
     for (int i = 0; i < from.count; ++i) {
+      read_ahead(from.input[i].depth + 4 * at);
       const Float depth = load_first<Float>(from.input[i].depth + 4 * at, count);
       winner = depth < nearest ? splat(i) : winner;
       nearest = min(depth, nearest);
@@ -70,10 +72,12 @@ WEFT_KERNEL void keep_nearest(const Stretch& stretch) {
     WEFT_UNROLL_PAIRS
     for (int i = 0; i < from.count; ++i) {
       if (!any(winner == i)) continue;  // Hidden colours are not even read.
+      read_ahead(from.input[i].color + 4 * Size * at);
       const PixelWords<Size> theirs = load_pixels<Size>(from.input[i].color + 4 * Size * at, count);
       WEFT_UNROLL
       for (int w = 0; w < Size; ++w) color.word[w] = winner == i ? theirs.word[w] : color.word[w];
     }
+    read_ahead(colors + 4 * Size * at);
     store_pixels(colors + 4 * Size * at, color, count);
     if (depths) store_first(depths + 4 * at, nearest, count);
   });
@@ -100,6 +104,9 @@ WEFT_KERNEL void blend_two_rgba8(const Stretch& stretch) {
   const Inputs<2> from(stretch);
   std::byte* const colors = stretch.color;
   for_lanes(stretch.pixels, [&](std::int64_t at, int count) WEFT_LAMBDA {
+    read_ahead(from.input[0].color + 4 * at);
+    read_ahead(from.input[1].color + 4 * at);
+    read_ahead(colors + 4 * at);
     const Uint front = load_first<Uint>(from.input[0].color + 4 * at, count);
     const Uint back = load_first<Uint>(from.input[1].color + 4 * at, count);
     const Uint clear = ~front >> 24;
@@ -112,9 +119,14 @@ WEFT_KERNEL void blend(const Stretch& stretch) {
   const Stretch::Input* input = stretch.inputs;
   const int color_bytes = stretch.color_bytes;
   if (stretch.sources == 1 && input[0].color_bytes == color_bytes) {
-    if (input[0].color != stretch.color)
-      crew_copy(stretch.color, input[0].color, std::size_t{1} * stretch.pixels * color_bytes);
-    return;
+    const std::byte* const from = input[0].color;
+    std::byte* const to = stretch.color;
+    if (from == to) return;
+    return for_lanes(stretch.pixels * color_bytes / 4, [=](std::int64_t at, int count) WEFT_LAMBDA {
+      read_ahead(from + 4 * at);
+      read_ahead(to + 4 * at);
+      store_first(to + 4 * at, load_first<Uint>(from + 4 * at, count), count);
+    });
   }
   if (stretch.sources == 2 && (color_bytes | input[0].color_bytes | input[1].color_bytes) == 4)
     return blend_two_rgba8(stretch);

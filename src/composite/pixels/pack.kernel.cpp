@@ -49,8 +49,11 @@ WEFT_KERNEL void run(const PackJob& job, std::int64_t item) {
   std::uint32_t count = 0;
   std::uint32_t drawn_count = 0;
   for (int word = 0; word < shape.mask_words(); ++word) {
-    const std::uint64_t drawn =
-        mask_where(64 * word, shape.blocks(), [&](int block) { return blocks.drawn(block); });
+    const std::uint64_t drawn = mask_where(64 * word, shape.blocks(), [&](int block) WEFT_LAMBDA {
+      if (!blocks.drawn(block)) return false;
+      blocks.ask_for_colors(block);
+      return true;
+    });
     std::uint64_t mask = drawn;
     if (job.mirror.color) {
       const Blocks before(job.mirror, shape, row, job.blank);
@@ -83,7 +86,7 @@ WEFT_EXPORT_JOB(PasteJob);
 template <>
 WEFT_KERNEL void run(const BoundsJob& job, std::int64_t item) {
   const Rect all = job.source.drawn;
-  const int from_end = static_cast<int>(item / 2);
+  const int from_end = static_cast<int>(item / 2) * job.row_step + job.row_step / 2;
   const int y = item % 2 == 0 ? all.top + from_end : all.bottom - 1 - from_end;
   const auto reach = [&](int side) {
     return static_cast<int>(from_first_member(atomic_load(job.reaches + side)));
