@@ -16,7 +16,7 @@ function(weft_test name)
   set_source_files_properties(${arg_SOURCES} PROPERTIES UNITY_GROUP tests)
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 300)
+                       PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -52,7 +52,7 @@ struct CompositorOptions {
   /// After so many seconds without progress, the ranks that do not answer are named in an Error.
   /// 0 waits for ever.
   double time_limit = 300;
-  int threads = 0;  ///< 0 is this rank's fair share of the cores.
+  int threads = 0;  ///< Up to the process's cores; 0 is this rank's fair share of them.
 };
 
 /// What one frame cost this rank.

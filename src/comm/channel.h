@@ -13,12 +13,10 @@ using Seconds = std::chrono::duration<double>;
 
 /// A send or a receive. It and its bytes stay where they are until it is done.
 struct Message {
-  static constexpr std::size_t longest = 0x7fffffff;
-
   int peer = 0;
   int tag = 0;
   std::byte* data = nullptr;
-  std::size_t bytes = 0;  ///< Of a receive: the most that can come.
+  std::size_t bytes = 0;  ///< Below 2 GiB. Of a receive: the most that can come.
   bool on_gpu = false;
 
   // The channel's own.

@@ -91,16 +91,26 @@ Segment::~Segment() {
 std::byte* ForeignSegments::open(int rank, const SegmentAddress& address) {
   if (address.sharing == Sharing::threads)
     return address.gpu == no_gpu || gpu::reach(address.gpu) ? address.start : nullptr;
-  Mapping& known = mappings_[{rank, address.slot}];
-  if (known.start && known.address.serial == address.serial) return known.start;
-  close(known);
-  known = {address, address.gpu == no_gpu ? map_foreign_file(address)
-                                          : static_cast<std::byte*>(gpu::open(address.handle))};
-  return known.start;
+  if (const auto known = mappings_.find({rank, address.slot});
+      known != mappings_.end() && known->second.address.serial == address.serial)
+    return known->second.start;
+
+  // A segment in the same slot or place has gone, and CUDA would not map that place twice.
+  std::erase_if(mappings_, [&](const auto& entry) {
+    const SegmentAddress& old = entry.second.address;
+    const bool overlaps =
+        old.start < address.start + padded(address) && address.start < old.start + padded(old);
+    const bool gone = entry.first.first == rank && (old.slot == address.slot || overlaps);
+    if (gone) close(entry.second);
+    return gone;
+  });
+  std::byte* start = address.gpu == no_gpu ? map_foreign_file(address)
+                                           : static_cast<std::byte*>(gpu::open(address.handle));
+  if (start) mappings_[{rank, address.slot}] = {address, start};
+  return start;
 }
 
 void ForeignSegments::close(const Mapping& mapping) {
-  if (!mapping.start) return;
   if (mapping.address.gpu == no_gpu)
     munmap(mapping.start, padded(mapping.address));
   else

@@ -80,6 +80,7 @@ struct Compositor::State {
   std::vector<std::shared_ptr<Order>> orders;
 
   ~State() {
+    if (!driver) return;
     driver->stop_thread();
     // MPI cannot take a send back, so its bytes must stay for good.
     if (driver->broken() && !driver->shop().post.channel().traits().one_process)

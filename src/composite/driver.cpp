@@ -11,8 +11,9 @@ Workshop workshop_for(Communicator& ranks, const CompositorOptions& options) {
   Post post(ranks, options.progress == ProgressMode::steps);
   const Sharing sharing =
       post.channel().traits().one_process ? Sharing::threads : Sharing::processes;
-  return {options, options.threads > 0 ? options.threads : ranks.fair_thread_count(),
-          std::move(post), SegmentPool(sharing, options.shared_bytes)};
+  const int threads = options.threads > 0 ? options.threads : ranks.fair_thread_count();
+  return {options, std::min(threads, core_count()), std::move(post),
+          SegmentPool(sharing, options.shared_bytes)};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ weft_module(core SOURCES buffer.cpp device.cpp geometry.cpp names.cpp output_fil
                          text.cpp trace.cpp)
 target_include_directories(weft_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(weft_core PUBLIC fmt::fmt PRIVATE TBB::tbb)
+set_source_files_properties(parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
 foreach(target IN LISTS WEFT_KERNEL_TARGETS)
   string(TOUPPER ${target} upper)

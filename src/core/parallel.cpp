@@ -7,6 +7,12 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <optional>
+
+// TBB is not built with the thread sanitizer, and so neither is this file, which tells the
+// sanitizer how a loop orders its threads.
+extern "C" [[gnu::weak]] void __tsan_acquire(void* token);
+extern "C" [[gnu::weak]] void __tsan_release(void* token);
 
 namespace weft {
 
@@ -15,23 +21,32 @@ void parallel_for(std::int64_t count, std::int64_t grain,
   if (count <= 0) return;
   if (count <= grain || thread_count() == 1) return body(0, count);
   using Range = tbb::blocked_range<std::int64_t>;
-  tbb::parallel_for(Range(0, count, std::max<std::int64_t>(grain, 1)),
-                    [&](const Range& range) { body(range.begin(), range.end()); });
+  char begun = 0;
+  char ended = 0;
+  if (__tsan_release) __tsan_release(&begun);
+  tbb::parallel_for(Range(0, count, std::max<std::int64_t>(grain, 1)), [&](const Range& range) {
+    if (__tsan_acquire) __tsan_acquire(&begun);
+    body(range.begin(), range.end());
+    if (__tsan_release) __tsan_release(&ended);
+  });
+  if (__tsan_acquire) __tsan_acquire(&ended);
 }
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
+int core_count() { return tbb::info::default_concurrency(); }
+
 int thread_slot() { return std::max(tbb::this_task_arena::current_thread_index(), 0); }
 
 struct ThreadTeam::Arena {
-  // TBB would otherwise refuse, with a warning, more threads than the affinity mask has cores.
-  tbb::global_control limit;
+  std::optional<tbb::global_control> limit;
   tbb::task_arena arena;
 
-  explicit Arena(int threads)
-      : limit(tbb::global_control::max_allowed_parallelism,
-              std::max(threads, tbb::info::default_concurrency())),
-        arena(threads) {}
+  explicit Arena(int threads) : arena(threads) {
+    // TBB would refuse these with a warning. The setting is the whole process's.
+    if (threads > core_count())
+      limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  }
 };
 
 ThreadTeam::ThreadTeam(int threads) : arena_(std::make_unique<Arena>(threads)) {}

@@ -14,6 +14,9 @@ void parallel_for(std::int64_t count, std::int64_t grain,
 /// How many threads parallel_for may use here.
 [[nodiscard]] int thread_count();
 
+/// How many cores the process may use.
+[[nodiscard]] int core_count();
+
 /// The calling thread's number, below thread_count(): an index for scratch memory.
 [[nodiscard]] int thread_slot();
 
