@@ -28,6 +28,8 @@ struct PieceInfo {
   bool counts = true;
   /// Its cells differ from time to time, whatever the versions say: open it anew for each.
   bool fleeting = false;
+  /// If not negative: it lies wholly in this zone and in no other, and only such pieces do.
+  int own_zone = -1;
 };
 
 /// The data at one time. It is the same on all ranks.
