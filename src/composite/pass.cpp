@@ -6,8 +6,11 @@
 namespace weft::composite {
 namespace {
 
-/// A parcel should stay in its threads' caches from packing to blending, yet be worth a message.
-constexpr std::int64_t parcel_bytes_a_thread = 256 << 10;
+// A parcel's bytes for each thread. It should stay in the cache from packing to blending, if it is
+// packed at all, yet be worth a message.
+constexpr std::int64_t cached_bytes = 256 << 10;
+constexpr std::int64_t sent_bytes = 1 << 20;
+constexpr std::int64_t lent_bytes = 2 << 20;
 constexpr std::int64_t gpu_parcel_bytes = 8 << 20;
 constexpr std::int64_t largest_parcel_bytes = 1 << 30;
 
@@ -38,13 +41,21 @@ void Pass::prepare(const Rect& rows, const CompositorOptions& options, int most_
   strategy.choose(algorithm, bytes_a_row * drawn.height(), owner);
   choose_order(options.interlace && !tiles.empty());
 
-  const auto on_gpu = [](const Presence& rank) { return rank.gpu != no_gpu; };
-  const std::int64_t bytes = options.progress == ProgressMode::steps ? largest_parcel_bytes
-                             : std::ranges::any_of(roster.ranks, on_gpu)
-                                 ? gpu_parcel_bytes
-                                 : parcel_bytes_a_thread * std::min(most_threads, 32);
+  const std::int64_t bytes =
+      options.progress == ProgressMode::steps ? largest_parcel_bytes : parcel_bytes(most_threads);
   const std::int64_t strips = bytes / std::max<std::int64_t>(bytes_a_row * order.strip, 1);
   parcel_turns = order.strip * static_cast<int>(std::clamp<std::int64_t>(strips, 1, order.strips));
+}
+
+std::int64_t Pass::parcel_bytes(int threads) const {
+  bool near = true;
+  bool lent = true;
+  for (const Layer& layer : layers) {
+    if (roster.ranks[layer.rank].gpu != no_gpu) return gpu_parcel_bytes;
+    near = near && roster.near(layers.front().rank, layer.rank);
+    lent = lent && roster.ranks[layer.rank].lends_image;
+  }
+  return std::min(threads, 32) * (!near ? sent_bytes : lent ? lent_bytes : cached_bytes);
 }
 
 // On a single node without shared memory, no link is cheaper than another.

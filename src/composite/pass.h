@@ -44,6 +44,7 @@ struct Pass {
   void find_layers(bool by_node);
   void choose_order(bool interlace);
   [[nodiscard]] std::int64_t row_bytes() const;
+  [[nodiscard]] std::int64_t parcel_bytes(int threads) const;
 
   Turns busy_;  ///< What regions are shares of.
 };

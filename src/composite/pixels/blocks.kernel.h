@@ -1,9 +1,15 @@
 #pragma once
 
 #include "composite/pixels/jobs.h"
-#include "composite/pixels/read_ahead.kernel.h"
+#include "core/lanes.h"
 
 namespace weft::WEFT_TARGET {
+
+WEFT_KERNEL void ask_for([[maybe_unused]] const std::byte* soon_needed) {
+#if WEFT_LANES > 1
+  __builtin_prefetch(soon_needed);
+#endif
+}
 
 WEFT_KERNEL bool differ(const std::byte* a, const std::byte* b, int bytes) {
   Mask any_differs{};
@@ -18,7 +24,7 @@ WEFT_KERNEL bool differ(const std::byte* a, const std::byte* b, int bytes) {
 template <class Lanes, class Test>
 WEFT_KERNEL bool any_word(const std::byte* words, int count, const Test& test) {
   for (; count >= lanes; count -= lanes, words += 4 * lanes) {
-    read_ahead(words);
+    ask_for(words + 2048);  // The hardware does not look across pages.
     if (any(test(load<Lanes>(words)))) return true;
   }
   return count > 0 && any(test(load_first<Lanes>(words, count)) & (lane_index() < count));
@@ -51,7 +57,7 @@ class Blocks {
                           [&](Uint word) { return word != blank_.word; });
   }
 
-  WEFT_KERNEL void ask_for_colors(int block) const { read_ahead(color(block), 0); }
+  WEFT_KERNEL void ask_for_colors(int block) const { ask_for(color(block)); }
 
   [[nodiscard]] WEFT_KERNEL bool differs(const Blocks& other, int block) const {
     return differ(color(block), other.color(block), color_bytes(block)) ||

@@ -3,7 +3,7 @@
 // The operators, each on a stretch of a row in which the same sources hold pixels.
 
 #include "composite/pixels/jobs.h"
-#include "composite/pixels/read_ahead.kernel.h"
+#include "composite/pixels/rgba8.kernel.h"
 #include "composite/pixels/words.kernel.h"
 #include "core/crew.h"
 
@@ -53,6 +53,13 @@ WEFT_KERNEL void fill_words(std::byte* to, std::uint32_t word, int words) {
                        WEFT_LAMBDA { store_first(to + 4 * at, Uint{} + word, count); });
 }
 
+/// Keeps g++ from making a load a masked one, which is slow where the mask is empty.
+WEFT_KERNEL void keep_loaded([[maybe_unused]] Int& loaded) {
+#ifdef WEFT_TARGET_AVX512
+  asm("" : "+v"(loaded));
+#endif
+}
+
 template <int Size, int Count>
 WEFT_KERNEL void keep_nearest(const Stretch& stretch) {
   const Inputs<Count> from(stretch);
@@ -60,24 +67,18 @@ WEFT_KERNEL void keep_nearest(const Stretch& stretch) {
   std::byte* const depths = stretch.depth;
   for_lanes(stretch.pixels, [&](std::int64_t at, int count) WEFT_LAMBDA {
     Float nearest = splat(empty_depth);
-    Int winner = splat(-1);
-    WEFT_UNROLL_PAIRS
-    for (int i = 0; i < from.count; ++i) {
-      read_ahead(from.input[i].depth + 4 * at);
-      const Float depth = load_first<Float>(from.input[i].depth + 4 * at, count);
-      winner = depth < nearest ? splat(i) : winner;
-      nearest = min(depth, nearest);
-    }
     PixelWords<Size> color{};
     WEFT_UNROLL_PAIRS
     for (int i = 0; i < from.count; ++i) {
-      if (!any(winner == i)) continue;  // Hidden colours are not even read.
-      read_ahead(from.input[i].color + 4 * Size * at);
-      const PixelWords<Size> theirs = load_pixels<Size>(from.input[i].color + 4 * Size * at, count);
+      const Float depth = load_first<Float>(from.input[i].depth + 4 * at, count);
+      // Hidden colours are read too: that is faster than a stream that often stops and starts.
+      PixelWords<Size> theirs = load_pixels<Size>(from.input[i].color + 4 * Size * at, count);
+      keep_loaded(theirs.word[0]);
       WEFT_UNROLL
-      for (int w = 0; w < Size; ++w) color.word[w] = winner == i ? theirs.word[w] : color.word[w];
+      for (int w = 0; w < Size; ++w)
+        color.word[w] = depth < nearest ? theirs.word[w] : color.word[w];
+      nearest = min(depth, nearest);
     }
-    read_ahead(colors + 4 * Size * at);
     store_pixels(colors + 4 * Size * at, color, count);
     if (depths) store_first(depths + 4 * at, nearest, count);
   });
@@ -91,27 +92,14 @@ WEFT_KERNEL void keep_nearest(const Stretch& stretch) {
   keep_nearest<1, 0>(stretch);
 }
 
-/// Two channels a word, in the low bytes of its halves. It rounds as blend() does.
-WEFT_KERNEL Uint over_two_channels(Uint front, Uint back, Uint clear) {
-  constexpr std::uint32_t channels = 0x00ff00ff;
-  const Uint product = (back & channels) * clear + 0x00800080U;
-  const Uint sum = (front & channels) + ((product + (product >> 8 & channels)) >> 8 & channels);
-  return (sum | (0x01000100U - (sum >> 8 & channels))) & channels;
-}
-
 /// The commonest case, at several times the speed of floats.
 WEFT_KERNEL void blend_two_rgba8(const Stretch& stretch) {
   const Inputs<2> from(stretch);
   std::byte* const colors = stretch.color;
   for_lanes(stretch.pixels, [&](std::int64_t at, int count) WEFT_LAMBDA {
-    read_ahead(from.input[0].color + 4 * at);
-    read_ahead(from.input[1].color + 4 * at);
-    read_ahead(colors + 4 * at);
     const Uint front = load_first<Uint>(from.input[0].color + 4 * at, count);
     const Uint back = load_first<Uint>(from.input[1].color + 4 * at, count);
-    const Uint clear = ~front >> 24;
-    const Uint odd = over_two_channels(front >> 8, back >> 8, clear);
-    store_first(colors + 4 * at, over_two_channels(front, back, clear) | odd << 8, count);
+    store_first(colors + 4 * at, over_rgba8(front, back), count);
   });
 }
 
@@ -119,14 +107,9 @@ WEFT_KERNEL void blend(const Stretch& stretch) {
   const Stretch::Input* input = stretch.inputs;
   const int color_bytes = stretch.color_bytes;
   if (stretch.sources == 1 && input[0].color_bytes == color_bytes) {
-    const std::byte* const from = input[0].color;
-    std::byte* const to = stretch.color;
-    if (from == to) return;
-    return for_lanes(stretch.pixels * color_bytes / 4, [=](std::int64_t at, int count) WEFT_LAMBDA {
-      read_ahead(from + 4 * at);
-      read_ahead(to + 4 * at);
-      store_first(to + 4 * at, load_first<Uint>(from + 4 * at, count), count);
-    });
+    if (input[0].color != stretch.color)
+      crew_copy(stretch.color, input[0].color, std::size_t{1} * stretch.pixels * color_bytes);
+    return;
   }
   if (stretch.sources == 2 && (color_bytes | input[0].color_bytes | input[1].color_bytes) == 4)
     return blend_two_rgba8(stretch);
