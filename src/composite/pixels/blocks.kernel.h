@@ -1,7 +1,7 @@
 #pragma once
 
 #include "composite/pixels/jobs.h"
-#include "core/lanes.h"
+#include "core/crew.h"
 
 namespace weft::WEFT_TARGET {
 
@@ -21,13 +21,29 @@ WEFT_KERNEL bool differ(const std::byte* a, const std::byte* b, int bytes) {
   return any(any_differs);
 }
 
-template <class Lanes, class Test>
+template <class Test>
 WEFT_KERNEL bool any_word(const std::byte* words, int count, const Test& test) {
-  for (; count >= lanes; count -= lanes, words += 4 * lanes) {
-    ask_for(words + 2048);  // The hardware does not look across pages.
-    if (any(test(load<Lanes>(words)))) return true;
-  }
-  return count > 0 && any(test(load_first<Lanes>(words, count)) & (lane_index() < count));
+  Mask found{};
+  for (; count >= lanes; count -= lanes, words += 4 * lanes) found |= test(load<Uint>(words));
+  if (count > 0) found |= test(load_first<Uint>(words, count)) & (lane_index() < count);
+  return any(found);
+}
+
+struct IsNear {
+  WEFT_KERNEL Mask operator()(Uint depths) const { return bit_cast<Float>(depths) < empty_depth; }
+};
+struct IsNotBlank {
+  std::uint32_t blank;
+  WEFT_KERNEL Mask operator()(Uint words) const { return words != blank; }
+};
+
+/// Bit `i` is `test(first + i)`, for the blocks below `end`. The crew shares the tests.
+template <class Test>
+WEFT_KERNEL std::uint64_t mask_where(int first, int end, const Test& test) {
+  std::uint64_t mask = 0;
+  for (int bit = crew_member(); bit < min(64, end - first); bit += crew_size)
+    mask |= std::uint64_t{test(first + bit)} << bit;
+  return crew_or(mask);
 }
 
 /// One row of a raster, in the blocks of its packed form.
@@ -50,14 +66,18 @@ class Blocks {
   [[nodiscard]] WEFT_KERNEL int size(int block) const { return end(block) - begin(block); }
 
   [[nodiscard]] WEFT_KERNEL bool drawn(int block) const {
-    if (shape_.pixel.has_depth)
-      return any_word<Float>(depth(block), size(block), [](Float z) { return z < empty_depth; });
+    if (shape_.pixel.has_depth) return any_word(depth(block), size(block), IsNear{});
     if (blank_.pixels) return differ(color(block), blank_.pixels, color_bytes(block));
-    return any_word<Uint>(color(block), color_bytes(block) / 4,
-                          [&](Uint word) { return word != blank_.word; });
+    return any_word(color(block), color_bytes(block) / 4, IsNotBlank{blank_.word});
   }
 
-  WEFT_KERNEL void ask_for_colors(int block) const { ask_for(color(block)); }
+  /// drawn() for the blocks of one word of a mask, with short cuts for the commonest pixels.
+  [[nodiscard]] WEFT_KERNEL std::uint64_t drawn_mask(int word) const {
+    if (shape_.pixel.has_depth) return scan(word, depth_, IsNear{});
+    if (shape_.pixel.color_bytes == 4 && !blank_.pixels)
+      return scan(word, color_, IsNotBlank{blank_.word});
+    return mask_where(64 * word, shape_.blocks(), [&](int block) { return drawn(block); });
+  }
 
   [[nodiscard]] WEFT_KERNEL bool differs(const Blocks& other, int block) const {
     return differ(color(block), other.color(block), color_bytes(block)) ||
@@ -75,6 +95,20 @@ class Blocks {
   }
 
  private:
+  /// For pixels that one word, in `words`, shows to be drawn.
+  template <class Test>
+  WEFT_KERNEL std::uint64_t scan(int word, const std::byte* words, const Test& test) const {
+    const int last = shape_.blocks() - 1;
+    return mask_where(64 * word, last + 1, [&](int block) WEFT_LAMBDA {
+      if (block == 0 || block == last) return drawn(block);
+      const std::int64_t pixel = origin_ - shape_.left + block * block_pixels;
+      ask_for(words + 4 * pixel + 2048);  // The hardware does not look across pages.
+      const bool found = any_word(words + 4 * pixel, block_pixels, test);
+      if (found) ask_for(color_ + pixel * shape_.pixel.color_bytes);
+      return found;
+    });
+  }
+
   [[nodiscard]] WEFT_KERNEL const std::byte* color(int block) const {
     return color_ + std::int64_t{begin(block) - shape_.left} * shape_.pixel.color_bytes;
   }

@@ -56,6 +56,7 @@ struct PackJob {
   /// Both start at 0 and count units of `packed_alignment`: the rows as packed, and as they would
   /// have been without the mirror.
   std::uint32_t* used;
+  bool on_one_thread;
 };
 
 /// Writes the blocks that `source` holds, and leaves the other pixels as they are.

@@ -61,8 +61,9 @@ Kernels::Packed Kernels::pack(const Form& form, const Rows& rows, const Source& 
   if (form.deep())
     launch_rows(PackRecordsJob{rows, source, packed, used}, count, source.drawn.width());
   else
-    launch_rows(PackJob{rows, source, form.blank, mirror ? *mirror : Raster{}, packed, used}, count,
-                source.drawn.width());
+    launch_rows(PackJob{rows, source, form.blank, mirror ? *mirror : Raster{}, packed, used,
+                        device_ != Device::cuda && thread_count() == 1},
+                count, source.drawn.width());
   const auto units = read_counters();
   const auto bytes = [&](std::size_t payload) {
     return form.shape(source.drawn, count).directory_bytes() + payload * packed_alignment;

@@ -6,15 +6,6 @@ namespace {
 
 using namespace composite;
 
-/// Bit `i` is `test(first + i)`, for the blocks below `end`. The crew shares the tests.
-template <class Test>
-WEFT_KERNEL std::uint64_t mask_where(int first, int end, const Test& test) {
-  std::uint64_t mask = 0;
-  for (int bit = crew_member(); bit < min(64, end - first); bit += crew_size)
-    mask |= std::uint64_t{test(first + bit)} << bit;
-  return crew_or(mask);
-}
-
 /// Calls `copy(packed bytes, the raster's bytes, length)` for all that a packed row holds.
 template <class Copy>
 WEFT_KERNEL void pair_runs(const Source& packed, const Raster& raster, Row row, const Copy& copy) {
@@ -25,10 +16,6 @@ WEFT_KERNEL void pair_runs(const Source& packed, const Raster& raster, Row row, 
     copy(runs.color, raster.color_at(runs.begin, row, color_bytes), count * color_bytes);
     if (runs.depth) copy(runs.depth, raster.depth_at(runs.begin, row), count * 4);
   }
-}
-
-WEFT_KERNEL std::uint32_t units_of(const PackedShape& shape, std::uint32_t count) {
-  return static_cast<std::uint32_t>(shape.row_bytes(count) / packed_alignment);
 }
 
 }  // namespace
@@ -49,11 +36,7 @@ WEFT_KERNEL void run(const PackJob& job, std::int64_t item) {
   std::uint32_t count = 0;
   std::uint32_t drawn_count = 0;
   for (int word = 0; word < shape.mask_words(); ++word) {
-    const std::uint64_t drawn = mask_where(64 * word, shape.blocks(), [&](int block) WEFT_LAMBDA {
-      if (!blocks.drawn(block)) return false;
-      blocks.ask_for_colors(block);
-      return true;
-    });
+    const std::uint64_t drawn = blocks.drawn_mask(word);
     std::uint64_t mask = drawn;
     if (job.mirror.color) {
       const Blocks before(job.mirror, shape, row, job.blank);
@@ -65,8 +48,14 @@ WEFT_KERNEL void run(const PackJob& job, std::int64_t item) {
     count += blocks.pixels(mask, word);
     drawn_count += blocks.pixels(drawn, word);
   }
-  *entry = {directory + crew_reserve(job.used, units_of(shape, count)), count};
-  if (job.mirror.color) crew_reserve(job.used + 1, units_of(shape, drawn_count));
+  const auto reserve = [&](int counter, std::uint32_t pixels) {
+    const auto units = static_cast<std::uint32_t>(shape.row_bytes(pixels) / packed_alignment);
+    // An atomic addition would wait until the last row has left the core.
+    return job.on_one_thread ? (job.used[counter] += units) - units
+                             : crew_reserve(job.used + counter, units);
+  };
+  *entry = {directory + reserve(0, count), count};
+  if (job.mirror.color) reserve(1, drawn_count);
 
   const Source packed{
       {.color = job.packed, .top = job.rows.turns.begin}, true, job.source.drawn, shape.pixel};
