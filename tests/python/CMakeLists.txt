@@ -5,8 +5,9 @@ get_target_property(python weft_python WEFT_INTERPRETER)
 
 function(weft_python_test name)
   add_test(NAME Python.${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  # Ranks that spin in a collective are slow when other tests share their cores.
   set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1
-                  WEFT_LAUNCHER=${MPIEXEC_EXECUTABLE})
+                  WEFT_LAUNCHER=${MPIEXEC_EXECUTABLE} OMPI_MCA_mpi_yield_when_idle=1)
   set_tests_properties(Python.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endfunction()
 
