@@ -1,0 +1,4 @@
+weft_test(listed_cells USES io SOURCES
+  faces_test.cpp
+  shares_test.cpp
+)
