@@ -1,1 +1,2 @@
-weft_module(api USES frame SOURCES benchmark.cpp describe.cpp extract.cpp renderer.cpp trace_file.cpp)
+weft_module(api USES frame SOURCES benchmark.cpp describe.cpp extract.cpp probe.cpp renderer.cpp
+            trace_file.cpp)

@@ -74,9 +74,24 @@ Picture Renderer::render(const Scene& scene, std::size_t step) {
   state_->run([&] {
     Studio& studio = state_->studio;
     studio.set_up(scene, step);
+    studio.read_ahead(scene, step);
     picture = studio.paint(scene, studio.framed_camera(scene));
   });
   return picture;
+}
+
+std::vector<double> Renderer::refresh(const Scene& scene) {
+  std::vector<double> times;
+  state_->run([&] { times = state_->studio.refresh(scene); });
+  return times;
+}
+
+void Renderer::hold() { state_->studio.hold(); }
+
+ProbeResult Renderer::probe(const Scene& scene, const Probe& probe, std::size_t step) {
+  ProbeResult result;
+  state_->run([&] { result = weft::probe(state_->studio.library(), scene, probe, step); });
+  return result;
 }
 
 void Renderer::extract(const Scene& scene, const std::string& path, std::size_t step) {

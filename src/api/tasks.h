@@ -12,6 +12,9 @@ namespace weft {
 void extract(Session& session, Library& library, const Scene& scene, const std::string& path,
              std::size_t step);
 
+[[nodiscard]] ProbeResult probe(Library& library, const Scene& scene, const Probe& probe,
+                                std::size_t step);
+
 [[nodiscard]] Timings benchmark(Session& session, const Scene& scene, int frames);
 
 /// `start` is a moment that all ranks passed together.

@@ -96,6 +96,12 @@ double parse_number(std::string_view text) {
   return *number;
 }
 
+double parse_positive(std::string_view text) {
+  const auto number = number_in<double>(text);
+  if (!number || *number <= 0) fail("expected a number above 0");
+  return *number;
+}
+
 std::int64_t parse_integer(std::string_view text, std::int64_t low, std::int64_t high) {
   const auto number = number_in<std::int64_t>(text);
   if (!number || *number < low || *number > high)
@@ -114,6 +120,12 @@ std::size_t parse_choice(std::string_view text, const std::vector<std::string>& 
 }
 
 Triple parse_triple(std::string_view text) { return parse_numbers<3>(text, "X,Y,Z"); }
+
+std::array<Triple, 2> parse_line(std::string_view text) {
+  const std::vector<double> ends = numbers_in(text);
+  if (ends.size() != 6) fail("expected two points, such as 0,0,0:1,0,0");
+  return {triple_at(ends, 0), triple_at(ends, 3)};
+}
 
 Triple parse_spacing(std::string_view text) {
   if (const auto all = number_in<double>(text)) return {*all, *all, *all};
@@ -156,8 +168,7 @@ std::vector<OpacityStop> parse_opacities(std::string_view text) {
 
 std::vector<Layer> parse_surface(std::string_view text) {
   Layer layer{.type = LayerType::surface};
-  for (const std::string_view pattern : split(text, ","))
-    if (!pattern.empty()) layer.patches.emplace_back(pattern);
+  append_names(layer.patches, text);
   return {layer};
 }
 
@@ -190,6 +201,54 @@ std::vector<Layer> parse_isosurface(std::string_view text) {
     fail("expected FIELD=VALUE, such as p=-30 or p=1,2,3");
   if (equals != text.npos || layer.values.empty()) layer.field = trimmed(text.substr(0, equals));
   return {layer};
+}
+
+std::vector<Layer> parse_clips(std::string_view text) {
+  std::vector<Layer> layers = parse_slices(text);
+  for (Layer& layer : layers) layer.type = LayerType::clip;
+  return layers;
+}
+
+std::vector<Layer> parse_threshold(std::string_view text) {
+  Layer layer{.type = LayerType::threshold};
+  const std::size_t equals = text.rfind('=');
+  if (equals != text.npos) layer.field = trimmed(text.substr(0, equals));
+  const auto ends = split(text.substr(equals + 1), ",:");
+  for (int end = 0; end < 2; ++end) {
+    const std::string_view word = end == 0 ? ends.front() : ends.back();
+    if (word.empty() && ends.size() == 2) continue;
+    const auto number = number_in<double>(word);
+    if (!number || ends.size() > 2)
+      fail("expected FIELD=LOW,HIGH such as p=-30,10, an open end as in p=0, or one value");
+    layer.between[end] = *number;
+  }
+  if (layer.between[0] > layer.between[1]) fail("the low end is above the high end");
+  return {layer};
+}
+
+void append_names(std::vector<std::string>& names, std::string_view text) {
+  std::string name;
+  int depth = 0;
+  for (const char letter : std::string(text) + ',') {
+    depth += int{letter == '('} - int{letter == ')'};
+    if (letter == ',' && name.ends_with('\\')) {
+      name.back() = letter;
+    } else if (letter != ',' || depth > 0) {
+      name += letter;
+    } else {
+      if (!trimmed(name).empty()) names.emplace_back(trimmed(name));
+      name.clear();
+    }
+  }
+  if (!name.empty()) fail("a parenthesis is not closed, or a backslash comes last");
+}
+
+void set_glyph_plane(Layer& layer, std::string_view text) {
+  const std::vector<Layer> planes = parse_slices(text);
+  if (planes.size() > 1) fail("expected one plane\n  Repeat --glyphs for more.");
+  layer.origin = planes[0].origin;
+  layer.normal = planes[0].normal;
+  layer.on_plane = true;
 }
 
 void set_color(Layer& layer, std::string_view text) {

@@ -13,6 +13,7 @@
 namespace weft::cli {
 
 [[nodiscard]] double parse_number(std::string_view text);
+[[nodiscard]] double parse_positive(std::string_view text);
 [[nodiscard]] std::int64_t parse_integer(std::string_view text, std::int64_t low,
                                          std::int64_t high);
 /// From 1 to `most`.
@@ -22,6 +23,7 @@ namespace weft::cli {
                                        const std::vector<std::string>& names);
 
 [[nodiscard]] Triple parse_triple(std::string_view text);
+[[nodiscard]] std::array<Triple, 2> parse_line(std::string_view text);
 [[nodiscard]] Triple parse_spacing(std::string_view text);
 [[nodiscard]] Range parse_range(std::string_view text);
 [[nodiscard]] std::array<int, 2> parse_size(std::string_view text);
@@ -34,7 +36,13 @@ namespace weft::cli {
 [[nodiscard]] std::vector<Layer> parse_surface(std::string_view text);
 [[nodiscard]] std::vector<Layer> parse_slices(std::string_view text);
 [[nodiscard]] std::vector<Layer> parse_isosurface(std::string_view text);
+[[nodiscard]] std::vector<Layer> parse_clips(std::string_view text);
+[[nodiscard]] std::vector<Layer> parse_threshold(std::string_view text);
 
+/// Commas part the names, except within parentheses, as in div(phi,U), or after a backslash.
+void append_names(std::vector<std::string>& names, std::string_view text);
+
+void set_glyph_plane(Layer& layer, std::string_view text);
 void set_color(Layer& layer, std::string_view text);
 void set_colormap(Layer& layer, std::string_view text);
 void set_opacity(Layer& layer, std::string_view text);

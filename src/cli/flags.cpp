@@ -26,8 +26,9 @@ constexpr Flag save_scene{"--save-scene", "FILE",
 constexpr Flag json{"--json", "", "Print the result as JSON",
                     [](Request& r, Text) { r.json = true; }};
 
-constexpr Flag picture[]{{"--output,-o", "FILE", "The picture: .png, .jpg or .jpeg", set_output},
-                         save_scene};
+constexpr Flag picture[]{
+    {"--output,-o", "FILE", "The picture (.png, .jpg, .jpeg) or the movie (.mp4)", set_output},
+    save_scene};
 
 constexpr Flag geometry[]{
     {"--output,-o", "FILE", "The geometry: .vtp, .ply, .stl or .obj", set_output}, save_scene};
@@ -38,6 +39,34 @@ constexpr Flag bench[]{{"--frames", "N", "Frames to time after the first (defaul
                         [](Request& r, Text t) { r.frames = parse_count(t, 1'000'000); }},
                        json,
                        save_scene};
+
+constexpr Flag probe[]{
+    {"--point", "X,Y,Z", "A point; repeat it for more",
+     [](Request& r, Text t) { r.lines.push_back({parse_triple(t)}); }},
+    {"--line", "FROM:TO", "Points along a line, such as 0,0,0:1,0,0; repeat it for more",
+     [](Request& r, Text t) {
+       const auto [from, to] = parse_line(t);
+       r.lines.push_back({from, to});
+     }},
+    {"--samples", "N", "Points on each line, with both ends (default 101)",
+     [](Request& r, Text t) { r.line_samples = static_cast<int>(parse_integer(t, 2, 1'000'000)); }},
+    {"--field,--fields", "NAMES", "With commas, such as 'p,U,Q(U)' (default: all that are stored)",
+     [](Request& r, Text t) { append_names(r.probe.fields, t); }},
+    {"--flat,--no-interpolate", "", "Give a cell field's value in the point's cell, as stored",
+     [](Request& r, Text) { r.probe.interpolate = false; }},
+    {"--output,-o", "FILE", "A .csv file, in place of stdout", set_output}};
+
+constexpr Flag film[]{
+    {"--orbit", "[DEGREES]", "Turn the camera about its up direction (default 360)",
+     [](Request& r, Text t) { r.orbit = t.empty() ? 360 : parse_number(t); }},
+    {"--frames", "N", "Of the orbit (default: one for each time, else 120)",
+     [](Request& r, Text t) { r.frames = parse_count(t, 1'000'000); }},
+    {"--fps", "N", "The movie's frames a second (default 24)",
+     [](Request& r, Text t) { r.frames_per_second = parse_positive(t); }},
+    {"--follow", "", "Go on with the steps that a running solver writes, until Ctrl-C",
+     [](Request& r, Text) { r.follow = true; }},
+    {"--idle", "SECONDS", "Stop following when no step has come for so long",
+     [](Request& r, Text t) { r.idle_limit = parse_positive(t); }}};
 
 constexpr Flag time[]{{"--time", "WHEN", "A value, first, last (default) or all",
                        [](Scene& s, Text t) { s.time = parse_time(t); }}};
@@ -51,7 +80,24 @@ constexpr Flag layers[]{
      parse_isosurface},
     {"--slice", "[PLANE]", "A cut: y=0, y for the middle, or ORIGIN:NORMAL", parse_slices},
     {"--surface", "[PATCHES]", "A mesh or a grid's outside; names or wildcards, with commas",
-     parse_surface}};
+     parse_surface},
+    {"--clip", "[PLANE]", "The cells on one side of a plane: x=0 keeps those below", parse_clips},
+    {"--threshold", "FIELD=LOW,HIGH", "The cells with such values; p=0, and p=,0 have an open end",
+     parse_threshold},
+    {"--glyphs", "[FIELD]", "Arrows for a vector field", [](Text t) {
+       return std::vector<Layer>{{.type = LayerType::glyphs, .field = std::string(t)}};
+     }}};
+
+constexpr Flag selection[]{
+    {"--zone,--zones", "NAMES", "Only these zones, regions, blocks or clouds; wildcards too",
+     [](Layer& l, Text t) { append_names(l.zones, t); }},
+    {"--invert", "", "Clip, threshold: keep the other part",
+     [](Layer& l, Text) { l.invert = true; }},
+    {"--plane", "PLANE", "Glyphs: on this plane, not throughout the data", set_glyph_plane},
+    {"--count", "N", "Glyphs: about how many (default 1000)",
+     [](Layer& l, Text t) { l.count = parse_count(t, 1'000'000); }},
+    {"--scale", "FACTOR", "Glyphs: a factor on their length",
+     [](Layer& l, Text t) { l.scale = parse_number(t); }}};
 
 constexpr Flag style[]{
     {"--color", "WHAT", "A field, a colour (red, '#f80', 1,0.5,0) or rank", set_color},
@@ -61,6 +107,10 @@ constexpr Flag style[]{
     {"--range", "LOW,HIGH", "The values at the ends of the colour map",
      [](Layer& l, Text t) { l.color.range = parse_range(t); }},
     {"--log", "", "A logarithmic colour scale", [](Layer& l, Text) { l.color.log = true; }},
+    {"--interpolate", "", "Show a cell field smoothly, by its averages at the points",
+     [](Layer& l, Text) { l.interpolate = true; }},
+    {"--flat,--no-interpolate", "", "Show it with one colour in each cell",
+     [](Layer& l, Text) { l.interpolate = false; }},
     {"--opacity", "A", "From 0 to 1; for a volume also VALUE:OPACITY,...", set_opacity},
     {"--shade", "", "Light the layer", [](Layer& l, Text) { l.shade = true; }},
     {"--no-shade", "", "Show its colours unlit", [](Layer& l, Text) { l.shade = false; }},
@@ -91,6 +141,8 @@ constexpr Flag view[]{
     {"--camera", "VIEW", "+x, -y, top, front, iso... or POSITION:TARGET", set_camera},
     {"--up", "X,Y,Z", "The direction that points up",
      [](Scene& s, Text t) { s.camera.up = parse_triple(t); }},
+    {"--azimuth", "DEGREES", "Turn the camera about that direction",
+     [](Scene& s, Text t) { s.camera.azimuth = parse_number(t); }},
     {"--fov", "DEGREES", "The vertical field of view (default 30)",
      [](Scene& s, Text t) { s.camera.fov = parse_number(t); }},
     {"--zoom", "FACTOR", "Above 1 magnifies",
@@ -124,18 +176,21 @@ constexpr Flag data[]{
     {"--origin", "X,Y,Z", "Any volume: the place of the first point",
      [](DataSpec& d, Text t) { d.origin = parse_triple(t); }}};
 
-constexpr Flag run[]{{"--device", "NAME", "auto (default), cpu or cuda",
-                      [](Request& r, Text t) { r.options.device = lower_case(t); }},
-                     {"--threads", "N", "Per rank (default: its fair share of the cores)",
-                      [](Request& r, Text t) { r.options.threads = parse_count(t, 4096); }},
-                     {"--compositor", "NAME", "How ranks merge their pictures (default auto)",
-                      [](Request& r, Text t) { r.options.compositor = lower_case(t); }},
-                     {"--decomposition", "NAME",
-                      "How ranks share the work: auto (default) or sort-last", check_decomposition},
-                     {"--trace", "FILE", "Write every rank's timeline, for Perfetto or Chrome",
-                      [](Request& r, Text t) { r.trace = t; }},
-                     {"--quiet,-q", "", "No progress or notes; errors only",
-                      [](Request& r, Text) { r.quiet = true; }}};
+constexpr Flag run[]{
+    {"--device", "NAME", "auto (default), cpu or cuda",
+     [](Request& r, Text t) { r.options.device = lower_case(t); }},
+    {"--threads", "N", "Per rank (default: its fair share of the cores)",
+     [](Request& r, Text t) { r.options.threads = parse_count(t, 4096); }},
+    {"--compositor", "NAME", "How ranks merge their pictures (default auto)",
+     [](Request& r, Text t) { r.options.compositor = lower_case(t); }},
+    {"--ranks-per-node", "N", "Composite as if each N consecutive ranks were a node",
+     [](Request& r, Text t) { r.options.ranks_per_node = parse_count(t, 1'000'000); }},
+    {"--decomposition", "NAME", "How ranks share the work: auto (default) or sort-last",
+     check_decomposition},
+    {"--trace", "FILE", "Write every rank's timeline, for Perfetto or Chrome",
+     [](Request& r, Text t) { r.trace = t; }},
+    {"--quiet,-q", "", "No progress or notes; errors only",
+     [](Request& r, Text) { r.quiet = true; }}};
 
 }  // namespace
 
@@ -143,8 +198,11 @@ constexpr Section picture_flags{"Output", picture};
 constexpr Section geometry_flags{"Output", geometry};
 constexpr Section report_flags{"Output", report};
 constexpr Section bench_flags{"Measuring", bench};
+constexpr Section probe_flags{"Probing", probe};
 constexpr Section time_flags{"Time", time};
+constexpr Section film_flags{"Films (numbered pictures, or a movie)", film};
 constexpr Section layer_flags{"Layers (of the input before them; repeat them for more)", layers};
+constexpr Section selection_flags{"Selection (placed like style flags)", selection};
 constexpr Section style_flags{"Style (of the layers added since the last style flags)", style};
 constexpr Section view_flags{"Picture", view};
 constexpr Section data_flags{"Reading (the input before them)", data};

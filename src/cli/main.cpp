@@ -13,7 +13,7 @@ enum ExitStatus { done = 0, could_not_be_done = 1, wrong_usage = 2 };
 std::string overview() {
   std::string text =
       "Usage: weft COMMAND INPUT... [FLAG]...\n"
-      "Render volumes and meshes, in one process or on the ranks that mpirun starts.\n\n"
+      "Render grids, volumes and meshes, in one process or on the ranks that mpirun starts.\n\n"
       "Commands:\n";
   for (const Command& command : commands())
     text += fmt::format("  {:<9}{}\n", command.name, command.summary);

@@ -29,14 +29,22 @@ void check_json_output(const std::string& path) {
 
 }  // namespace
 
-std::vector<std::string> numbered(const std::string& path, std::size_t steps) {
-  const std::string extension = fs::path(path).extension();
-  const std::string stem = path.substr(0, path.size() - extension.size());
-  const std::size_t digits = std::max<std::size_t>(std::to_string(steps - 1).size(), 4);
-  std::vector<std::string> paths(steps);
-  for (std::size_t step = 0; step < steps; ++step)
-    paths[step] = fmt::format("{}_{:0{}}{}", stem, step, digits, extension);
+std::string ResultNames::of(std::size_t number) const {
+  if (count_ == 0) return output_;
+  const std::string extension = fs::path(output_).extension();
+  const std::string stem = output_.substr(0, output_.size() - extension.size());
+  const std::size_t digits = std::max<std::size_t>(std::to_string(count_ - 1).size(), 4);
+  return fmt::format("{}_{:0{}}{}", stem, number, digits, extension);
+}
+
+std::vector<std::string> ResultNames::known() const {
+  std::vector<std::string> paths(std::max<std::size_t>(count_, 1));
+  for (std::size_t number = 0; number < paths.size(); ++number) paths[number] = of(number);
   return paths;
+}
+
+std::string making(const std::string& path, std::size_t number, std::size_t count) {
+  return count > 1 ? fmt::format("making {}, {} of {}", path, number + 1, count) : "making " + path;
 }
 
 void check_outputs(const Request& request, const std::vector<std::string>& results) {

@@ -7,8 +7,23 @@
 
 namespace weft::cli {
 
-/// The names for a file at each of `steps` times: flow_0000.png, flow_0001.png... for flow.png.
-[[nodiscard]] std::vector<std::string> numbered(const std::string& path, std::size_t steps);
+/// The files that an output stands for: flow.png itself, or flow_0000.png, flow_0001.png...
+class ResultNames {
+ public:
+  /// A `count` of 0 leaves the name as it is.
+  ResultNames(std::string output, std::size_t count) : output_(std::move(output)), count_(count) {}
+
+  /// The number may be beyond the count.
+  [[nodiscard]] std::string of(std::size_t number) const;
+  [[nodiscard]] std::vector<std::string> known() const;
+
+ private:
+  std::string output_;
+  std::size_t count_;
+};
+
+/// What to show while result `number` of `count` is made.
+[[nodiscard]] std::string making(const std::string& path, std::size_t number, std::size_t count);
 
 /// Throws if `results`, the saved scene or the trace would replace an input or one another, or if
 /// the last two could not be written.

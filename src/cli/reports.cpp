@@ -45,6 +45,7 @@ Json json_of(const Described& input) {
   }
   object["fields"] = json_of(data.fields);
   object["patches"] = data.patches;
+  object["zones"] = data.zones;
   return object;
 }
 
@@ -92,6 +93,8 @@ std::string text_of(const Described& input) {
   text += field_rows(data.fields);
   for (std::size_t i = 0; i < data.patches.size(); ++i)
     text += row(i == 0 ? "patches" : "", data.patches[i]);
+  for (std::size_t i = 0; i < data.zones.size(); ++i)
+    text += row(i == 0 ? "zones" : "", data.zones[i]);
   return text;
 }
 
@@ -109,7 +112,7 @@ std::string info_report(const std::vector<Described>& inputs, bool json) {
   return json ? text_of(list.size() == 1 ? list[0] : list) : text;
 }
 
-std::string bench_report(const Timings& timings, const Request& request, int ranks) {
+std::string bench_report(const Timings& timings, const Request& request, int frames, int ranks) {
   if (request.json)
     return text_of(Json{{"load_ms", timings.load_ms},
                         {"extract_ms", timings.extract_ms},
@@ -117,7 +120,7 @@ std::string bench_report(const Timings& timings, const Request& request, int ran
                         {"frame_ms", timings.frame_ms},
                         {"frames_per_second", timings.frames_per_second},
                         {"triangles", timings.triangles},
-                        {"frames", request.frames},
+                        {"frames", frames},
                         {"size", request.scene.size},
                         {"ranks", ranks},
                         {"threads", timings.threads},
@@ -128,7 +131,7 @@ std::string bench_report(const Timings& timings, const Request& request, int ran
          row("threads", fmt::format("{} a rank", timings.threads)) +
          row("triangles", std::to_string(timings.triangles)) + row("load", ms(timings.load_ms)) +
          row("extract", ms(timings.extract_ms)) + row("first frame", ms(timings.first_frame_ms)) +
-         row("frame", fmt::format("{} (median of {})", ms(timings.frame_ms), request.frames)) +
+         row("frame", fmt::format("{} (median of {})", ms(timings.frame_ms), frames)) +
          row("rate", fmt::format("{:.1f} frames a second", timings.frames_per_second));
 }
 

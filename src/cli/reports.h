@@ -17,6 +17,7 @@ struct Described {
 /// As JSON: an object for one input, a list of them for several.
 [[nodiscard]] std::string info_report(const std::vector<Described>& inputs, bool json);
 
-[[nodiscard]] std::string bench_report(const Timings& timings, const Request& request, int ranks);
+[[nodiscard]] std::string bench_report(const Timings& timings, const Request& request, int frames,
+                                       int ranks);
 
 }  // namespace weft::cli

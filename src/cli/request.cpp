@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/names.h"
 #include "scene/layer_keys.h"
+#include "weft/movie.h"
 
 namespace weft::cli {
 namespace {
@@ -60,6 +61,7 @@ void lead_with_input(std::vector<Argument>& arguments) {
 bool has_only_its_own_keys(const Layer& layer) {
   const bool takes_curve = layer.type == LayerType::volume || layer.type == LayerType::automatic;
   return (takes_curve || layer.opacities.empty()) &&
+         (layer.type == LayerType::glyphs || !layer.on_plane) &&
          std::ranges::none_of(typed_keys(), [&](const TypedKey& key) {
            return !key.applies_to(layer.type) && key.is_set(layer);
          });
@@ -195,6 +197,11 @@ Request request_from(std::vector<Argument> arguments) {
   LayerList layers(request);
   for (const Argument& argument : arguments) layers.add(argument);
   layers.finish();
+
+  // Unless --time says otherwise, a film that has nothing else to show goes through all times.
+  const bool shows_time = request.follow || (is_movie_path(request.output) && !request.orbit);
+  if (shows_time && request.scene.time == TimeChoice{})
+    request.scene.time.kind = TimeChoice::Kind::all;
 
   // The flags' own order, not the typed one.
   std::ranges::stable_sort(arguments, std::less{}, &Argument::flag);

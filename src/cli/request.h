@@ -8,6 +8,12 @@
 
 namespace weft::cli {
 
+/// A stretch to probe. A point is one without an end.
+struct ProbeLine {
+  Triple from;
+  std::optional<Triple> to;
+};
+
 /// All that a command line asks for. Paths are empty where none was given.
 struct Request {
   Scene scene;
@@ -16,9 +22,20 @@ struct Request {
   std::string output;
   std::string saved_scene;
   std::string trace;
-  int frames = 10;
+  std::optional<int> frames;
   bool json = false;
   bool quiet = false;
+
+  // Films.
+  std::optional<double> orbit;  ///< Degrees.
+  std::optional<double> frames_per_second;
+  bool follow = false;
+  std::optional<double> idle_limit;  ///< Seconds.
+
+  // Probes.
+  std::vector<ProbeLine> lines;
+  int line_samples = 101;
+  Probe probe;  ///< Without points.
 };
 
 /// Reads the scene file, if one is named, and applies the flags. The scene is valid.

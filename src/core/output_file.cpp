@@ -48,7 +48,7 @@ void OutputFile::write(std::span<const std::byte> bytes) {
 void OutputFile::commit() {
   if (std::fflush(file_) != 0) fail_with_errno();
   if (!partial_.empty() && !named_) {
-    const std::string self = fmt::format("/proc/self/fd/{}", fileno(file_));
+    const std::string self = path_while_open();
     if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)
       fail_with_errno();
     named_ = true;
@@ -56,6 +56,10 @@ void OutputFile::commit() {
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail_with_errno();
   if (named_ && std::rename(partial_.c_str(), target_.c_str()) != 0) fail_with_errno();
   named_ = false;
+}
+
+std::string OutputFile::path_while_open() const {
+  return fmt::format("/proc/self/fd/{}", fileno(file_));
 }
 
 void OutputFile::fail_with_errno() const {

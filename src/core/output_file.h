@@ -21,6 +21,9 @@ class OutputFile {
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
   void commit();
 
+  /// For a library that must open the file itself. It has to close it before commit().
+  [[nodiscard]] std::string path_while_open() const;
+
   /// Throws if `path` could not be written, so that this is known before long work.
   static void check_writable(const std::string& path) { const OutputFile probe(path); }
 

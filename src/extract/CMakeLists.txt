@@ -5,6 +5,7 @@ weft_module(extract USES data
     fresh_memory.cpp
     grid_isosurface.cpp
     grid_planes.cpp
+    grid_probe.cpp
     mesh_surfaces.cpp
     surface_builder.cpp
   KERNELS

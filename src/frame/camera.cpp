@@ -57,12 +57,32 @@ std::vector<Vec3> points_to_show(std::span<const Vec3> outline, const Bounds& bo
   return corners;
 }
 
+/// `arm` turned about the unit vector `axis`.
+Vec3 turned(const Vec3& arm, const Vec3& axis, double degrees) {
+  const Vec3 along = axis * dot(axis, arm);
+  const double angle = radians(degrees);
+  return along + (arm - along) * std::cos(angle) + cross(axis, arm) * std::sin(angle);
+}
+
+/// Where `points` pass on a whole turn about the line through `centre` along `axis`.
+std::vector<Vec3> swept(std::span<const Vec3> points, const Vec3& centre, const Vec3& axis) {
+  std::vector<Vec3> places;
+  for (int degrees = 0; degrees < 360; degrees += 15)
+    for (const Vec3& point : points)
+      places.push_back(centre + turned(point - centre, axis, degrees));
+  return places;
+}
+
+Vec3 middle_of(std::span<const Vec3> points) {
+  Bounds bounds;
+  for (const Vec3& point : points) bounds.include(point);
+  return bounds.center();
+}
+
 /// The target that leaves equal room on opposite sides of `points`, for a view whose edges part by
 /// `spread` a unit of distance, across and up.
 Vec3 centred_target(std::span<const Vec3> points, const Axes& axes, std::array<double, 2> spread) {
-  Bounds bounds;
-  for (const Vec3& point : points) bounds.include(point);
-  Vec3 target = bounds.center();
+  Vec3 target = middle_of(points);
   for (const auto& [along, slope] : {std::pair{axes.right, spread[0]}, {axes.up, spread[1]}}) {
     double low = infinity;
     double high = -infinity;
@@ -99,11 +119,13 @@ Camera framed(Camera camera, const Subject& subject, std::span<const Vec3> outli
 
   const Axes axes = axes_of(to_eye, up);
   const double aspect = std::max(size.width - 2.0 * margin, size.width / 2.0) / size.height;
-  const std::vector<Vec3> points = points_to_show(outline, bounds);
+  std::vector<Vec3> points = points_to_show(outline, bounds);
   if (needs_framing(camera) && !camera.look_at) {
     const double spread = camera.orthographic ? 0 : filled * half_height_at_one(camera);
-    target = centred_target(points, axes, {spread * aspect, spread});
+    target = camera.azimuth ? middle_of(points)
+                            : centred_target(points, axes, {spread * aspect, spread});
   }
+  if (camera.azimuth) points = swept(points, target, up);
   double distance = 0;
   double half_height = 0;
   for (const Vec3& point : points) {
@@ -125,12 +147,8 @@ Camera framed(Camera camera, const Subject& subject, std::span<const Vec3> outli
 
 Camera orbited(Camera camera, double degrees) {
   const Vec3 target = to_vec(*camera.look_at);
-  const Vec3 axis = to_vec(*camera.up);
   const Vec3 arm = to_vec(*camera.position) - target;
-  const Vec3 along = axis * dot(axis, arm);
-  const double angle = radians(degrees);
-  camera.position = to_array(target + along + (arm - along) * std::cos(angle) +
-                             cross(axis, arm) * std::sin(angle));
+  camera.position = to_array(target + turned(arm, to_vec(*camera.up), degrees));
   return camera;
 }
 

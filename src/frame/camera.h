@@ -21,7 +21,8 @@ struct Subject {
 }
 
 /// Sets position, look_at, up and height, keeping `margin` pixels free at either side. If the
-/// subject shows only within an `outline`, that is what fills the picture.
+/// subject shows only within an `outline`, that is what fills the picture. An `azimuth`
+/// leaves room for all angles, but is not applied.
 [[nodiscard]] Camera framed(Camera camera, const Subject& subject, std::span<const Vec3> outline,
                             Extent size, int margin);
 

@@ -4,10 +4,18 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/trace.h"
 #include "extract/derived_fields.h"
+#include "extract/grid_probe.h"
 
 namespace weft {
+namespace {
+
+/// In the key of a summary that serves a whole film.
+constexpr std::size_t every_step = SIZE_MAX;
+
+}  // namespace
 
 const Field& LoadedField::on(Device device) {
   if (device != Device::cuda) return host_;
@@ -29,11 +37,62 @@ std::size_t GridData::last_step() const {
   return std::max<std::size_t>(header().times.size(), 1) - 1;
 }
 
-void GridData::go_to(double time, bool whole_series) {
+std::size_t GridData::step_nearest(double time) const {
   const std::vector<double>& times = header().times;
   const auto distance = [&](double other) { return std::abs(other - time); };
-  step_ = std::ranges::min_element(times, {}, distance) - times.begin();
+  return std::ranges::min_element(times, {}, distance) - times.begin();
+}
+
+void GridData::go_to(double time, bool whole_series) {
+  step_ = step_nearest(time);
   whole_series_ = whole_series;
+}
+
+void GridData::read_ahead(double time) {
+  const std::size_t step = step_nearest(time);
+  if (step == step_ || std::exchange(step_ahead_, step) == step) return;
+  std::vector<Key> keys;
+  for (const auto& [key, field] : loaded_)
+    if (!field.expired() && key.step == step_) keys.push_back({key.choice, key.cells, step});
+  reading_ = {};
+  ahead_.clear();
+  reading_ = std::async(std::launch::async, [this, keys, threads = thread_count()] {
+    Fields fields;
+    try {
+      ThreadTeam(threads).run([&] {
+        for (const Key& key : keys) fields.emplace_back(key, read(key, [](double) {}));
+      });
+    } catch (const Error&) {
+      // What is missing is read again when it is needed, and fails there.
+    }
+    return fields;
+  });
+}
+
+std::optional<Field> GridData::take_if_read_ahead(const Key& key) {
+  if (reading_.valid()) ahead_ = reading_.get();
+  const auto found = std::ranges::find(ahead_, key, &Fields::value_type::first);
+  if (found == ahead_.end()) return std::nullopt;
+  Field field = std::move(found->second);
+  ahead_.erase(found);
+  return field;
+}
+
+void GridData::refresh(const DataSpec& spec) {
+  if (header().times.empty()) return;
+  reading_ = {};
+  Source source = open_source(spec);
+  auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source);
+  if (!volume) fail("{} is no longer a regular grid", path_);
+  source_ = std::move(*volume);
+  partition_ = {header().grid.cell_box(), session_.ranks.size()};
+  // The steps have new numbers.
+  step_ = 0;
+  step_ahead_.reset();
+  ahead_.clear();
+  loaded_.clear();
+  ranges_.remove_if([&](const auto& entry) { return !holding_ || entry.first.step != every_step; });
+  if (!holding_) film_histograms_.clear();
 }
 
 std::shared_ptr<LoadedField> GridData::load(const FieldChoice& choice, const Brick& brick) {
@@ -51,14 +110,19 @@ std::shared_ptr<LoadedField> GridData::load(Key key) {
 
   const TraceSpan span("load");
   const Progress progress = [&](double done) { session_.report("reading " + path_, done); };
-  auto field = std::make_shared<LoadedField>(
-      key.choice.as_point_scalars ? read_point_scalars(key, progress) : read(key, progress));
+  std::optional<Field> early = take_if_read_ahead(key);
+  auto field = std::make_shared<LoadedField>(early ? std::move(*early) : read(key, progress));
   loaded_.emplace_back(key, field);
   session_.load_ms += span.milliseconds();
   return field;
 }
 
 Field GridData::read(const Key& key, const Progress& progress) {
+  return key.choice.as_point_scalars ? read_point_scalars(key, progress)
+                                     : read_stored(key, progress);
+}
+
+Field GridData::read_stored(const Key& key, const Progress& progress) {
   const FieldInfo& info = header().fields[key.choice.field];
   const Box box = Brick{header().grid, key.cells}.stored(info.association);
   Field field{info};
@@ -73,7 +137,7 @@ Field GridData::read(const Key& key, const Progress& progress) {
 
 Field GridData::read_point_scalars(const Key& key, const Progress& progress) {
   const auto convert = [&](const Brick& brick, const Progress& part) {
-    Field field = read({key.choice, brick.cells, key.step}, part);
+    Field field = read_stored({key.choice, brick.cells, key.step}, part);
     if (field.info.components > 1) field = scalar_of(field, key.choice.component);
     if (field.info.association == Association::cell) field = cells_to_points(brick, field);
     return field;
@@ -104,7 +168,7 @@ Field GridData::read_point_scalars(const Key& key, const Progress& progress) {
 ValueRange GridData::range(const FieldChoice& choice) {
   const std::size_t first = whole_series_ ? 0 : step_;
   const std::size_t last = whole_series_ ? last_step() : step_;
-  const Key summary{choice, {}, whole_series_ ? SIZE_MAX : step_};
+  const Key summary{choice, {}, whole_series_ || holding_ ? every_step : step_};
   for (const auto& [key, range] : ranges_)
     if (key == summary) return range;
 
@@ -116,13 +180,53 @@ ValueRange GridData::range(const FieldChoice& choice) {
     range = {std::min(range.low, part.low), std::max(range.high, part.high),
              std::min(range.lowest_positive, part.lowest_positive)};
   }
-  ranges_.emplace_back(summary, range);
+  if (!holding_ || range.low < range.high) ranges_.emplace_back(summary, range);
   return range;
 }
 
 Histogram GridData::histogram(const FieldChoice& choice, const ValueRange& range, int bins) {
+  const bool for_film = (whole_series_ || holding_) && range.low < range.high;
+  const HistogramKey key{choice, range.low, range.high, bins};
+  for (const auto& [other, counts] : film_histograms_)
+    if (for_film && other == key) return counts;
   const auto field = load({choice, brick().cells, whole_series_ ? last_step() : step_});
-  return weft::histogram(session_.ranks, brick(), field->on_host(), range, bins);
+  Histogram counts = weft::histogram(session_.ranks, brick(), field->on_host(), range, bins);
+  if (for_film) film_histograms_.emplace_back(key, counts);
+  return counts;
+}
+
+std::vector<double> GridData::sample(std::size_t field, bool interpolate,
+                                     std::span<const Vec3> points) {
+  const std::size_t components = header().fields[field].components;
+  std::vector<double> values(points.size() * components);
+  const auto values_of = [&](std::size_t i) {
+    return std::span(values).subspan(i * components, components);
+  };
+
+  // Each point has one owner, which reads only the cells around those that it owns.
+  const Box mine = brick().cells;
+  Brick needed{header().grid, {mine.high, mine.low}};
+  std::vector<std::pair<std::size_t, GridPlace>> owned;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const std::optional<GridPlace> place = locate(needed.grid, points[i]);
+    if (!place) std::ranges::fill(values_of(i), std::numeric_limits<double>::quiet_NaN());
+    if (!place || Box{place->cell, place->cell + Index3{1, 1, 1}}.within(mine).empty()) continue;
+    owned.emplace_back(i, *place);
+    for (int axis = 0; axis < 3; ++axis) {
+      needed.cells.low[axis] = std::min(needed.cells.low[axis], place->cell[axis]);
+      needed.cells.high[axis] = std::max(needed.cells.high[axis], place->cell[axis] + 1);
+    }
+  }
+  if (!owned.empty()) {
+    const auto loaded = load({field}, needed);
+    const Field& stored = loaded->on_host();
+    const bool averaged = interpolate && stored.info.association == Association::cell;
+    const Field on_points = averaged ? cells_to_points(needed, stored) : Field();
+    for (const auto& [i, place] : owned)
+      value_at(needed, averaged ? on_points : stored, place, values_of(i));
+  }
+  session_.ranks.reduce(values, Communicator::Reduction::sum);
+  return values;
 }
 
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <list>
 #include <memory>
 
@@ -42,6 +43,12 @@ class GridData {
 
   /// Moves to the step nearest to `time`. If `whole_series`, summaries cover all steps.
   void go_to(double time, bool whole_series);
+  /// Starts reading the values now in use at the step nearest to `time`, and returns at once.
+  void read_ahead(double time);
+  /// Opens `spec`, which is this file, again if it has times. go_to() must follow.
+  void refresh(const DataSpec& spec);
+  /// From now on, summaries stay as they first are, at any time, once they span two values.
+  void hold() { holding_ = true; }
 
   [[nodiscard]] std::shared_ptr<LoadedField> load(const FieldChoice& choice, const Brick& brick);
 
@@ -49,6 +56,10 @@ class GridData {
   [[nodiscard]] ValueRange range(const FieldChoice& choice);
   /// Of point scalars; for a whole series, at its last step.
   [[nodiscard]] Histogram histogram(const FieldChoice& choice, const ValueRange& range, int bins);
+
+  /// The field's components at each of `points`, NaN outside, the same on all ranks. Collective.
+  [[nodiscard]] std::vector<double> sample(std::size_t field, bool interpolate,
+                                           std::span<const Vec3> points);
 
  private:
   struct Key {
@@ -58,9 +69,20 @@ class GridData {
     bool operator==(const Key&) const = default;
   };
 
+  struct HistogramKey {
+    FieldChoice choice;
+    double low, high;
+    int bins;
+    bool operator==(const HistogramKey&) const = default;
+  };
+  using Fields = std::list<std::pair<Key, Field>>;
+
   [[nodiscard]] std::size_t last_step() const;
+  [[nodiscard]] std::size_t step_nearest(double time) const;
+  [[nodiscard]] std::optional<Field> take_if_read_ahead(const Key& key);
   [[nodiscard]] std::shared_ptr<LoadedField> load(Key key);
   [[nodiscard]] Field read(const Key& key, const Progress& progress);
+  [[nodiscard]] Field read_stored(const Key& key, const Progress& progress);
   [[nodiscard]] Field read_point_scalars(const Key& key, const Progress& progress);
 
   Session& session_;
@@ -69,8 +91,13 @@ class GridData {
   Partition partition_;
   std::size_t step_ = 0;
   bool whole_series_ = false;
+  bool holding_ = false;
   std::list<std::pair<Key, std::weak_ptr<LoadedField>>> loaded_;
   std::list<std::pair<Key, ValueRange>> ranges_;
+  std::list<std::pair<HistogramKey, Histogram>> film_histograms_;
+  std::optional<std::size_t> step_ahead_;
+  Fields ahead_;
+  std::future<Fields> reading_;  // last, as it uses the others until it is destroyed
 };
 
 }  // namespace weft

@@ -38,6 +38,21 @@ std::vector<double> Library::times_of(const DataSpec& spec) {
   return file.grid ? file.grid->header().times : std::vector<double>();
 }
 
+void Library::read_ahead(double time) {
+  for (File& file : files_)
+    if (file.grid) file.grid->read_ahead(time);
+}
+
+void Library::refresh() {
+  for (File& file : files_)
+    if (file.grid) file.grid->refresh(file.spec);
+}
+
+void Library::hold() {
+  for (File& file : files_)
+    if (file.grid) file.grid->hold();
+}
+
 void Library::close_unused() {
   for (File& file : files_)
     file.meshes.remove_if([](const auto& entry) { return entry.second.use_count() == 1; });

@@ -41,6 +41,11 @@ class Library {
   /// Empty for a mesh, which is not loaded for this.
   [[nodiscard]] std::vector<double> times_of(const DataSpec& spec);
 
+  // For films; each goes to all open data.
+  void read_ahead(double time);
+  void refresh();
+  void hold();
+
   /// Closes the files that nobody else holds.
   void close_unused();
 

@@ -1,5 +1,8 @@
 #include "frame/studio.h"
 
+#include <algorithm>
+
+#include "core/error.h"
 #include "core/trace.h"
 #include "frame/device_choice.h"
 
@@ -16,6 +19,20 @@ Rgba8 background_of(const Scene& scene) {
   return {byte(0), byte(1), byte(2), 255};
 }
 
+/// Whether the layers take their shape from the mesh alone, and not from values.
+bool keeps_its_shape(const Scene& scene) {
+  return scene.layers && std::ranges::all_of(*scene.layers, [](const Layer& layer) {
+           return layer.type == LayerType::surface || layer.type == LayerType::slice ||
+                  layer.type == LayerType::clip;
+         });
+}
+
+bool same_on_all(Communicator& ranks, std::span<const double> values) {
+  const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+  const std::size_t mine = std::hash<std::string_view>()(bytes);
+  return std::ranges::count(ranks.all_gather(mine), mine) == ranks.size();
+}
+
 }  // namespace
 
 Stage& Studio::set_up(const Scene& scene, std::size_t step) {
@@ -30,6 +47,7 @@ Stage& Studio::set_up(const Scene& scene, std::size_t step) {
   stage_ = nullptr;
   std::vector<PlacedLayer> layers = place_layers(library_, scene, content.time, Purpose::drawing);
   library_.close_unused();
+  if (holding_) library_.hold();
   consider_gpu(layers, scene);
 
   const TraceSpan span("build layers");
@@ -37,8 +55,27 @@ Stage& Studio::set_up(const Scene& scene, std::size_t step) {
   // A stage that any rank failed to build is kept by none.
   session_.ranks.check_in();
   stage_ = std::move(stage);
+  content_.time = content.time;
+  if (!in_film() || content != content_) framed_.reset();
   content_ = content;
   return *stage_;
+}
+
+void Studio::read_ahead(const Scene& scene, std::size_t step) {
+  if (!content_.whole_series) return;
+  const std::vector<double> times = times_of(library_, scene);
+  if (step + 1 < times.size()) library_.read_ahead(times[step + 1]);
+}
+
+std::vector<double> Studio::refresh(const Scene& scene) {
+  stage_ = nullptr;
+  // The ranks look at slightly different moments, and a solver may write in between.
+  for (int tries = 0; tries < 10; ++tries) {
+    library_.refresh();
+    std::vector<double> times = times_of(library_, scene);
+    if (same_on_all(session_.ranks, times)) return times;
+  }
+  fail("the ranks do not see the same time steps");
 }
 
 void Studio::consider_gpu(std::span<const PlacedLayer> layers, const Scene& scene) {
@@ -50,11 +87,18 @@ void Studio::consider_gpu(std::span<const PlacedLayer> layers, const Scene& scen
     session_.note("not using the GPU: " + reason);
 }
 
-Camera Studio::framed_camera(const Scene& scene) const {
+Camera Studio::framed_camera(const Scene& scene) {
+  Framing framing{scene.camera, scene.size, scene.annotations};
+  if (framing.camera.azimuth) framing.camera.azimuth = 0;
+  if (!framed_ || framed_->first != framing) framed_ = {framing, frame(scene)};
+  return scene.camera.azimuth ? orbited(framed_->second, *scene.camera.azimuth) : framed_->second;
+}
+
+Camera Studio::frame(const Scene& scene) {
   const int margin =
       scene.annotations ? legend_margin(size_of(scene), stage_->legends().size()) : 0;
-  // What shows changes from step to step, and the camera of a series must hold still.
-  const bool closely = needs_framing(scene.camera) && !content_.whole_series;
+  // A film's camera holds still, so it leaves room for whatever may show at other times.
+  const bool closely = needs_framing(scene.camera) && (!in_film() || keeps_its_shape(scene));
   return framed(scene.camera, stage_->subject(),
                 closely ? stage_->outline(session_.ranks) : std::span<const Vec3>(), size_of(scene),
                 margin);

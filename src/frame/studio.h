@@ -14,9 +14,15 @@ class Studio {
 
   /// Loads the scene's data and builds its layers.
   Stage& set_up(const Scene& scene, std::size_t step);
+  /// For a whole series that was set up at `step`, starts reading the step after it.
+  void read_ahead(const Scene& scene, std::size_t step);
+  /// Looks for steps that have appeared since the files were opened, and returns all times.
+  [[nodiscard]] std::vector<double> refresh(const Scene& scene);
+  /// From now on, the camera and the ranges stay as they are first chosen, at any time.
+  void hold() { holding_ = true; }
 
   // These two are for the scene last set up, or one that differs from it only in how it is viewed.
-  [[nodiscard]] Camera framed_camera(const Scene& scene) const;
+  [[nodiscard]] Camera framed_camera(const Scene& scene);
   [[nodiscard]] Picture paint(const Scene& scene, const Camera& framed_camera);
 
  private:
@@ -29,6 +35,16 @@ class Studio {
     bool operator==(const Content&) const = default;
   };
 
+  /// What a camera is framed from, besides the stage.
+  struct Framing {
+    Camera camera;
+    std::array<int, 2> size;
+    bool annotations;
+    bool operator==(const Framing&) const = default;
+  };
+
+  [[nodiscard]] bool in_film() const { return holding_ || content_.whole_series; }
+  [[nodiscard]] Camera frame(const Scene& scene);
   void consider_gpu(std::span<const PlacedLayer> layers, const Scene& scene);
 
   Session& session_;
@@ -36,6 +52,8 @@ class Studio {
   Content content_;
   std::unique_ptr<Stage> stage_;
   std::unique_ptr<Painter> painter_;
+  std::optional<std::pair<Framing, Camera>> framed_;
+  bool holding_ = false;
   bool explained_device_ = false;
 };
 

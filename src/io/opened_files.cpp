@@ -5,6 +5,8 @@
 #include <mutex>
 #include <set>
 
+#include "core/names.h"
+
 namespace weft {
 namespace {
 
@@ -14,6 +16,8 @@ std::set<std::string> opened;
 }  // namespace
 
 void remember_opened(const std::string& path) {
+  const std::string name = lower_case(path);
+  if (!name.ends_with(".png") && !name.ends_with(".jpg") && !name.ends_with(".jpeg")) return;
   const std::lock_guard lock(opened_mutex);
   opened.insert(path);
 }

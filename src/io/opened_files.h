@@ -1,11 +1,12 @@
 #pragma once
 
-// The files that readers have opened in this process. An input can name others, such as textures.
+// The pictures that readers have opened in this process: an input can name some as its textures.
 
 #include <string>
 
 namespace weft {
 
+/// Files with other names are passed over, as a long film reads them without end.
 void remember_opened(const std::string& path);
 
 /// Also true of another name for such a file.

@@ -10,7 +10,12 @@ extern "C" void weft_open_source(const weft::DataSpec& spec, weft::Source& sourc
 
 namespace weft {
 
-/// Opens `spec` with lib/weft/<plugin>.so. `library` is what a build needs to have that plugin.
+/// A function of lib/weft/<plugin>.so. `library` is what a build needs to have that plugin, and
+/// errors begin with "cannot <task>".
+[[nodiscard]] void* plugin_entry(const std::string& plugin, const char* function,
+                                 const std::string& library, const std::string& task);
+
+/// Opens `spec` with a plugin's weft_open_source().
 [[nodiscard]] Source open_with_plugin(const std::string& plugin, const std::string& library,
                                       const DataSpec& spec);
 

@@ -11,7 +11,7 @@ using nlohmann::json;
 
 TEST_F(Commands, ExplainThemselves) {
   EXPECT_TRUE(ok("weft --version").starts_with("weft 0."));
-  for (const std::string name : {"info", "render", "extract", "bench"}) {
+  for (const std::string name : {"info", "render", "extract", "probe", "bench"}) {
     EXPECT_TRUE(mentions(ok("weft --help"), "\n  " + name));
     const std::string help = ok("weft " + name + " --help");
     EXPECT_TRUE(mentions(help, "Examples:\n  weft " + name));

@@ -36,6 +36,34 @@ TEST_F(Flags, MakeLayers) {
       {"type": "slice", "origin": [-1, 0, 0], "normal": [1, 1, 0]}, {"type": "slice"})");
 }
 
+TEST_F(Flags, ClipThresholdAndPlaceGlyphs) {
+  expect_layers("--clip x=1 --invert --clip 0,0,0:1,1,0 --zone 'rotor*,b' --flat", R"(
+      {"type": "clip", "origin": [1, 0, 0], "normal": [1, 0, 0], "invert": true},
+      {"type": "clip", "origin": [0, 0, 0], "normal": [1, 1, 0], "zones": ["rotor*", "b"],
+       "interpolate": false})");
+  expect_layers("--threshold p=-3,1 --threshold p=,0 --threshold id=7 --threshold -1,", R"(
+      {"type": "threshold", "field": "p", "between": [-3, 1]},
+      {"type": "threshold", "field": "p", "between": [null, 0]},
+      {"type": "threshold", "field": "id", "between": [7, 7]},
+      {"type": "threshold", "between": [-1, null]})");
+  expect_layers("--slice y --glyphs U --plane z --count 50 --scale 2 --interpolate --glyphs", R"(
+      {"type": "slice", "normal": [0, 1, 0], "interpolate": true},
+      {"type": "glyphs", "field": "U", "normal": [0, 0, 1], "count": 50, "scale": 2,
+       "interpolate": true}, {"type": "glyphs"})");
+}
+
+TEST_F(Flags, LeaveOddNamesWhole) {
+  expect_layers(
+      R"sh(--surface 'frt-fairing:001%1,a.b,f(x,y),c\,d' --surface '[io]*[12]' --iso 'Q(U)=1e3' \
+           --threshold alpha.water=0.5,1 --glyphs 'grad(p)' --color 'thermo:rho')sh",
+      R"json({"type": "surface", "patches": ["frt-fairing:001%1", "a.b", "f(x,y)", "c,d"],
+              "color": "thermo:rho"},
+      {"type": "surface", "patches": "[io]*[12]", "color": "thermo:rho"},
+      {"type": "isosurface", "field": "Q(U)", "values": 1000, "color": "thermo:rho"},
+      {"type": "threshold", "field": "alpha.water", "between": [0.5, 1], "color": "thermo:rho"},
+      {"type": "glyphs", "field": "grad(p)", "color": "thermo:rho"})json");
+}
+
 TEST_F(Flags, StyleLayers) {
   expect_layers("--color U --component y --range -1,1 --colormap turbo_r --opacity .5 --no-shade",
                 R"({"color": "U", "component": 1, "range": [-1, 1], "colormap": "turbo_r",

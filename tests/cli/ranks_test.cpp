@@ -10,7 +10,8 @@ using Ranks = Program;
 TEST_F(Ranks, GiveTheResultsOfOneProcessOnce) {
   const std::string words = " render demo:20 --volume --iso speed --size 200x150 -o ";
   ok("weft" + words + "one.png");
-  const Outcome outcome = shell("on 3 weft" + words + "three.png --compositor binary-swap");
+  const Outcome outcome =
+      shell("on 3 weft" + words + "three.png --compositor binary-swap --ranks-per-node 2");
   EXPECT_EQ(outcome.out, "three.png\n");
   EXPECT_EQ(count_of(outcome.err, "isosurface at"), 1) << outcome.err;
 

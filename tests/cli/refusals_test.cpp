@@ -36,7 +36,7 @@ TEST_F(Refusals, WrongFlagsAreNamed) {
       {"--compositor binary-swp", "Did you mean 'binary-swap'?"},
       {"--decomposition sort-first", "not in this version"},
       {"--decomposition best", "unknown value"},
-      {"--frames 3", "render has no flag --frames"},
+      {"--point 0,0,0", "render has no flag --point"},
       {"view.json", "must be the first input"}};
   for (const auto& [flags, cause] : cases)
     EXPECT_TRUE(refuses(std::string("weft render demo:8 -o a.png ") + flags, 2, cause));

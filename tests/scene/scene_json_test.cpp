@@ -13,7 +13,7 @@ constexpr std::string_view every_key = R"({
            "offset": 12, "spacing": [1, 2, 0.1], "origin": [-1, 0, 1e20]},
   "background": [0, 0.5, 1, 0],
   "camera": {"position": [-2, -4, 2], "look_at": [1, 0, 0.5], "up": [0, 0, 1], "fov": 20,
-             "orthographic": true, "height": 3, "zoom": 1.5},
+             "orthographic": true, "height": 3, "zoom": 1.5, "azimuth": 0},
   "layers": [
     {"type": "surface", "data": "b.stl", "patches": ["motorBike*"], "color": "p", "log": true,
      "colormap": "coolwarm", "range": [3, 200], "edges": true, "edge_color": "navy",
@@ -25,6 +25,9 @@ constexpr std::string_view every_key = R"({
      "opacity": [[-300, 0.5], [-20, 0]], "unit_distance": 0.1, "step": 0.02, "shade": false,
      "opacity_scale": 0.5, "gradient_opacity": [[0, 0], [9, 1]], "mode": "maximum",
      "regions": [{"value": [1, 2], "gradient": [3, 4], "color": "#fff", "opacity": 0.3}]},
+    {"type": "clip", "normal": [1, 0, 0], "invert": true, "zones": "rotor", "interpolate": false},
+    {"type": "threshold", "field": "T", "between": [300, null]},
+    {"type": "glyphs", "field": "U", "normal": [0, 0, 1], "count": 9, "scale": 2},
     {"color": "rank", "opacity": 0.5}
   ]})";
 
@@ -42,7 +45,7 @@ TEST(SceneJson, GivesEachKeyItsMember) {
       .background = {0, 0.5, 1},
       .transparent = true,
       .annotations = false,
-      .camera = {{{-2, -4, 2}}, {{1, 0, 0.5}}, {{0, 0, 1}}, {}, 20, true, 3, 1.5}};
+      .camera = {{{-2, -4, 2}}, {{1, 0, 0.5}}, {{0, 0, 1}}, {}, 20, true, 3, 1.5, 0}};
   const std::vector<Layer> layers{
       {.type = LayerType::surface,
        .data = DataSpec{"b.stl"},
@@ -74,6 +77,13 @@ TEST(SceneJson, GivesEachKeyItsMember) {
        .regions = {{{1, 2}, {3, 4}, {1, 1, 1}, 0.3}},
        .unit_distance = 0.1,
        .step = 0.02},
+      {.type = LayerType::clip,
+       .zones = {"rotor"},
+       .interpolate = false,
+       .normal = {1, 0, 0},
+       .invert = true},
+      {.type = LayerType::threshold, .field = "T", .between = {300, all_values[1]}},
+      {.type = LayerType::glyphs, .field = "U", .on_plane = true, .count = 9, .scale = 2},
       {.color = {.by_rank = true}, .opacity = 0.5}};
 
   Scene scene = scene_from_json(every_key);
@@ -116,6 +126,9 @@ TEST(SceneJson, SaysWhereItIsWrongAndWhy) {
       {R"("layers": [{}, {"colour": "p"}])",
        "layers[1]: unknown key 'colour'\n  Did you mean 'color'?"},
       {R"("layers": [{}, {"log": true, "log": false}])", "layers[1].log: this key is given twice"},
+      {R"("layers": [{"type": "threshold", "between": [2, 1]}])",
+       "between: no value lies from 2 to 1"},
+      {R"("layers": [{"type": "glyphs", "count": 0}])", "count: must be from 1 to"},
       {R"("layers": [{"type": "slice", "step": 1}])",
        "step: does not apply to a layer of type 'slice'"},
       {R"("layers": [{"type": "slice", "opacity": [[0, 1]]}])", "only a volume has stops"},

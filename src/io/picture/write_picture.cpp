@@ -14,7 +14,8 @@ Format format_of(const std::string& path) {
   const std::string extension = lower_case(std::filesystem::path(path).extension().string());
   if (extension == ".png") return Format::png;
   if (extension == ".jpg" || extension == ".jpeg") return Format::jpeg;
-  fail_usage("cannot write {}: a picture's name must end in .png, .jpg or .jpeg", path);
+  fail_usage("cannot write {}: a picture's name must end in .png, .jpg or .jpeg, a movie's in .mp4",
+             path);
 }
 
 [[noreturn]] void refuse_transparent_jpeg(const std::string& path) {

@@ -1,0 +1,175 @@
+#include "cli/follow.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "cli/interruption.h"
+#include "core/error.h"
+
+namespace weft::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// One of a solver's ranks may still be writing a step when another has begun the next.
+constexpr Clock::duration patience = 2s;
+/// More than this is a fault of the scene, such as a misspelt field, rather than of the steps.
+constexpr int most_broken_in_a_row = 3;
+
+/// All ranks take the same turns: times and errors are agreed, and so is whatever a clock decides.
+class Follower {
+ public:
+  Follower(Job& job, const StepWork& work) : job_(job), work_(work), interruption_(work.finish) {}
+
+  void run() {
+    look();
+    start_as_asked();
+    while (!on_any_rank(interruption_.happened())) {
+      if (take_next()) continue;
+      const std::optional<double>& limit = job_.request().idle_limit;
+      if (limit && on_any_rank(waited() >= *limit * 1s)) break;
+      // A file system that a solver needs is asked less and less often.
+      interruption_.sleep(std::clamp<Clock::duration>(waited() / 10, 50ms, 2s));
+      look_again();
+    }
+  }
+
+  void report() const {
+    if (made_ == 0 && !trouble_.empty()) throw Error(trouble_);
+    if (!listed_)
+      job_.note(trouble_);
+    else if (!trouble_.empty() && next() != times_.end())
+      job_.note(left_out(*next()));
+    if (broken_ > 0) fail("{} of {} steps could not be read", broken_, broken_ + made_);
+    if (made_ == 0) fail("no time step appeared");
+  }
+
+ private:
+  [[nodiscard]] bool on_any_rank(bool mine) const {
+    return job_.ranks().reduce(mine, Communicator::Reduction::max) > 0;
+  }
+  [[nodiscard]] Clock::duration waited() const { return Clock::now() - last_progress_; }
+  [[nodiscard]] std::vector<double>::const_iterator next() const {
+    return std::ranges::upper_bound(times_, done_);
+  }
+
+  [[nodiscard]] std::string left_out(double time) const {
+    return fmt::format("time {} is left out: {}", time, trouble_);
+  }
+
+  void start_as_asked() {
+    const TimeChoice& start = job_.request().scene.time;
+    if (start.kind == TimeChoice::Kind::value)
+      done_ = std::nextafter(start.value, all_values[0]);
+    else if (start.kind == TimeChoice::Kind::last && times_.size() > 1)
+      done_ = times_.end()[-2];
+  }
+
+  /// Whether `work` succeeded.
+  bool attempt(const std::function<void()>& work) {
+    try {
+      work();
+      return true;
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& error) {
+      trouble_ = error.what();
+      return false;
+    }
+  }
+
+  void look() {
+    whole_steps_ = job_->refresh(job_.request().scene).size();
+    times_ = job_->times(job_.request().scene);
+  }
+
+  /// The list of steps may itself be half written.
+  void look_again() {
+    listed_ = attempt([&] { look(); });
+  }
+
+  void make(double time) {
+    if (time == times_.back() && whole_steps_ < times_.size())
+      fail("not all files of time {} are written whole", time);
+    job_.begin(fmt::format("drawing time {}", time));
+    work_.make(time);
+  }
+
+  /// Whether it got past a step.
+  bool take_next() {
+    if (!listed_ || next() == times_.end()) {
+      job_.begin(made_ == 0 ? "waiting for the first step"
+                            : fmt::format("waiting for the step after time {}", done_));
+      return false;
+    }
+    const double time = *next();
+    if (!attempt([&] { make(time); })) return give_up_on(time);
+    work_.keep();
+    ++made_;
+    broken_in_a_row_ = 0;
+    pass(time);
+    return true;
+  }
+
+  bool give_up_on(double time) {
+    look_again();
+    if (!listed_) return false;
+    if (!std::ranges::binary_search(times_, time)) {
+      job_.note(fmt::format("time {} was removed before it could be read", time));
+      pass(time);
+      return true;
+    }
+    job_.begin(
+        fmt::format("waiting for time {}: {}", time, trouble_.substr(0, trouble_.find('\n'))));
+    if (time == times_.back()) return false;
+    if (!overtaken_) overtaken_ = Clock::now();
+    if (!on_any_rank(Clock::now() - *overtaken_ >= patience)) {
+      last_progress_ = Clock::now();  // With later steps there, this is not idling.
+      return false;
+    }
+    if (++broken_in_a_row_ == most_broken_in_a_row) throw Error(trouble_);
+    job_.warn(left_out(time));
+    ++broken_;
+    pass(time);
+    return true;
+  }
+
+  void pass(double time) {
+    done_ = time;
+    trouble_.clear();
+    overtaken_.reset();
+    last_progress_ = Clock::now();
+  }
+
+  Job& job_;
+  const StepWork& work_;
+  Interruption interruption_;
+  std::vector<double> times_;
+  std::size_t whole_steps_ = 0;
+  bool listed_ = true;
+  double done_ = all_values[0];
+  std::string trouble_;                         // why the step after `done_` cannot be had
+  std::optional<Clock::time_point> overtaken_;  // when it first failed with a later one there
+  Clock::time_point last_progress_ = Clock::now();
+  std::size_t made_ = 0;
+  std::size_t broken_ = 0;
+  int broken_in_a_row_ = 0;
+};
+
+}  // namespace
+
+void follow(Job& job, const StepWork& work) {
+  Follower follower(job, work);
+  try {
+    follower.run();
+  } catch (const Error&) {
+    work.finish();
+    throw;
+  }
+  work.finish();
+  follower.report();
+}
+
+}  // namespace weft::cli
