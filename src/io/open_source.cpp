@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "io/demo/demo.h"
+#include "io/foam/open_foam.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/plugin.h"
 #include "io/source.h"
@@ -34,6 +35,7 @@ struct Format {
 };
 
 constexpr Format formats[]{
+    {"OpenFOAM", ".foam .openfoam", open_foam},
     {"NRRD", ".nrrd .nhdr", open_nrrd},
     {"MetaImage", ".mhd .mha", open_metaimage},
     {"NIfTI", ".nii .nii.gz .hdr .hdr.gz .img .img.gz", open_nifti},
@@ -48,7 +50,6 @@ constexpr Format formats[]{
 };
 
 constexpr Format unread_formats[]{
-    {"OpenFOAM cases", ".foam .openfoam"},
     {"unstructured grids", ".vtu .pvtu .ex2 .exo .e .case .cgns .vtkhdf .hdf"},
     {"curvilinear and rectilinear grids", ".vts .pvts .vtr .pvtr"},
     {"collections of VTK files", ".pvd .vtm .pvti .pvtp .series"},
@@ -62,16 +63,8 @@ const Format* format_of(const std::string& path, std::span<const Format> among) 
   return nullptr;
 }
 
-bool is_openfoam_case(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::exists(folder / "system/controlDict", ignored) ||
-         fs::exists(folder / "constant/polyMesh", ignored) ||
-         fs::exists(folder / "processor0/constant", ignored);
-}
-
 Reader reader_for_folder(const std::string& folder) {
-  if (is_openfoam_case(folder))
-    fail("cannot read {}: this version of weft does not read OpenFOAM cases", folder);
+  if (is_openfoam_case(folder)) return open_foam;
   const std::vector<std::string> files = dicom_candidates(folder);
   if (std::ranges::any_of(files, [](const std::string& file) {
         return !is_tiff_name(file) && looks_like_dicom(file);

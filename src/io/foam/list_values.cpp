@@ -1,0 +1,301 @@
+#include <algorithm>
+#include <bit>
+#include <cassert>
+#include <limits>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "io/foam/list.h"
+#include "io/foam/quick_text.h"
+
+namespace weft::foam {
+namespace {
+
+template <class Stored>
+Stored load(const char* bytes, bool swapped) {
+  std::array<char, sizeof(Stored)> copy;
+  std::memcpy(copy.data(), bytes, copy.size());
+  if (swapped) std::ranges::reverse(copy);
+  return std::bit_cast<Stored>(copy);
+}
+
+/// Runs `parse(reader)` on a chunk of text: quickly, and only if that fails with care.
+template <class Parse>
+void parse_chunk(const List& list, std::size_t chunk, Buffer<char>& scratch, const Parse& parse) {
+  const std::uint64_t begin = list.chunks[chunk].offset, end = list.chunks[chunk + 1].offset;
+  try {
+    QuickText quick(list.place.file(), begin, end - begin, scratch);
+    parse(quick);
+    quick.expect_end();
+  } catch (const QuickText::Unusual&) {
+    Scanner careful = list.place.at(begin);
+    parse(careful);
+    if (careful.offset() < end && (careful.peek(), careful.offset() < end))
+      careful.fail_expecting("an item of the list");
+  }
+}
+
+/// Decodes lists of numbers or tuples to T.
+template <class T>
+struct NumberDecoder {
+  const List& list;
+  int width;
+  std::uint64_t limit;  ///< Of labels.
+
+  template <class Reader>
+  void parse(Reader& reader, std::uint64_t items, T* out) const {
+    for (; items > 0; --items) {
+      if constexpr (std::is_integral_v<T>) {
+        *out++ = static_cast<T>(reader.label(limit));
+      } else if (width == 1 && !reader.accept('(')) {
+        *out++ = static_cast<T>(reader.real());
+      } else {  // a spherical tensor is a tuple of one
+        if (width > 1) reader.expect('(');
+        for (int i = 0; i < width; ++i) *out++ = static_cast<T>(reader.real());
+        reader.expect(')');
+      }
+    }
+  }
+
+  template <class Stored>
+  void convert(std::uint64_t offset, std::size_t count, T* out, Buffer<char>& scratch) const {
+    const bool swapped = list.place.format.swapped;
+    const bool as_stored = sizeof(Stored) == sizeof(T) && !swapped &&
+                           std::is_integral_v<Stored> == std::is_integral_v<T>;
+    if (!as_stored && scratch.size() < count * sizeof(Stored))
+      scratch = Buffer<char>(count * sizeof(Stored));
+    char* const bytes = as_stored ? reinterpret_cast<char*>(out) : scratch.data();
+    list.place.file().copy(offset, count * sizeof(Stored), bytes);
+    if (swapped)
+      for (char* at = bytes; at < bytes + count * sizeof(Stored); at += sizeof(Stored))
+        std::reverse(at, at + sizeof(Stored));
+    const auto* const stored = reinterpret_cast<const Stored*>(bytes);
+    if constexpr (std::is_integral_v<T>) check(std::span(stored, count), offset);
+    if (!as_stored) std::copy_n(stored, count, out);
+  }
+
+  template <class Stored>
+  void check(std::span<const Stored> labels, std::uint64_t offset) const {
+    const auto last =
+        static_cast<Stored>(std::min<std::int64_t>(limit - 1, std::numeric_limits<Stored>::max()));
+    const auto is_bad = [last](Stored label) { return (label < 0) | (label > last); };
+    int any_bad = 0;
+    for (const Stored label : labels) any_bad |= is_bad(label);
+    if (!any_bad) return;
+    const std::size_t bad = std::ranges::find_if(labels, is_bad) - labels.begin();
+    list.place.at(offset + bad * sizeof(Stored)).fail_beyond(labels[bad], limit);
+  }
+
+  void decode(std::size_t chunk, T* out, Buffer<char>& scratch) const {
+    const std::uint64_t offset = list.chunks[chunk].offset;
+    const std::uint64_t items =
+        list.chunks[chunk + 1].items_before - list.chunks[chunk].items_before;
+    if (list.form == List::Form::text)
+      return parse_chunk(list, chunk, scratch, [&](auto& reader) { parse(reader, items, out); });
+    const bool wide = list.number_bytes == 8;
+    if (list.type.kind == ItemType::label)
+      return wide ? convert<std::int64_t>(offset, items * width, out, scratch)
+                  : convert<std::int32_t>(offset, items * width, out, scratch);
+    if constexpr (std::is_floating_point_v<T>)
+      return wide ? convert<double>(offset, items * width, out, scratch)
+                  : convert<float>(offset, items * width, out, scratch);
+  }
+
+  void repeat(std::uint64_t items, T* out) const {
+    Scanner value = list.place.at(list.chunks[0].offset);
+    parse(value, 1, out);
+    for (std::uint64_t i = width; i < items * width; ++i) out[i] = out[i - width];
+  }
+
+  void check_type() const {
+    const bool fits = list.type.kind == ItemType::label ||
+                      (list.type.kind == ItemType::scalar && std::is_floating_point_v<T>);
+    if (list.form == List::Form::binary && (!fits || list.type.width != width))
+      list.place.fail("this list's type is not that of the file's class");
+  }
+
+  void read(const Selection& wanted, T* out) const {
+    if (wanted.size() == 0) return;
+    assert(wanted.runs().back().end <= list.size);
+    if (list.form == List::Form::repeated) return repeat(wanted.size(), out);
+    check_type();
+    const auto chunk_after = [&](std::uint64_t item) {
+      return std::ranges::upper_bound(list.chunks, item, {}, &List::Chunk::items_before) -
+             list.chunks.begin();
+    };
+    const std::int64_t first = chunk_after(wanted.runs().front().begin) - 1;
+    const std::int64_t count = chunk_after(wanted.runs().back().end - 1) - first;
+    parallel_for(count, 2, [&](std::int64_t begin, std::int64_t end) {
+      Buffer<char> scratch;
+      for (std::int64_t chunk = first + begin; chunk < first + end; ++chunk)
+        read_from(chunk, wanted, out, scratch);
+    });
+  }
+
+  void read_from(std::size_t chunk, const Selection& wanted, T* out, Buffer<char>& scratch) const {
+    const std::uint64_t begin = list.chunks[chunk].items_before;
+    const std::uint64_t end = list.chunks[chunk + 1].items_before;
+    Buffer<T> all;
+    for (const Selection::Run& run : wanted.runs_meeting(begin, end)) {
+      const std::uint64_t from = std::max(run.begin, begin), to = std::min(run.end, end);
+      T* const place = out + (run.before + from - run.begin) * width;
+      if (from == begin && to == end) return decode(chunk, place, scratch);
+      if (all.empty()) {
+        all = Buffer<T>((end - begin) * width);
+        decode(chunk, all.data(), scratch);
+      }
+      std::copy_n(&all[(from - begin) * width], (to - from) * width, place);
+    }
+  }
+};
+
+/// Decodes lists of faces.
+struct FaceDecoder {
+  const List& list;
+  std::uint64_t limit;
+
+  [[nodiscard]] std::uint64_t faces_before(std::size_t chunk) const {
+    return list.chunks[chunk].items_before;
+  }
+  [[nodiscard]] std::uint64_t corners_before(std::size_t chunk) const {
+    return list.chunks[chunk].numbers_before - faces_before(chunk);
+  }
+
+  /// Before any memory is taken by these counts.
+  void check_counts() const {
+    for (std::size_t chunk = 0; chunk + 1 < list.chunks.size(); ++chunk) {
+      const List::Chunk &here = list.chunks[chunk], &next = list.chunks[chunk + 1];
+      if (next.numbers_before - here.numbers_before < next.items_before - here.items_before)
+        list.place.at(here.offset).fail_expecting("faces such as 3(0 1 2)");
+    }
+  }
+
+  /// `starts` counts from `corner`, the place in `points` where the chunk's first face goes.
+  template <class Reader, class ReadPoint>
+  void parse(Reader& reader, std::size_t chunk, std::uint32_t* starts, std::uint32_t* points,
+             std::uint64_t corner, const ReadPoint& read_point) const {
+    const std::uint64_t end = corner + corners_before(chunk + 1) - corners_before(chunk);
+    for (auto faces = faces_before(chunk + 1) - faces_before(chunk); faces > 0; --faces) {
+      *starts++ = static_cast<std::uint32_t>(corner);
+      std::uint64_t size = reader.label(std::uint64_t{1} << 31);
+      if (size < 3) reader.fail("a face needs 3 points or more");
+      if (size > end - corner) reader.fail("this face has fewer points than it says");
+      reader.expect('(');
+      for (; size > 0; --size) points[corner++] = static_cast<std::uint32_t>(read_point(reader));
+      reader.expect(')');
+    }
+    if (corner != end) reader.fail("the faces before this place are malformed");
+  }
+
+  void decode(std::size_t chunk, std::uint32_t* starts, std::uint32_t* points, std::uint64_t corner,
+              Buffer<char>& scratch) const {
+    if (list.form == List::Form::text)
+      return parse_chunk(list, chunk, scratch, [&](auto& reader) {
+        parse(reader, chunk, starts, points, corner,
+              [limit = limit](auto& in) { return in.label(limit); });
+      });
+    Scanner reader = list.place.at(list.chunks[chunk].offset);
+    parse(reader, chunk, starts, points, corner, [&](Scanner& in) {
+      const std::int64_t point = label_at(in.rest().data(), list.number_bytes, in.format.swapped);
+      if (static_cast<std::uint64_t>(point) >= limit) in.fail_beyond(point, limit);
+      in.skip(list.number_bytes);
+      return point;
+    });
+  }
+
+  [[nodiscard]] Polygons room_for(std::uint64_t faces, std::uint64_t corners) const {
+    check_corner_count(list.place, corners);
+    Polygons polygons{Buffer<std::uint32_t>(faces + 1), Buffer<std::uint32_t>(corners)};
+    polygons.starts[faces] = static_cast<std::uint32_t>(corners);
+    return polygons;
+  }
+
+  [[nodiscard]] Polygons read_all() const {
+    const std::size_t chunks = list.chunks.size() - 1;
+    Polygons all = room_for(list.size, corners_before(chunks));
+    parallel_for(chunks, 2, [&](std::int64_t begin, std::int64_t end) {
+      Buffer<char> scratch;
+      for (std::int64_t chunk = begin; chunk < end; ++chunk)
+        decode(chunk, &all.starts[faces_before(chunk)], all.points.data(), corners_before(chunk),
+               scratch);
+    });
+    return all;
+  }
+
+  /// Each face's size, then its points.
+  [[nodiscard]] std::vector<std::uint32_t> wanted_in(std::size_t chunk,
+                                                     const Selection& wanted) const {
+    const std::uint64_t begin = faces_before(chunk), end = faces_before(chunk + 1);
+    const auto runs = wanted.runs_meeting(begin, end);
+    if (runs.empty()) return {};
+    Polygons all = room_for(end - begin, corners_before(chunk + 1) - corners_before(chunk));
+    Buffer<char> scratch;
+    decode(chunk, all.starts.data(), all.points.data(), 0, scratch);
+    std::vector<std::uint32_t> kept;
+    for (const Selection::Run& run : runs)
+      for (auto face = std::max(run.begin, begin); face < std::min(run.end, end); ++face) {
+        const std::uint32_t from = all.starts[face - begin], to = all.starts[face - begin + 1];
+        kept.push_back(to - from);
+        kept.insert(kept.end(), all.points.data() + from, all.points.data() + to);
+      }
+    return kept;
+  }
+
+  [[nodiscard]] Polygons read_some(const Selection& wanted) const {
+    std::vector<std::vector<std::uint32_t>> kept(list.chunks.size() - 1);
+    parallel_for(kept.size(), 2, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t chunk = begin; chunk < end; ++chunk) kept[chunk] = wanted_in(chunk, wanted);
+    });
+    std::uint64_t numbers = 0;
+    for (const auto& faces : kept) numbers += faces.size();
+    Polygons some = room_for(wanted.size(), numbers - wanted.size());
+    std::uint32_t face = 0, corner = 0;
+    for (const auto& faces : kept)
+      for (std::size_t at = 0; at < faces.size(); at += 1 + faces[at]) {
+        some.starts[face++] = corner;
+        std::copy_n(&faces[at + 1], faces[at], &some.points[corner]);
+        corner += faces[at];
+      }
+    return some;
+  }
+};
+
+}  // namespace
+
+std::int64_t label_at(const char* bytes, int size, bool swapped) {
+  return size == 8 ? load<std::int64_t>(bytes, swapped) : load<std::int32_t>(bytes, swapped);
+}
+
+double scalar_at(const char* bytes, int size, bool swapped) {
+  return size == 8 ? load<double>(bytes, swapped) : load<float>(bytes, swapped);
+}
+
+template <class T>
+void read_reals(const List& list, const Selection& wanted, int width, T* out) {
+  NumberDecoder<T>{list, width, 0}.read(wanted, out);
+}
+template void read_reals(const List&, const Selection&, int, float*);
+template void read_reals(const List&, const Selection&, int, double*);
+
+template <class T>
+Buffer<T> read_labels(const List& list, const Selection& wanted, std::uint64_t limit) {
+  Buffer<T> labels(wanted.size());
+  NumberDecoder<T>{list, 1, limit}.read(wanted, labels.data());
+  return labels;
+}
+template Buffer<std::uint32_t> read_labels(const List&, const Selection&, std::uint64_t);
+template Buffer<std::uint64_t> read_labels(const List&, const Selection&, std::uint64_t);
+
+void check_corner_count(const Scanner& place, std::uint64_t corners) {
+  if (corners > std::numeric_limits<std::uint32_t>::max())
+    place.fail(
+        fmt::format("{} corners of faces are too many for one rank\n  Use more ranks.", corners));
+}
+
+Polygons read_polygons(const List& list, const Selection& wanted, std::uint64_t limit) {
+  const FaceDecoder decoder{list, limit};
+  decoder.check_counts();
+  return wanted.size() == list.size ? decoder.read_all() : decoder.read_some(wanted);
+}
+
+}  // namespace weft::foam

@@ -1,0 +1,116 @@
+#include "io/foam/open_foam.h"
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+
+#include "io/foam/completeness.h"
+#include "io/foam/pieces.h"
+
+namespace weft {
+namespace foam {
+namespace {
+
+class CaseSource : public CellSource {
+ public:
+  explicit CaseSource(std::string folder) : folder_(std::move(folder)) { list_times(); }
+
+  [[nodiscard]] const std::vector<double>& times() const override { return times_; }
+
+  CellHeader header(std::size_t time) override { return describe(time)->header; }
+
+  void refresh() override { list_times(); }
+
+  bool is_complete(std::size_t time) override {
+    if (times_.empty()) return true;
+    const auto [copy, folder] = choose(time);
+    return is_written(*copy, folder);
+  }
+
+  std::unique_ptr<CellPiece> open(const PieceShare& share, std::size_t time) override {
+    return open_piece([this](std::size_t at) { return step(at); }, share, time);
+  }
+
+ private:
+  struct Choice {
+    std::shared_ptr<const CaseCopy> copy;
+    TimeFolder folder;
+  };
+
+  void list_times() {
+    copies_ = copies_in(folder_);
+    std::set<double> all;
+    for (const auto& copy : copies_)
+      for (const TimeFolder& time : copy->times()) all.insert(time.value);
+    times_.assign(all.begin(), all.end());
+    recent_.clear();
+  }
+
+  /// A decomposed copy is quicker to share out, but fields may have been added to another.
+  [[nodiscard]] Choice choose(std::size_t time) const {
+    if (times_.empty()) return {copies_[0], no_time};
+    Choice best;
+    std::set<std::string> best_files;
+    for (const auto& copy : copies_) {
+      const auto folder = std::ranges::find(copy->times(), times_[time], &TimeFolder::value);
+      if (folder == copy->times().end()) continue;
+      std::set<std::string> files = copy->list(0, folder->name).files;
+      if (best.copy && (files == best_files || !std::ranges::includes(files, best_files))) continue;
+      best = {copy, *folder};
+      best_files = std::move(files);
+    }
+    return best;
+  }
+
+  /// Looks at the files afresh.
+  std::shared_ptr<const Step> describe(std::size_t time) {
+    const auto [copy, folder] = choose(time);
+    auto step = std::make_shared<const Step>(describe_step(copy, folder, zone_names_));
+    const std::lock_guard lock(mutex_);
+    recent_.emplace_front(time, step);
+    if (recent_.size() > 4) recent_.pop_back();
+    return step;
+  }
+
+  std::shared_ptr<const Step> step(std::size_t time) {
+    {
+      const std::lock_guard lock(mutex_);
+      for (const auto& [its_time, step] : recent_)
+        if (its_time == time) return step;
+    }
+    return describe(time);
+  }
+
+  std::string folder_;
+  std::vector<std::shared_ptr<const CaseCopy>> copies_;
+  std::vector<double> times_;
+  ZoneNames zone_names_;
+  std::mutex mutex_;
+  std::deque<std::pair<std::size_t, std::shared_ptr<const Step>>> recent_;
+};
+
+}  // namespace
+}  // namespace foam
+
+namespace fs = std::filesystem;
+
+bool is_openfoam_case(const std::string& folder) {
+  std::error_code error;
+  if (fs::exists(folder + "/system/controlDict", error)) return true;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (name == "constant" || name == "processor0" || name.starts_with("processors"))
+      if (entry->is_directory(error)) return true;
+  }
+  return false;
+}
+
+Source open_foam(const DataSpec& spec) {
+  std::error_code ignored;
+  fs::path folder = spec.path;
+  if (!fs::is_directory(folder, ignored) || !folder.has_filename()) folder = folder.parent_path();
+  return std::make_unique<foam::CaseSource>(folder.empty() ? "." : folder.string());
+}
+
+}  // namespace weft
