@@ -58,6 +58,7 @@ class Bench:
     ospray_prefix: Path
     pvbatch: str
     python: str
+    motorbike: Path
 
     @property
     def device(self) -> str:

@@ -14,6 +14,7 @@ import sys
 from pathlib import Path
 
 import cases
+import cell_cases
 import compositing
 from cases import Bench
 from report import HEADING, Row, table_line, write_json
@@ -21,7 +22,7 @@ from weft_program import Weft
 from workloads import UnavailableError
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-CASES = cases.CASES | compositing.CASES
+CASES = cases.CASES | cell_cases.CASES | compositing.CASES
 
 
 def parse_options() -> argparse.Namespace:
@@ -54,6 +55,12 @@ def parse_options() -> argparse.Namespace:
         default="/usr/share/mricron/templates/ch2better.nii.gz",
         help="MRIcron's ch2better.nii.gz (default: that of the package mricron-data)",
     )
+    add(
+        "--motorbike",
+        type=Path,
+        default=BUILD.parent.parent / "shared/data/openfoam/motorBike",
+        help="OpenFOAM's motorBike tutorial, solved (default: that of the reference data)",
+    )
     options = parser.parse_args()
     for pattern in options.cases:
         if not fnmatch.filter(CASES, pattern):
@@ -70,7 +77,7 @@ def parse_options() -> argparse.Namespace:
 def chosen_cases(options: argparse.Namespace) -> list[str]:
     if options.cases:
         return [name for name in CASES if any(fnmatch.fnmatch(name, p) for p in options.cases)]
-    return [name for name in CASES if not (options.quick and name.endswith(("20M", "100M")))]
+    return [name for name in CASES if not (options.quick and name.endswith(("10M", "20M", "100M")))]
 
 
 def gpu_name() -> str:
@@ -98,7 +105,7 @@ def main() -> int:
     for folder in ("data", "pictures"):
         (output / folder).mkdir(parents=True, exist_ok=True)
     weft = Weft(options.weft.resolve(), output / "pictures")
-    peers = (options.brain, options.ospray, options.pvbatch, options.python)
+    peers = (options.brain, options.ospray, options.pvbatch, options.python, options.motorbike)
     setup = describe_setup(options)
     print(", ".join(f"{key}: {value}" for key, value in setup.items()), HEADING, sep="\n\n")
 

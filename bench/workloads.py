@@ -28,15 +28,17 @@ class UnavailableError(Exception):
 
 @dataclass(frozen=True)
 class View:
-    """Looks at a box that starts at the origin, from 2.2 times its longest side."""
+    """Looks at a box that starts at `corner`, from 2.2 times its longest side."""
 
     extent: Triple
     size: tuple[int, int] = (1920, 1080)
     orthographic: bool = False
+    corner: Triple = (0, 0, 0)
 
     @property
     def look_at(self) -> Triple:
-        return (self.extent[0] / 2, self.extent[1] / 2, self.extent[2] / 2)
+        x, y, z = (low + side / 2 for low, side in zip(self.corner, self.extent, strict=True))
+        return (x, y, z)
 
     @property
     def distance(self) -> float:
