@@ -19,6 +19,8 @@ struct BoundaryPatch {
 
   /// Whether the mesh, and not a field, decides what happens there.
   [[nodiscard]] bool is_constraint() const;
+  /// Its faces are also those of a wall, and a cell that had both would not be closed.
+  [[nodiscard]] bool repeats_another() const { return type == "cyclicACMI"; }
 };
 
 [[nodiscard]] std::vector<BoundaryPatch> read_boundary(const CaseCopy& copy, int subdomain,

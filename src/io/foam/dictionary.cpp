@@ -139,17 +139,19 @@ class Parser {
   }
 
   /// A copy of what the macro names, or else an `unknown` token.
-  Entry expand(const Token& macro) {
+  Entry expand(const Token& macro, Patterns patterns = Patterns::ignore) {
     std::string name = macro.text.substr(1);
     if (name.starts_with('{')) return {.tokens = {code(macro, "${{ }}")}};
     for (auto at = name.rfind("${"); at != name.npos; at = name.rfind("${")) {
       const std::size_t size = std::min(name.find('}', at), name.size()) - at;
-      const Entry* inner = look_up(scopes_, std::string_view(name).substr(at + 2, size - 2));
+      const Entry* inner =
+          look_up(scopes_, std::string_view(name).substr(at + 2, size - 2), Patterns::ignore);
       if (!inner || inner->tokens.empty()) break;
       spend(cost_of_a_file + inner->tokens[0].text.size(), macro.place);
       name.replace(at, size + 1, inner->tokens[0].text);
     }
-    const Entry* entry = look_up(scopes_, name);
+    const Entry* entry = look_up(scopes_, name, Patterns::ignore);
+    if (!entry && patterns == Patterns::match) entry = look_up(scopes_, name, patterns);
     if (!entry)
       return {.tokens = {{Token::unknown, excerpt(macro.text) + " is not defined", macro.place}}};
     spend_on_copy(*entry, macro.place);
@@ -182,7 +184,7 @@ class Parser {
     if (key.kind == Token::mark) key.place.fail_expecting("the name of an entry");
     if (starts_with(key, '#')) return follow_directive(key, in);
     if (starts_with(key, '$')) {
-      Entry named = expand(key);
+      Entry named = expand(key, Patterns::match);
       for (Entry& inner : named.entries) put(scope(), std::move(inner));
       if (named.tokens.empty() || in.peek() == ';' || in.peek() == '}') return;
       key.kind = named.tokens[0].kind;

@@ -136,13 +136,18 @@ CellFaces arrange(const std::vector<TouchingFace>& touching, const Polygons& pol
 }  // namespace
 
 MeshShare read_share(const StoredMesh& mesh, int part, int parts) {
-  if (parts == 1) return read_whole(mesh);
+  if (parts == 1 && std::ranges::none_of(mesh.patches, &BoundaryPatch::repeats_another))
+    return read_whole(mesh);
   // The note spares a pass. If it is wrong, the shares are unequal but still cover all cells.
   const std::uint64_t cells =
       mesh.noted_cell_count ? mesh.noted_cell_count : search(mesh, 0, 0).stored_cells;
   const std::uint32_t first = part_start(cells, part, parts);
   const std::uint32_t end = part + 1 < parts ? part_start(cells, part + 1, parts) : no_cell;
-  const Search found = search(mesh, first, end);
+  Search found = search(mesh, first, end);
+  for (const BoundaryPatch& patch : mesh.patches)
+    if (patch.repeats_another())
+      std::erase_if(found.faces,
+                    [&](const auto& face) { return face.face - patch.start < patch.size; });
 
   Selection wanted;
   for (const TouchingFace& face : found.faces) wanted.add(face.face, face.face + 1);
