@@ -38,6 +38,10 @@ struct CellFaces {
 
   [[nodiscard]] std::size_t count() const { return owners.size(); }
   [[nodiscard]] std::size_t inner_count() const { return neighbours.size(); }
+  /// On the host.
+  [[nodiscard]] std::span<const std::uint32_t> points_of(std::size_t face) const {
+    return points.span().subspan(starts[face], starts[face + 1] - starts[face]);
+  }
 
   void move_to(Device device) {
     for (auto* indices : {&starts, &points, &owners, &neighbours}) indices->move_to(device);
@@ -54,6 +58,14 @@ struct CellMesh {
   Affine to_world;
   Buffer<Vec3f> positions;
   CellFaces faces;
+};
+
+/// Tells which points of two shares are one, also where no seam says so: on a baffle, or where
+/// cells touch by a corner.
+struct PointNumbers {
+  Buffer<std::uint64_t> numbers;  ///< For each point; may be empty for a whole piece.
+  bool of_region = false;         ///< They hold in the whole region, not just in the piece.
+  std::size_t unused = 0;         ///< How many of the piece's stored points no share holds.
 };
 
 /// A field on a CellMesh, as float32. What is not known is NaN.

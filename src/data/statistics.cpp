@@ -65,6 +65,36 @@ void add(const Histogram& part, Histogram& sum) {
   sum.jumps += part.jumps;
 }
 
+/// Counts a value, and returns whether it is within the bins and above their low end.
+bool count(double value, Histogram& histogram) {
+  if (!(value >= histogram.low && value <= histogram.high)) return false;
+  const auto bins = static_cast<double>(histogram.counts.size());
+  const double scale = histogram.high > histogram.low ? bins / (histogram.high - histogram.low) : 0;
+  ++histogram.counts[static_cast<int>(std::min(bins - 1, (value - histogram.low) * scale))];
+  if (value < histogram.high) histogram.second_highest = std::max(histogram.second_highest, value);
+  if (value == histogram.low) return false;
+  histogram.second_lowest = std::min(histogram.second_lowest, value);
+  return true;
+}
+
+/// Calls `fill` on this rank's bins unless the range is empty, and sums all ranks'.
+Histogram over_ranks(Communicator& ranks, const ValueRange& range, int bins,
+                     const std::function<void(Histogram&)>& fill) {
+  Histogram result{.counts = std::vector<double>(bins)};
+  if (!range.empty()) {
+    result.low = range.low;
+    result.high = range.high;
+    fill(result);
+  }
+  using Reduction = Communicator::Reduction;
+  ranks.reduce(result.counts, Reduction::sum);
+  result.second_lowest = ranks.reduce(result.second_lowest, Reduction::min);
+  result.second_highest = ranks.reduce(result.second_highest, Reduction::max);
+  for (double* count : {&result.repeats, &result.steps, &result.jumps})
+    *count = ranks.reduce(*count, Reduction::sum);
+  return result;
+}
+
 template <class T>
 void count_samples(const Brick& brick, const Field& field, Histogram& histogram) {
   std::int64_t stride = 1;
@@ -73,8 +103,6 @@ void count_samples(const Brick& brick, const Field& field, Histogram& histogram)
   if (lattice.empty()) return;
 
   const Index3 size = lattice.size();
-  const auto bins = static_cast<double>(histogram.counts.size());
-  const double scale = histogram.high > histogram.low ? bins / (histogram.high - histogram.low) : 0;
   const double slope = field.info.slope;
   const double intercept = field.info.intercept;
   const Box stored = brick.stored_points();
@@ -86,12 +114,7 @@ void count_samples(const Brick& brick, const Field& field, Histogram& histogram)
       const T* values = field.as<T>() + stored.offset(first);
       for (std::int64_t x = 0; x < size.x * stride; x += stride) {
         const auto as_stored = static_cast<double>(values[x]);
-        const double value = as_stored * slope + intercept;
-        if (!(value >= part.low && value <= part.high)) continue;
-        ++part.counts[static_cast<int>(std::min(bins - 1, (value - part.low) * scale))];
-        if (value < part.high) part.second_highest = std::max(part.second_highest, value);
-        if (value == part.low) continue;
-        part.second_lowest = std::min(part.second_lowest, value);
+        if (!count(as_stored * slope + intercept, part)) continue;
         if (first.x + x + 1 == brick.grid.points.x) continue;
         const double change = std::abs(static_cast<double>(values[x + 1]) - as_stored);
         ++(change == 0 ? part.repeats : change <= 1 ? part.steps : part.jumps);
@@ -113,19 +136,30 @@ ValueRange value_range(Communicator& ranks, const Field& field, int component) {
 
 Histogram histogram(Communicator& ranks, const Brick& brick, const Field& field,
                     const ValueRange& range, int bins) {
-  Histogram result{.counts = std::vector<double>(bins)};
-  if (!range.empty()) {
-    result.low = range.low;
-    result.high = range.high;
-    with_type(field.info.type, [&]<class T>(T) { count_samples<T>(brick, field, result); });
+  return over_ranks(ranks, range, bins, [&](Histogram& mine) {
+    with_type(field.info.type, [&]<class T>(T) { count_samples<T>(brick, field, mine); });
+  });
+}
+
+Histogram histogram(Communicator& ranks, const Field& field, const ValueRange& range, int bins) {
+  return over_ranks(ranks, range, bins, [&](Histogram& mine) {
+    // Without a next value to compare with, each counts as a step.
+    for (const float value : std::span(field.as<float>(), field.elements()))
+      mine.steps += count(value, mine);
+  });
+}
+
+void unite(Communicator& ranks, std::span<Bounds> boxes) {
+  std::vector<double> least;
+  for (const Bounds& box : boxes)
+    least.insert(least.end(),
+                 {box.low.x, box.low.y, box.low.z, -box.high.x, -box.high.y, -box.high.z});
+  ranks.reduce(least, Communicator::Reduction::min);
+  const double* at = least.data();
+  for (Bounds& box : boxes) {
+    box = {{at[0], at[1], at[2]}, {-at[3], -at[4], -at[5]}};
+    at += 6;
   }
-  using Reduction = Communicator::Reduction;
-  ranks.reduce(result.counts, Reduction::sum);
-  result.second_lowest = ranks.reduce(result.second_lowest, Reduction::min);
-  result.second_highest = ranks.reduce(result.second_highest, Reduction::max);
-  for (double* count : {&result.repeats, &result.steps, &result.jumps})
-    *count = ranks.reduce(*count, Reduction::sum);
-  return result;
 }
 
 }  // namespace weft

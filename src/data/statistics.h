@@ -14,7 +14,14 @@ struct ValueRange {
   double lowest_positive = infinity;  ///< Where a log scale can start.
 
   [[nodiscard]] bool empty() const { return !(low <= high); }
+  void include(const ValueRange& other) {
+    *this = {std::min(low, other.low), std::max(high, other.high),
+             std::min(lowest_positive, other.lowest_positive)};
+  }
 };
+
+/// Collective. Widens each box to take in the same one of all ranks.
+void unite(Communicator& ranks, std::span<Bounds> boxes);
 
 /// Collective. The field may lie on the host or the GPU, and may be empty on any rank.
 [[nodiscard]] ValueRange value_range(Communicator& ranks, const Field& field, int component);
@@ -37,5 +44,9 @@ struct Histogram {
 /// partition.
 [[nodiscard]] Histogram histogram(Communicator& ranks, const Brick& brick, const Field& field,
                                   const ValueRange& range, int bins);
+
+/// Collective. Of all values of a float32 scalar field on the host, which are in no order.
+[[nodiscard]] Histogram histogram(Communicator& ranks, const Field& field, const ValueRange& range,
+                                  int bins);
 
 }  // namespace weft

@@ -7,10 +7,12 @@ weft_module(extract USES data
     grid_planes.cpp
     grid_probe.cpp
     mesh_surfaces.cpp
+    neighbourhood.cpp
     surface_builder.cpp
   KERNELS
     carry.kernel.cpp
     isosurface_tiles.kernel.cpp
     isosurface_voxels.kernel.cpp
+    neighbourhood.kernel.cpp
     plane.kernel.cpp
 )

@@ -54,14 +54,6 @@ struct PieceShare {
   bool operator==(const PieceShare&) const = default;
 };
 
-/// Tells which points of two shares are one, also where no seam says so: on a baffle, or where
-/// cells touch by a corner.
-struct PointNumbers {
-  Buffer<std::uint64_t> numbers;  ///< For each point; may be empty for a whole piece.
-  bool of_region = false;         ///< They hold in the whole region, not just in the piece.
-  std::size_t unused = 0;         ///< How many of the piece's stored points no share holds.
-};
-
 /// A share's cells, without ghost and blanked cells. It stays valid while the faces' version does.
 class CellPiece {
  public:

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 #include <numeric>
 
 #include "core/error.h"
+#include "data/local_frame.h"
 #include "io/mesh/arrays.h"
 #include "io/mesh/distinct.h"
 #include "io/mesh/triangulator.h"
@@ -28,50 +28,12 @@ void check_corners(const PolygonMesh& mesh, const CornerLists& cells) {
   });
 }
 
-/// The finite points' bounds. Sets `holes` if there are others.
-template <class Real>
-Bounds bounds_of(std::span<const Vector3<Real>> points, bool& holes) {
-  Bounds all;
-  std::mutex mutex;
-  parallel_for(std::ssize(points), 1 << 16, [&](std::int64_t begin, std::int64_t end) {
-    Vec3 low = Bounds().low, high = Bounds().high;
-    std::int64_t finite = 0;
-    for (std::int64_t i = begin; i < end; ++i) {
-      if (!is_finite(points[i])) continue;
-      const Vec3 p = vector_cast<double>(points[i]);
-      low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
-      high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
-      ++finite;
-    }
-    const std::lock_guard lock(mutex);
-    all.include(Bounds{low, high});
-    holes |= finite != end - begin;
-  });
-  return all;
-}
-
-/// A frame in which the data is near the origin and of a size near 1. Its scale is a power of two,
-/// and it shifts only what is further off than its own size, so float32 input loses no bit.
-template <class Real>
-Affine local_frame(const Bounds& bounds, const std::string& path) {
-  if (bounds.empty()) return {};
-  const Vec3 extent = bounds.extent();
-  const double size = std::max({extent.x, extent.y, extent.z});
-  if (!(length(bounds.low) + length(bounds.high) < 1e90) || (size > 0 && size < 1e-90))
-    fail("{} has coordinates beyond 1e90, or a size below 1e-90", path);
-  const double scale = size > 0 ? std::ldexp(1.0, std::ilogb(size)) : 1;
-  Vec3 origin = vector_cast<double>(vector_cast<Real>(bounds.center()));
-  for (int axis = 0; axis < 3; ++axis)
-    if (std::abs(origin[axis]) <= size) origin[axis] = 0;
-  return Affine::scaling({scale, scale, scale}, origin);
-}
-
 /// Scanners mark the holes in a point cloud with NaN, so only a cell makes such a point an error.
 template <class Real>
 void place_vertices(PolygonMesh& from, MeshFile& to) {
   const std::span points(from.coordinates.as<Vector3<Real>>(), from.vertex_count());
   bool holes = false;
-  to.bounds = bounds_of<Real>(points, holes);
+  to.bounds = finite_bounds(from.coordinates, holes);
   if (holes)
     for (const CornerLists* cells : {&from.polylines, &from.polygons, &from.strips, &from.dots})
       for (const std::uint32_t vertex : cells->corners.span())
@@ -80,7 +42,7 @@ void place_vertices(PolygonMesh& from, MeshFile& to) {
                points[vertex].y, points[vertex].z);
 
   Mesh& mesh = to.mesh;
-  mesh.to_world = local_frame<Real>(to.bounds, from.path);
+  mesh.to_world = local_frame(to.bounds, from.coordinates.info.type, from.path);
   const Vec3 origin = mesh.to_world.origin;
   const double shrink = 1 / mesh.to_world.axes.x.x;
   mesh.positions = Buffer<Vec3f>(points.size());

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "data/incidence.h"
+#include "data/shared_points.h"
+#include "extract/neighbourhood_jobs.h"
+
+namespace weft {
+
+/// Works out what depends on the cells around a point, on all ranks. It stays valid while the mesh
+/// keeps its faces. Calls are collective; meshes, values and results lie on `device`.
+class Neighbourhood {
+ public:
+  /// `mesh` is on the host.
+  Neighbourhood(const CellMesh& mesh, SharedPoints shared);
+
+  /// Gives each point the unweighted mean of the finite boundary values around it, or else of the
+  /// cells. All copies of a point get the same bits.
+  [[nodiscard]] Field average(Device device, const CellValues& of_cells);
+
+  /// A value a cell, exact for a linear field. `stored` is a field of up to three components, and
+  /// `at_points` is the field itself or its average. Lengths count in `unit`s of the positions.
+  /// `host` and `mesh` are one mesh.
+  [[nodiscard]] Field derive(Device device, const CellMesh& host, const CellMesh& mesh,
+                             const CellValues& stored, const Field& at_points, Derivative kind,
+                             double unit);
+
+ private:
+  SharedPoints shared_;
+  std::uint32_t cell_count_;
+  Incidence around_;
+};
+
+[[nodiscard]] int components_of(Derivative kind, int of_components);
+
+}  // namespace weft

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/vec.h"
+
+namespace weft {
+
+/// The arrays of an Incidence.
+struct IncidenceArrays {
+  const std::uint32_t *starts, *items;
+};
+
+/// A mesh, with the faces of each cell.
+struct ShapeArrays {
+  const Vec3f* positions;
+  const std::uint32_t *starts, *points, *owners;
+  const std::uint8_t* solid;  ///< Null if all cells are.
+  IncidenceArrays cell_faces;
+  std::uint32_t cell_count, inner_count;
+};
+
+/// An item is a point. Its mean is that of the finite boundary values around it, if there are any,
+/// else that of the cells.
+struct AverageJob {
+  enum class Step {
+    means,   ///< Of all points, from this rank's values alone.
+    sums,    ///< Of the `shared` points.
+    finish,  ///< The means of the `shared` points, from their sums.
+  };
+  /// A sum and a count, of the cells and of the boundary.
+  static constexpr int sums_a_value = 4;
+
+  Step step;
+  IncidenceArrays around;  ///< See around_points().
+  std::uint32_t cell_count;
+  int components;
+  const float* cells;
+  const float* boundary;  ///< May be null.
+  const std::uint32_t* shared;
+  double* sums;
+  float* means;
+};
+
+/// The centroids of the cells, then those of the boundary faces. A face gets NaN unless its value
+/// in `boundary` is finite.
+struct CentroidJob {
+  ShapeArrays shapes;
+  const float* boundary;
+  int components;
+  Vec3f *of_cells, *of_faces;
+};
+
+enum class Derivative { gradient, vorticity, q_criterion };
+
+/// An item is a cell. Each point has a value of up to three components, which holds at its `place`.
+struct DerivativeJob {
+  ShapeArrays shapes;
+  const float* values;
+  const Vec3f* places;
+  int components;
+  double unit;  ///< The length of a unit of the positions.
+  Derivative kind;
+  float* result;
+};
+
+}  // namespace weft
