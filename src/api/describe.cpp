@@ -8,7 +8,6 @@ void describe_grid(const VolumeHeader& header, Description& description) {
   description.format = header.format;
   description.cells = grid.cell_box().count();
   description.points = grid.point_box().count();
-  description.times = header.times;
   description.grid = {{grid.points.x, grid.points.y, grid.points.z},
                       to_array(grid.spacing()),
                       to_array(grid.to_world.origin)};
@@ -21,15 +20,41 @@ void describe_mesh(const MeshData& mesh, Description& description) {
   description.patches = mesh.patch_names();
 }
 
+void describe_cells(CellData& cells, Description& description) {
+  description.format = cells.header().format;
+  description.cells = cells.facts().cells;
+  description.points = cells.count_points();
+  for (const PatchInfo& patch : cells.header().patches) description.patches.push_back(patch.name);
+  description.zones = cells.header().zones;
+}
+
+/// A field that none of the cells has may be a cloud's.
+ValueRange range_of(Library& library, const Scene& scene, const Dataset& data, std::size_t field) {
+  ValueRange range = data.range({field});
+  if (!data.cells) return range;
+  data.cells->forget_fields();
+  if (!range.empty()) return range;
+  CellChoice clouds;
+  for (const PieceInfo& piece : data.cells->header().pieces)
+    if (!piece.counts && piece.own_zone >= 0)
+      clouds.zones.push_back(data.cells->header().zones[piece.own_zone]);
+  if (clouds.zones.empty()) return range;
+  const Dataset others = library.open_cells(scene.data, clouds);
+  others.cells->go_to(time_of(library, scene, 0).value_or(0),
+                      scene.time.kind == TimeChoice::Kind::all);
+  return others.range({field});
+}
+
 }  // namespace
 
 Description describe(Library& library, const DataSpec& spec, TimeChoice time) {
   const Scene scene{spec, time};
-  const Dataset data =
-      place_layers(library, scene, time_of(library, scene, 0), Purpose::extraction)[0].data;
-  Description description;
+  const Dataset data = open_for_fields(library, scene, time_of(library, scene, 0), {});
+  Description description{.times = library.times_of(spec)};
   if (data.grid)
     describe_grid(data.grid->header(), description);
+  else if (data.cells)
+    describe_cells(*data.cells, description);
   else
     describe_mesh(*data.mesh, description);
 
@@ -39,7 +64,7 @@ Description describe(Library& library, const DataSpec& spec, TimeChoice time) {
                           bounds.high.y, bounds.low.z,  bounds.high.z};
   for (std::size_t field = 0; field < data.fields().size(); ++field) {
     const FieldInfo& info = data.fields()[field];
-    const ValueRange range = data.range({field});
+    const ValueRange range = range_of(library, scene, data, field);
     description.fields.push_back(
         {info.name, info.association == Association::cell ? "cell" : "point",
          std::string(name_of(info.type)), info.components,

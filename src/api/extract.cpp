@@ -1,19 +1,33 @@
 #include "api/tasks.h"
 #include "core/error.h"
 #include "data/mesh_sharing.h"
+#include "frame/cell_geometry.h"
+#include "frame/field_lookup.h"
 #include "io/mesh/write_geometry.h"
 
 namespace weft {
 namespace {
 
+/// Not a field that other pieces alone have, nor a point field that would get the name of an
+/// averaged cell field.
+bool is_carried(const Session& session, const PlacedLayer& placed, std::size_t field) {
+  const Dataset& data = placed.data;
+  const bool hidden = find_field(data.fields(), data.fields()[field].name) != field;
+  if (hidden && is_interpolated(placed.layer)) return false;
+  return !value_range(session.ranks, data.cells->values({field}, Device::scalar)->values, magnitude)
+              .empty();
+}
+
 Mesh with_all_fields(const Session& session, const PlacedLayer& placed, LoadedFields& loaded) {
   if (placed.data.mesh)
     return placed.layer.type == LayerType::surface ? copy_of(placed.data.mesh->on(Device::scalar))
                                                    : mesh_lines(placed);
+  const Dataset& data = placed.data;
   std::vector<FieldChoice> fields;
-  for (std::size_t field = 0; field < placed.data.fields().size(); ++field)
-    fields.push_back({field});
-  Mesh mesh = grid_geometry(session, placed, fields, loaded);
+  for (std::size_t field = 0; field < data.fields().size(); ++field)
+    if (!data.cells || is_carried(session, placed, field)) fields.push_back({field});
+  Mesh mesh = data.cells ? cell_geometry(session, placed, fields, Purpose::extraction)
+                         : grid_geometry(session, placed, fields, loaded);
   mesh.move_to(Device::scalar);
   return mesh;
 }

@@ -20,7 +20,7 @@ ProbeResult probe(Library& library, const Scene& scene, const Probe& probe, std:
   const Scene plain{scene.data, scene.time};
   validate(plain);
   ProbeResult result{time_of(library, plain, step)};
-  const Dataset data = place_layers(library, plain, result.time, Purpose::extraction)[0].data;
+  const Dataset data = open_for_fields(library, plain, result.time, probe.fields);
   if (data.mesh)
     fail("{} is a surface mesh, so it has no cells to look into\n  Probe a grid.", data.path());
 
@@ -33,7 +33,8 @@ ProbeResult probe(Library& library, const Scene& scene, const Probe& probe, std:
     }
     const std::size_t field = require_field(data.fields(), name, data.path());
     result.fields.push_back({name, data.fields()[field].components,
-                             data.grid->sample(field, probe.interpolate, points)});
+                             data.grid ? data.grid->sample(field, probe.interpolate, points)
+                                       : data.cells->sample(field, probe.interpolate, points)});
   }
   return result;
 }

@@ -1,6 +1,7 @@
 #include "core/names.h"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 
@@ -28,10 +29,23 @@ std::string suggest(std::string_view name, const std::vector<std::string>& known
   if (known.empty()) return "\n  There are none.";
   if (known.size() == 1) return fmt::format("\n  The only one is '{}'.", known[0]);
   const std::string typed = lower_case(name.substr(0, 100));
-  const auto nearest = std::ranges::min_element(
-      known, {}, [&](const std::string& other) { return edit_distance(typed, lower_case(other)); });
-  return fmt::format("\n  Did you mean '{}'? The choices are: {}.", *nearest,
+  std::vector<std::pair<std::size_t, std::size_t>> nearest;
+  for (std::size_t i = 0; i < known.size(); ++i)
+    nearest.emplace_back(edit_distance(typed, lower_case(known[i])), i);
+  std::ranges::sort(nearest);
+  const auto name_at = [&](std::size_t place) -> const auto& {
+    return known[nearest[place].second];
+  };
+  constexpr std::size_t most_listed = 40;
+  if (known.size() > most_listed)
+    return fmt::format("\n  Did you mean '{}', '{}' or '{}'? There are {} to choose from.",
+                       name_at(0), name_at(1), name_at(2), known.size());
+  return fmt::format("\n  Did you mean '{}'? The choices are: {}.", name_at(0),
                      fmt::join(known, ", "));
+}
+
+bool matches(const std::string& pattern, const std::string& name) {
+  return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 std::string lower_case(std::string_view text) {

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
+#include "data/boundary_survey.h"
+#include "frame/chosen_pieces.h"
 #include "frame/grid_data.h"
 
 namespace weft {
 
-/// Which cells of a source.
-struct CellChoice {
-  std::vector<std::string> zones;  ///< Names or wildcards. Empty is all pieces that count.
-  bool extras = false;             ///< Instead, the pieces that do not count.
-
-  bool operator==(const CellChoice&) const = default;
+/// A source that several choices of cells share.
+struct CellFile {
+  std::string path;
+  std::unique_ptr<CellSource> source;
+  std::mutex reading;
 };
 
 /// Cells of any shape, dealt out to the ranks. Nothing is read or worked out before it is asked
@@ -26,21 +28,13 @@ class CellData {
     std::int64_t cells = 0;
     std::int64_t solid_cells = 0;
     Bounds bounds;
-    /// Whether nearly every cell has two faces on the boundary, as in a two-dimensional flow.
-    bool one_cell_thick = false;
-  };
-  struct PatchFacts {
-    std::int64_t faces = 0;
-    Bounds bounds;
   };
   using Values = std::shared_ptr<const CellValues>;
 
-  CellData(Session& session, std::string path, std::shared_ptr<CellSource> source,
-           CellChoice choice);
+  CellData(Session& session, std::shared_ptr<CellFile> file, CellChoice choice);
   ~CellData();
 
   [[nodiscard]] const std::string& path() const;
-  [[nodiscard]] const std::vector<double>& times() const;
 
   /// Moves to the step nearest to `time` and reads its mesh, unless that is the present one. If
   /// `whole_series`, summaries cover all steps. All that follows needs this first.
@@ -48,8 +42,8 @@ class CellData {
   /// Starts reading, on a thread of its own, what the step nearest to `time` has for the fields
   /// now in use, and returns at once. Not collective. Errors are left for go_to() to find.
   void read_ahead(double time);
-  /// Looks for steps that have appeared, and forgets the present one's fields. go_to() must follow.
-  void refresh();
+  /// Forgets the steps, before the source numbers them anew. Not collective; go_to() must follow.
+  void forget_steps();
   /// From now on, summaries stay what they last were, at any time, once they span two values.
   void hold();
 
@@ -66,7 +60,7 @@ class CellData {
   [[nodiscard]] Values values(const FieldChoice& choice, Device device);
   /// All components on the points. A cell field is averaged, to the same bits on all ranks.
   [[nodiscard]] Values point_values(std::size_t field, Device device);
-  /// Of the choice's point scalars, at the points, in the frame of the mesh's positions.
+  /// Of the choice's point scalars, at the points, in the data's own units.
   [[nodiscard]] Values point_gradients(const FieldChoice& choice, Device device);
   /// Frees the fields that have been read. Not collective.
   void forget_fields();
@@ -74,12 +68,14 @@ class CellData {
   /// For each boundary face: 1 if it is a seam, and the cell beyond it is `marked`. On the host.
   [[nodiscard]] Buffer<std::uint8_t> marked_beyond_seams(const Buffer<std::uint8_t>& marked);
 
+  /// Of the values as stored, without those of the boundary.
   [[nodiscard]] ValueRange range(const FieldChoice& choice);
-  /// Of one value a cell, or a point if the field is stored so; for a whole series, at the first
-  /// step that was asked about.
+  /// Of one value a cell, or a point if the field is stored so; for a whole series, at its last
+  /// step.
   [[nodiscard]] Histogram histogram(const FieldChoice& choice, const ValueRange& range, int bins);
-  /// For each patch of the header.
-  [[nodiscard]] std::vector<PatchFacts> patch_facts();
+  [[nodiscard]] const BoundarySurvey& survey();
+  /// For a whole series, of all its steps together.
+  [[nodiscard]] Bounds lasting_bounds();
   /// As the undivided mesh has them; pieces that do not know their seams each count their own.
   [[nodiscard]] std::int64_t count_points();
 

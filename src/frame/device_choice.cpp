@@ -17,6 +17,8 @@ constexpr double upload_bytes_per_second = 10e9;
 constexpr double samples_per_core_second = 200e6;
 constexpr double triangles_per_core_second = 100e6;
 constexpr double voxels_per_core_second = 1e9;
+constexpr double cells_per_core_second = 100e6;
+constexpr double bytes_per_cell = 200;
 constexpr double frame_bytes_per_pixel = 64;
 
 }  // namespace
@@ -31,6 +33,15 @@ Workload workload_of(const Session& session, std::span<const PlacedLayer> layers
       const double triangles = static_cast<double>(placed.data.mesh->facts().primitives) * share;
       work.cpu_seconds += frames * triangles / triangles_per_core_second;
       work.bytes += 48 * triangles;
+      continue;
+    }
+    if (placed.data.cells) {
+      const auto cells = static_cast<double>(placed.data.cells->facts().cells);
+      work.bytes += share * cells * bytes_per_cell;
+      work.cpu_seconds += share * cells / cells_per_core_second;
+      if (placed.layer.type == LayerType::volume)
+        work.cpu_seconds +=
+            frames * share * pixel_samples * std::cbrt(cells) / samples_per_core_second;
       continue;
     }
     const Grid& grid = placed.data.grid->header().grid;

@@ -27,12 +27,32 @@ std::size_t require_field(std::span<const FieldInfo> fields, const std::string& 
   fail("{} has no field '{}'{}", path, name, suggest(name, names));
 }
 
+std::size_t require_vectors(std::span<const FieldInfo> fields, const std::string& name,
+                            const std::string& path) {
+  const auto first = std::ranges::find(fields, 3, &FieldInfo::components);
+  if (name.empty() && first == fields.end()) fail("{} has no vector field", path);
+  const std::size_t field = require_field(fields, name.empty() ? first->name : name, path);
+  if (fields[field].components != 3) fail("'{}' of {} is not a vector field", name, path);
+  return field;
+}
+
 int require_component(const FieldInfo& field, std::optional<int> component,
                       const std::string& path) {
   if (component && *component >= field.components)
     fail("field '{}' of {} has no component {}\n  It has {}, counted from 0.", field.name, path,
          *component, field.components);
   return component && field.components > 1 ? *component : magnitude;
+}
+
+std::optional<DerivedName> parse_derived(const std::string& name) {
+  constexpr std::pair<std::string_view, Derivative> functions[]{
+      {"grad(", Derivative::gradient},
+      {"vorticity(", Derivative::vorticity},
+      {"Q(", Derivative::q_criterion}};
+  for (const auto& [start, kind] : functions)
+    if (name.size() > start.size() + 1 && name.starts_with(start) && name.ends_with(')'))
+      return DerivedName{kind, name.substr(start.size(), name.size() - start.size() - 1)};
+  return std::nullopt;
 }
 
 std::string title_of(const FieldInfo& field, int component) {

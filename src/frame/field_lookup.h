@@ -5,6 +5,7 @@
 #include <string>
 
 #include "data/field.h"
+#include "extract/neighbourhood_jobs.h"
 
 namespace weft {
 
@@ -16,9 +17,21 @@ namespace weft {
 [[nodiscard]] std::size_t require_field(std::span<const FieldInfo> fields, const std::string& name,
                                         const std::string& path);
 
+/// The same for a field of three components.
+[[nodiscard]] std::size_t require_vectors(std::span<const FieldInfo> fields,
+                                          const std::string& name, const std::string& path);
+
 /// `magnitude` unless one component of a vector field is asked for. Throws if it has no such one.
 [[nodiscard]] int require_component(const FieldInfo& field, std::optional<int> component,
                                     const std::string& path);
+
+struct DerivedName {
+  Derivative kind;
+  std::string of;
+};
+
+/// For a name such as "grad(p)", "vorticity(U)" or "Q(U)".
+[[nodiscard]] std::optional<DerivedName> parse_derived(const std::string& name);
 
 /// For a legend.
 [[nodiscard]] std::string title_of(const FieldInfo& field, int component);

@@ -10,19 +10,16 @@
 namespace weft {
 namespace {
 
-Vec3 slice_origin(const PlacedLayer& placed) {
-  return placed.layer.origin ? to_vec(*placed.layer.origin) : placed.data.bounds().center();
-}
-
 std::string why_empty(const PlacedLayer& placed) {
   const Dataset& data = placed.data;
-  if (placed.layer.type == LayerType::isosurface) {
+  if (placed.layer.type == LayerType::isosurface || placed.layer.type == LayerType::threshold) {
     const FieldChoice shown = shown_field(placed);
     const ValueRange range = data.range(shown);
     return fmt::format("'{}' runs from {:.6g} to {:.6g}", data.fields()[shown.field].name,
                        range.low, range.high);
   }
   const auto [low, high] = data.bounds();
+  if (!placed.patches.empty()) return "its patches have no faces";
   if (placed.layer.type == LayerType::surface || data.bounds().empty())
     return data.path() + " has nothing to draw";
   return fmt::format("the data lies between {:.6g},{:.6g},{:.6g} and {:.6g},{:.6g},{:.6g}", low.x,
@@ -38,9 +35,10 @@ FieldChoice shown_field(const PlacedLayer& placed) {
   const bool colored_by_field =
       !coloring.empty() && (find_field(fields, coloring) || !named_color(coloring));
   const bool is_volume = layer.type == LayerType::volume;
-  const std::size_t field = require_field(
-      fields, is_volume && colored_by_field && layer.field.empty() ? coloring : layer.field,
-      placed.data.path());
+  const std::string& name =
+      is_volume && colored_by_field && layer.field.empty() ? coloring : layer.field;
+  const std::size_t field = (layer.type == LayerType::glyphs ? require_vectors : require_field)(
+      fields, name, placed.data.path());
   const bool colored_by_other =
       colored_by_field && require_field(fields, coloring, placed.data.path()) != field;
   if (is_volume && colored_by_other)
@@ -52,10 +50,24 @@ FieldChoice shown_field(const PlacedLayer& placed) {
   return {field, require_component(fields[field], component, placed.data.path()), true};
 }
 
-ValueClasses classes_of(GridData& grid, const FieldChoice& choice) {
-  return classify_values(grid.range(choice), [&](const ValueRange& range, int bins) {
-    return grid.histogram(choice, range, bins);
+ValueClasses classes_of(const Dataset& data, const FieldChoice& choice) {
+  return classify_values(data.range(choice), [&](const ValueRange& range, int bins) {
+    return data.grid ? data.grid->histogram(choice, range, bins)
+                     : data.cells->histogram(choice, range, bins);
   });
+}
+
+Vec3 origin_of(const PlacedLayer& placed) {
+  return placed.layer.origin ? to_vec(*placed.layer.origin) : placed.data.bounds().center();
+}
+
+std::vector<double> isovalues(const Session& session, const PlacedLayer& placed) {
+  if (!placed.layer.values.empty()) return placed.layer.values;
+  const FieldChoice shown = shown_field(placed);
+  const double value = telling_value(classes_of(placed.data, shown));
+  session.note(
+      fmt::format("isosurface at {} = {:.6g}", placed.data.fields()[shown.field].name, value));
+  return {value};
 }
 
 Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
@@ -72,17 +84,10 @@ Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
 
   if (layer.type == LayerType::surface) return grid_boundary(device, brick, fields);
   if (layer.type == LayerType::slice)
-    return grid_slice(device, brick, slice_origin(placed), to_vec(layer.normal), fields);
+    return grid_slice(device, brick, origin_of(placed), to_vec(layer.normal), fields);
 
-  const FieldChoice shown = shown_field(placed);
-  const Field* scalars = load(shown);
-  std::vector<double> values = layer.values;
-  if (values.empty()) {
-    values = {telling_value(classes_of(grid, shown))};
-    session.note(fmt::format("isosurface at {} = {:.6g}", placed.data.fields()[shown.field].name,
-                             values[0]));
-  }
-  return grid_isosurface(device, brick, *scalars, values, fields);
+  const Field* scalars = load(shown_field(placed));
+  return grid_isosurface(device, brick, *scalars, isovalues(session, placed), fields);
 }
 
 Mesh mesh_lines(const PlacedLayer& placed) {
@@ -90,7 +95,7 @@ Mesh mesh_lines(const PlacedLayer& placed) {
   MeshData& data = *placed.data.mesh;
   const Mesh& mesh = data.on(Device::scalar);
   if (layer.type == LayerType::slice)
-    return mesh_slice(mesh, slice_origin(placed), to_vec(layer.normal));
+    return mesh_slice(mesh, origin_of(placed), to_vec(layer.normal));
 
   const FieldChoice shown = shown_field(placed);
   const Field& field = mesh.fields[shown.field];

@@ -5,11 +5,17 @@
 
 namespace weft {
 
-/// The field that an isosurface or volume layer shows.
+/// The field that an isosurface, volume, threshold or glyph layer shows.
 [[nodiscard]] FieldChoice shown_field(const PlacedLayer& placed);
 
-/// Collective.
-[[nodiscard]] ValueClasses classes_of(GridData& grid, const FieldChoice& choice);
+/// Not for meshes. Collective.
+[[nodiscard]] ValueClasses classes_of(const Dataset& data, const FieldChoice& choice);
+
+/// A point in the layer's plane.
+[[nodiscard]] Vec3 origin_of(const PlacedLayer& placed);
+
+/// Those given, or a telling one. Not for meshes. Collective.
+[[nodiscard]] std::vector<double> isovalues(const Session& session, const PlacedLayer& placed);
 
 /// Values that a layer was built from. Holding them spares the next layer the reading.
 using LoadedFields = std::vector<std::shared_ptr<LoadedField>>;

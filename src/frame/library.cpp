@@ -3,8 +3,30 @@
 #include <algorithm>
 
 #include "core/trace.h"
+#include "frame/grid_cells.h"
 
 namespace weft {
+
+const std::string& Dataset::path() const {
+  return grid ? grid->path() : cells ? cells->path() : mesh->path();
+}
+
+const std::vector<FieldInfo>& Dataset::fields() const {
+  return grid ? grid->header().fields : cells ? cells->fields() : mesh->fields();
+}
+
+ValueRange Dataset::range(const FieldChoice& choice) const {
+  if (mesh) return mesh->range(choice.field, choice.component);
+  return grid ? grid->range(choice) : cells->range(choice);
+}
+
+Stance Dataset::stance() const {
+  return grid ? grid->header().stance : cells ? cells->header().stance : mesh->facts().stance;
+}
+
+Bounds Dataset::bounds() const {
+  return grid ? grid->header().grid.bounds() : cells ? cells->facts().bounds : mesh->facts().bounds;
+}
 
 Library::File& Library::file_for(const DataSpec& spec) {
   const auto known = std::ranges::find(files_, spec, &File::spec);
@@ -17,15 +39,18 @@ Library::File& Library::file_for(const DataSpec& spec) {
   File file{spec};
   if (auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source))
     file.grid = std::make_shared<GridData>(session_, spec.path, std::move(*volume));
+  else if (auto* cells = std::get_if<std::unique_ptr<CellSource>>(&source))
+    file.cell_file.reset(new CellFile{spec.path, std::move(*cells)});
   else
     file.mesh_source = std::get<MeshSource>(source);
   session_.load_ms += span.milliseconds();
   return files_.emplace_back(std::move(file));
 }
 
-Dataset Library::open(const DataSpec& spec, const MeshChoice& choice) {
+Dataset Library::open(const DataSpec& spec, const MeshChoice& choice, const CellChoice& cells) {
   File& file = file_for(spec);
   if (file.grid) return {.grid = file.grid};
+  if (file.cell_file) return open_cells(spec, cells);
   for (const auto& [other, mesh] : file.meshes)
     if (other == choice) return {.mesh = mesh};
   auto mesh = std::make_shared<MeshData>(session_, spec.path, file.mesh_source, choice);
@@ -33,31 +58,68 @@ Dataset Library::open(const DataSpec& spec, const MeshChoice& choice) {
   return {.mesh = mesh};
 }
 
+Dataset Library::open_cells(const DataSpec& spec, const CellChoice& choice) {
+  File& file = file_for(spec);
+  for (const auto& [other, cells] : file.cells)
+    if (other == choice) return {.cells = cells};
+  if (!file.cell_file) {
+    auto source = cells_of_grid(spec, session_.ranks.size());
+    session_.ranks.check_in();
+    file.cell_file.reset(new CellFile{spec.path, std::move(source)});
+  }
+  file.cells.emplace_back(choice, std::make_shared<CellData>(session_, file.cell_file, choice));
+  return {.cells = file.cells.back().second};
+}
+
 std::vector<double> Library::times_of(const DataSpec& spec) {
   const File& file = file_for(spec);
-  return file.grid ? file.grid->header().times : std::vector<double>();
+  if (file.grid) return file.grid->header().times;
+  return file.cell_file ? file.cell_file->source->times() : std::vector<double>();
 }
 
 void Library::read_ahead(double time) {
-  for (File& file : files_)
-    if (file.grid) file.grid->read_ahead(time);
+  for (const File& file : files_) {
+    if (file.grid.use_count() > 1) file.grid->read_ahead(time);
+    for (const auto& [choice, cells] : file.cells) cells->read_ahead(time);
+  }
 }
 
 void Library::refresh() {
-  for (File& file : files_)
+  for (File& file : files_) {
+    for (const auto& [choice, cells] : file.cells) cells->forget_steps();
     if (file.grid) file.grid->refresh(file.spec);
+    if (file.cell_file) file.cell_file->source->refresh();
+  }
+}
+
+bool Library::newest_is_complete() {
+  const auto complete = [](const File& file) {
+    if (!file.cell_file) return true;
+    const std::lock_guard lock(file.cell_file->reading);
+    CellSource& source = *file.cell_file->source;
+    return source.times().empty() || source.is_complete(source.times().size() - 1);
+  };
+  Communicator& ranks = session_.ranks;
+  return ranks.reduce(!ranks.is_root() || std::ranges::all_of(files_, complete),
+                      Communicator::Reduction::min) > 0;
 }
 
 void Library::hold() {
-  for (File& file : files_)
+  for (const File& file : files_) {
     if (file.grid) file.grid->hold();
+    for (const auto& [choice, cells] : file.cells) cells->hold();
+  }
 }
 
 void Library::close_unused() {
-  for (File& file : files_)
-    file.meshes.remove_if([](const auto& entry) { return entry.second.use_count() == 1; });
-  files_.remove_if(
-      [](const File& file) { return file.grid.use_count() <= 1 && file.meshes.empty(); });
+  const auto unused = [](const auto& entry) { return entry.second.use_count() == 1; };
+  for (File& file : files_) {
+    file.meshes.remove_if(unused);
+    file.cells.remove_if(unused);
+  }
+  files_.remove_if([](const File& file) {
+    return file.grid.use_count() <= 1 && file.meshes.empty() && file.cells.empty();
+  });
 }
 
 }  // namespace weft

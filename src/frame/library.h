@@ -15,20 +15,12 @@ struct Dataset {
   std::shared_ptr<MeshData> mesh;
   std::shared_ptr<CellData> cells;
 
-  [[nodiscard]] const std::string& path() const { return grid ? grid->path() : mesh->path(); }
-  [[nodiscard]] const std::vector<FieldInfo>& fields() const {
-    return grid ? grid->header().fields : mesh->fields();
-  }
+  [[nodiscard]] const std::string& path() const;
+  [[nodiscard]] const std::vector<FieldInfo>& fields() const;
   /// Collective.
-  [[nodiscard]] ValueRange range(const FieldChoice& choice) const {
-    return grid ? grid->range(choice) : mesh->range(choice.field, choice.component);
-  }
-  [[nodiscard]] Stance stance() const {
-    return grid ? grid->header().stance : mesh->facts().stance;
-  }
-  [[nodiscard]] Bounds bounds() const {
-    return grid ? grid->header().grid.bounds() : mesh->facts().bounds;
-  }
+  [[nodiscard]] ValueRange range(const FieldChoice& choice) const;
+  [[nodiscard]] Stance stance() const;
+  [[nodiscard]] Bounds bounds() const;
 };
 
 /// Opens each file once, however many layers and scenes use it. Calls are collective.
@@ -36,8 +28,11 @@ class Library {
  public:
   explicit Library(Session& session) : session_(session) {}
 
-  /// A mesh is loaded now; a grid's values only when asked for.
-  [[nodiscard]] Dataset open(const DataSpec& spec, const MeshChoice& choice);
+  /// A mesh is loaded now; a grid's values and cells only when asked for.
+  [[nodiscard]] Dataset open(const DataSpec& spec, const MeshChoice& choice,
+                             const CellChoice& cells = {});
+  /// Of a file that is not a mesh. A regular grid is taken as cells of any shape.
+  [[nodiscard]] Dataset open_cells(const DataSpec& spec, const CellChoice& choice);
   /// Empty for a mesh, which is not loaded for this.
   [[nodiscard]] std::vector<double> times_of(const DataSpec& spec);
 
@@ -45,6 +40,8 @@ class Library {
   void read_ahead(double time);
   void refresh();
   void hold();
+  /// False while a solver seems to be still writing the last time.
+  [[nodiscard]] bool newest_is_complete();
 
   /// Closes the files that nobody else holds.
   void close_unused();
@@ -55,6 +52,8 @@ class Library {
     std::shared_ptr<GridData> grid;
     MeshSource mesh_source;
     std::list<std::pair<MeshChoice, std::shared_ptr<MeshData>>> meshes;
+    std::shared_ptr<CellFile> cell_file;
+    std::list<std::pair<CellChoice, std::shared_ptr<CellData>>> cells;
   };
   File& file_for(const DataSpec& spec);
 

@@ -1,7 +1,5 @@
 #include "frame/mesh_data.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <sstream>
 
@@ -13,10 +11,6 @@
 
 namespace weft {
 namespace {
-
-bool matches(const std::string& pattern, const std::string& name) {
-  return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-}
 
 std::vector<std::string> names_of(const std::vector<Patch>& patches) {
   std::vector<std::string> names;

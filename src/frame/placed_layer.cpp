@@ -4,6 +4,8 @@
 #include <set>
 
 #include "core/error.h"
+#include "frame/cell_layers.h"
+#include "frame/field_lookup.h"
 
 namespace weft {
 namespace {
@@ -19,25 +21,87 @@ bool is_sheet(const Grid& grid) {
   return points[0] == 2 && points[1] > 8;
 }
 
+bool needs_cells(const Layer& layer) {
+  return layer.type == LayerType::clip || layer.type == LayerType::threshold ||
+         layer.type == LayerType::glyphs;
+}
+
+void go_to(const Dataset& data, const Scene& scene, std::optional<double> time) {
+  const bool whole_series = scene.time.kind == TimeChoice::Kind::all;
+  if (data.grid) data.grid->go_to(time.value_or(0), whole_series);
+  if (data.cells) data.cells->go_to(time.value_or(0), whole_series);
+}
+
+Dataset open_data(Library& library, const Scene& scene, const Layer& layer,
+                  std::optional<double> time, std::span<const std::string> fields,
+                  Purpose purpose) {
+  const DataSpec& spec = layer.data ? *layer.data : scene.data;
+  Dataset data = library.open(spec, {layer.patches, purpose == Purpose::drawing}, {layer.zones});
+  if (!data.cells && !layer.zones.empty())
+    fail("{} has no zone '{}'\n  It has none.", data.path(), layer.zones[0]);
+  const auto is_derived = [&](const std::string& name) {
+    return parse_derived(name) && !find_field(data.fields(), name);
+  };
+  if (!data.cells && (needs_cells(layer) || std::ranges::any_of(fields, is_derived))) {
+    if (data.mesh)
+      fail("{} is a surface mesh, and clips, thresholds, glyphs and derived fields need a grid",
+           data.path());
+    data = library.open_cells(spec, {});
+  }
+  go_to(data, scene, time);
+  return data;
+}
+
+/// Some formats keep patches apart from the cells, as pieces that do not count.
+bool has_patches_elsewhere(const PlacedLayer& placed) {
+  const auto is_extra = [](const PieceInfo& piece) { return !piece.counts && !piece.fleeting; };
+  return !placed.patches.empty() && placed.layer.zones.empty() &&
+         std::ranges::any_of(placed.data.cells->header().pieces, is_extra) &&
+         shown_bounds(placed).empty();
+}
+
+PlacedLayer place(Library& library, const Scene& scene, const Layer& layer,
+                  std::optional<double> time, Purpose purpose) {
+  const std::array fields{layer.field, layer.color.field};
+  PlacedLayer placed{.layer = layer,
+                     .data = open_data(library, scene, layer, time, fields, purpose),
+                     .placement = Affine::from_rows(layer.transform)};
+  Dataset& data = placed.data;
+  for (const std::string& pattern : layer.patches)
+    if (data.grid && pattern != "*")
+      fail("{} has no patch '{}'\n  A regular grid has no patches.", data.path(), pattern);
+  if (!data.cells) return placed;
+  placed.patches = patches_named(layer.patches, *data.cells);
+  if (has_patches_elsewhere(placed)) {
+    data = library.open_cells(layer.data.value_or(scene.data), {.extras = true});
+    go_to(data, scene, time);
+  }
+  for (const std::string& name : fields) data.cells->offer(name);
+  return placed;
+}
+
+/// Cells that are to be drawn, and not as a volume, stay `automatic`.
 void settle_type(PlacedLayer& placed, Purpose purpose) {
   Layer& layer = placed.layer;
   const Dataset& data = placed.data;
-  const bool has_volume = data.grid && !data.grid->header().grid.flat();
+  const bool has_volume = data.cells ? data.cells->facts().solid_cells > 0
+                                     : data.grid && !data.grid->header().grid.flat();
   const bool styled_as_surface = layer.edges || layer.representation != Representation::surface;
   if (layer.type == LayerType::automatic) {
     const bool styled_as_volume = !layer.opacities.empty() || !layer.regions.empty();
     const bool as_volume = has_volume && purpose == Purpose::drawing && !styled_as_surface &&
                            !data.fields().empty() &&
-                           (styled_as_volume || !is_sheet(data.grid->header().grid));
-    layer.type =
-        as_volume || layer.mode == VolumeMode::maximum ? LayerType::volume : LayerType::surface;
+                           (styled_as_volume || (data.grid && !is_sheet(data.grid->header().grid)));
+    if (as_volume || layer.mode == VolumeMode::maximum)
+      layer.type = LayerType::volume;
+    else if (!data.cells || purpose != Purpose::drawing)
+      layer.type = LayerType::surface;
   }
   if (layer.type == LayerType::volume && !has_volume)
     fail("{} is {}, so it has no volume to render\n  Draw it as a surface.", data.path(),
-         data.grid ? "a flat image" : "a mesh");
-  for (const std::string& pattern : layer.patches)
-    if (data.grid && pattern != "*")
-      fail("{} has no patch '{}'\n  A regular grid has no patches.", data.path(), pattern);
+         data.grid    ? "a flat image"
+         : data.cells ? "without solid cells"
+                      : "a mesh");
 }
 
 }  // namespace
@@ -64,18 +128,26 @@ std::optional<double> time_of(Library& library, const Scene& scene, std::size_t 
   return times[step];
 }
 
+Dataset open_for_fields(Library& library, const Scene& scene, std::optional<double> time,
+                        std::span<const std::string> fields) {
+  Dataset data = open_data(library, scene, {}, time, fields, Purpose::extraction);
+  if (data.cells)
+    for (const std::string& name : fields) data.cells->offer(name);
+  return data;
+}
+
 std::vector<PlacedLayer> place_layers(Library& library, const Scene& scene,
                                       std::optional<double> time, Purpose purpose) {
-  std::vector<PlacedLayer> placed;
+  std::vector<PlacedLayer> all;
   for (const Layer& layer : layers_of(scene)) {
-    const MeshChoice choice{layer.patches, purpose == Purpose::drawing};
-    placed.push_back({layer, library.open(layer.data.value_or(scene.data), choice),
-                      Affine::from_rows(layer.transform)});
-    settle_type(placed.back(), purpose);
-    if (const auto& grid = placed.back().data.grid)
-      grid->go_to(time.value_or(0), scene.time.kind == TimeChoice::Kind::all);
+    PlacedLayer placed = place(library, scene, layer, time, purpose);
+    settle_type(placed, purpose);
+    if (placed.layer.type == LayerType::automatic)
+      std::ranges::move(telling_layers(std::move(placed)), std::back_inserter(all));
+    else
+      all.push_back(std::move(placed));
   }
-  return placed;
+  return all;
 }
 
 }  // namespace weft

@@ -10,6 +10,7 @@ struct PlacedLayer {
   Layer layer;
   Dataset data;
   Affine placement;
+  std::vector<int> patches;  ///< Of cells: the chosen ones, or none for the whole boundary.
 };
 
 enum class Purpose { drawing, extraction };
@@ -19,6 +20,12 @@ enum class Purpose { drawing, extraction };
 
 /// The time that the scene, or step `step` of a whole series, stands for, if its data has times.
 [[nodiscard]] std::optional<double> time_of(Library& library, const Scene& scene, std::size_t step);
+
+/// Opens the data at the scene's `time`, with those of `fields` that are derived on offer. A
+/// regular grid is taken as cells if there are any. Collective.
+[[nodiscard]] Dataset open_for_fields(Library& library, const Scene& scene,
+                                      std::optional<double> time,
+                                      std::span<const std::string> fields);
 
 /// Opens the scene's data at `time`. Collective.
 [[nodiscard]] std::vector<PlacedLayer> place_layers(Library& library, const Scene& scene,

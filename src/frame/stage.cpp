@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/trace.h"
+#include "frame/cell_layers.h"
 
 namespace weft {
 namespace {
@@ -13,10 +14,16 @@ std::optional<Vec3> plane_normal(const PlacedLayer& placed) {
     return normalized((placed.placement * map).for_normals().vector(normal));
   };
   const auto& grid = placed.data.grid;
-  if (placed.layer.type == LayerType::slice && !(grid && grid->header().grid.flat()))
-    return placed_normal({}, to_vec(placed.layer.normal));
+  const Layer& layer = placed.layer;
+  if ((layer.type == LayerType::slice && !(grid && grid->header().grid.flat())) ||
+      (layer.type == LayerType::glyphs && layer.on_plane))
+    return placed_normal({}, to_vec(layer.normal));
+  // The isosurfaces of a sheet stand upright on it.
+  if (const auto& cells = placed.data.cells;
+      cells && placed.patches.empty() && layer.type != LayerType::isosurface)
+    if (const auto thin = cells->survey().thin_axis) return placed_normal({}, Affine{}.axes[*thin]);
   const Affine frame = grid ? grid->header().grid.to_world : Affine{};
-  Vec3 extent = (grid ? grid->header().grid.index_bounds() : placed.data.bounds()).extent();
+  Vec3 extent = (grid ? grid->header().grid.index_bounds() : shown_bounds(placed)).extent();
   for (int axis = 0; axis < 3; ++axis) extent[axis] *= length(frame.axes[axis]);
   const double thin = grid ? 0.05 : 1e-3;
   for (int axis = 2; axis >= 0; --axis)
@@ -25,12 +32,37 @@ std::optional<Vec3> plane_normal(const PlacedLayer& placed) {
   return std::nullopt;
 }
 
+/// Of all steps, if the layer is part of a film.
+Bounds lasting_bounds(const PlacedLayer& placed) {
+  const Dataset& data = placed.data;
+  return data.cells ? data.cells->lasting_bounds() : data.bounds();
+}
+
+/// A clip is seen from the side that it has opened.
+Stance stance_of(const PlacedLayer& placed) {
+  Stance stance = placed.data.stance();
+  const Layer& layer = placed.layer;
+  if (layer.type != LayerType::clip) return stance;
+  const Vec3 opened = normalized(placed.placement.for_normals().vector(to_vec(layer.normal)));
+  if (std::abs(dot(opened, stance.up)) < 0.8) stance.front = layer.invert ? -opened : opened;
+  return stance;
+}
+
+/// Adds a body's outline, and room for the flow around it.
+void add_surroundings(std::span<const Vec3> body, std::vector<Vec3>& points) {
+  constexpr double wider = 1.4;
+  Bounds bounds;
+  for (const Vec3& point : body) bounds.include(point);
+  for (const Vec3& point : body)
+    points.push_back(bounds.center() + (point - bounds.center()) * wider);
+}
+
 Subject subject_of(std::span<const PlacedLayer> layers) {
   Subject subject;
   for (const PlacedLayer& placed : layers)
-    subject.bounds.include(placed.data.bounds().transformed(placed.placement));
+    subject.bounds.include(lasting_bounds(placed).transformed(placed.placement));
   if (layers.empty()) return subject;
-  subject.stance = layers[0].data.stance();
+  subject.stance = stance_of(layers[0]);
   const std::optional<Vec3> normal = plane_normal(layers[0]);
   const bool one_plane = normal && std::ranges::all_of(layers, [&](const PlacedLayer& placed) {
                            return plane_normal(placed) == normal;
@@ -70,9 +102,23 @@ Stage::Stage(const Session& session, std::vector<PlacedLayer> layers)
 std::span<const Vec3> Stage::outline(Communicator& ranks) {
   if (outline_) return *outline_;
   const TraceSpan span("outline");
+  // The camera of a film must hold a moving mesh at every step.
+  const auto moves = [](const PlacedLayer& placed) {
+    return lasting_bounds(placed).extent() != placed.data.bounds().extent();
+  };
+  if (std::ranges::any_of(layers_, moves)) return outline_.emplace();
   std::vector<Vec3> points = volumes_.outline(ranks);
-  for (const SurfaceLayer& surface : surfaces_)
-    std::ranges::copy(surface.outline(ranks), std::back_inserter(points));
+  using Framing = SurfaceLayer::Framing;
+  const auto has = [&](Framing framing) {
+    return std::ranges::count(surfaces_, framing, &SurfaceLayer::framing) > 0;
+  };
+  const bool body_in_flow = has(Framing::body) && has(Framing::backdrop);
+  for (const SurfaceLayer& surface : surfaces_) {
+    if (!body_in_flow || surface.framing() == Framing::plain)
+      std::ranges::copy(surface.outline(ranks), std::back_inserter(points));
+    else if (surface.framing() == Framing::body)
+      add_surroundings(surface.outline(ranks), points);
+  }
   return outline_.emplace(std::move(points));
 }
 

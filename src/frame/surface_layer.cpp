@@ -1,6 +1,8 @@
 #include "frame/surface_layer.h"
 
 #include "data/outline.h"
+#include "frame/cell_geometry.h"
+#include "frame/cell_layers.h"
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
 
@@ -45,6 +47,10 @@ std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
   }
   if (!coloring.field.empty() || (data.grid && !data.fields().empty()))
     field = require_field(data.fields(), coloring.field, data.path());
+  else if (layer.type == LayerType::threshold || layer.type == LayerType::glyphs)
+    field = shown_field(placed).field;
+  else if (data.cells)
+    field = telling_cell_field(placed);
   else if (data.mesh && (asks_for_scale(coloring) || !data.mesh->facts().has_own_colors))
     field = telling_field(*data.mesh);
   if (!field && asks_for_scale(coloring)) field = require_field(data.fields(), "", data.path());
@@ -74,8 +80,12 @@ void adopt_colors(Device device, Mesh& mesh) {
 
 SurfaceStyle plain_style(const PlacedLayer& placed, int number) {
   const Layer& layer = placed.layer;
+  const Dataset& data = placed.data;
+  const Vec3 extent = data.bounds().extent();
   const bool is_image = layer.type == LayerType::slice ||
-                        (placed.data.grid && placed.data.grid->header().grid.flat());
+                        (data.grid && data.grid->header().grid.flat()) ||
+                        (data.cells && layer.type == LayerType::surface &&
+                         std::min({extent.x, extent.y, extent.z}) == 0);
   using Draw = SurfaceStyle::Draw;
   return {.draw = layer.representation == Representation::wireframe ? Draw::wireframe
                   : layer.representation == Representation::points  ? Draw::points
@@ -95,16 +105,21 @@ SurfaceLayer::SurfaceLayer(const Session& session, const PlacedLayer& placed, in
                            std::size_t& plain_layers, LoadedFields& loaded)
     : device_(session.device),
       placement_(placed.placement),
+      framing_(shows_body(placed)                      ? Framing::body
+               : placed.layer.type == LayerType::slice ? Framing::backdrop
+                                                       : Framing::plain),
       data_bounds_(placed.data.bounds()),
       style_(plain_style(placed, number)) {
   const Layer& layer = placed.layer;
   const Dataset& data = placed.data;
   const std::optional<Vec3> solid = solid_color(layer.color, data.fields(), session.ranks.rank());
   const std::optional<FieldChoice> field = solid ? std::nullopt : coloring_field(placed);
+  const auto carried = field ? std::vector{*field} : std::vector<FieldChoice>();
 
-  if (data.grid) {
-    extracted_ = grid_geometry(session, placed,
-                               field ? std::vector{*field} : std::vector<FieldChoice>(), loaded);
+  if (data.cells) {
+    extracted_ = cell_geometry(session, placed, carried, Purpose::drawing);
+  } else if (data.grid) {
+    extracted_ = grid_geometry(session, placed, carried, loaded);
     style_.own_colors = field && !field->as_point_scalars &&
                         is_picture(data.fields()[field->field]) && !asks_for_scale(layer.color);
     if (style_.own_colors) adopt_colors(device_, extracted_);
@@ -128,15 +143,19 @@ SurfaceLayer::SurfaceLayer(const Session& session, const PlacedLayer& placed, in
 void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice) {
   const Dataset& data = placed.data;
   const FieldInfo& info = data.fields()[choice.field];
-  const ValueRange range = data.range(choice);
+  // A given range spares a film the reading of every step before its first picture.
+  const std::optional<Range>& given = placed.layer.color.range;
+  const ValueRange range = given && !(placed.layer.color.log && (*given)[0] <= 0)
+                               ? ValueRange{(*given)[0], (*given)[1]}
+                               : data.range(choice);
   const bool is_scan =
       data.grid && whole_numbers(info) && placed.layer.type != LayerType::isosurface;
   const ColorScale whole{range.low, range.high, false,
                          is_scan ? stops_named("gray") : stops_for(range)};
   const std::string title = title_of(info, choice.component);
   legend_ = {title, color_scale(placed.layer.color, range, whole, title)};
-  const bool derived = data.grid && choice.as_point_scalars;
-  style_.by_field = {data.grid ? 0 : choice.field, derived ? magnitude : choice.component,
+  const bool derived = !data.mesh && choice.as_point_scalars;
+  style_.by_field = {data.mesh ? choice.field : 0, derived ? magnitude : choice.component,
                      legend_->scale};
 }
 

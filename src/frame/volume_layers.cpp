@@ -117,7 +117,7 @@ VolumeLayers::Plan VolumeLayers::plan(const Session& session, const PlacedLayer&
   Plan planned{&placed, choice, grid.load(choice, grid.brick())};
   const VolumeField field{grid_of(placed), title_of(info, choice.component),
                           info.type < ValueType::float32, grid.range(choice),
-                          [&] { return classes_of(grid, choice); }};
+                          [&] { return classes_of(placed.data, choice); }};
   planned.style = volume_style(placed.layer, field, solid);
   const ColorScale& colors = planned.style.transfer.colors;
   if (colors.stops.size() > 1 && placed.layer.regions.empty())

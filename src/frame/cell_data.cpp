@@ -1,0 +1,256 @@
+#include "frame/cell_data.h"
+
+#include <algorithm>
+#include <future>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/trace.h"
+#include "extract/derived_fields.h"
+#include "frame/cell_step.h"
+
+namespace weft {
+namespace {
+
+/// What a summary is of. Fields go by name, as their numbers differ between steps.
+struct Topic {
+  std::string name;
+  Association association;
+  int component;
+  double low = 0, high = 0;  ///< Of a histogram.
+  int bins = 0;
+  bool operator==(const Topic&) const = default;
+};
+
+template <class Summary>
+using Summaries = std::list<std::pair<Topic, Summary>>;
+
+template <class Summary, class Make>
+const Summary& recall(Summaries<Summary>& known, const Topic& topic, const Make& make) {
+  for (const auto& [other, summary] : known)
+    if (other == topic) return summary;
+  return known.emplace_back(topic, make()).second;
+}
+
+}  // namespace
+
+struct CellData::State {
+  Session& session;
+  std::shared_ptr<CellFile> file;
+  CellChoice choice;
+
+  std::unique_ptr<CellStep> now;
+  bool stale = false;  ///< Then `now` only lends its mesh to the next step.
+  Facts facts;
+  std::optional<BoundarySurvey> survey;
+
+  bool whole_series = false;
+  bool holding = false;
+  Summaries<ValueRange> ranges;
+  Summaries<Histogram> histograms;
+  std::optional<Bounds> lasting_bounds;
+
+  std::future<std::unique_ptr<CellStep>> ahead;  // last, as its thread uses the others
+
+  [[nodiscard]] std::size_t step_count() const {
+    return std::max<std::size_t>(file->source->times().size(), 1);
+  }
+  [[nodiscard]] std::size_t step_nearest(double time) const {
+    const std::vector<double>& times = file->source->times();
+    const auto distance = [&](double other) { return std::abs(other - time); };
+    return std::ranges::min_element(times, {}, distance) - times.begin();
+  }
+
+  /// Calls `work` with the present step, once no other thread is using its cells.
+  template <class Work>
+  auto load(const Work& work) {
+    const TraceSpan span("load");
+    if (ahead.valid()) ahead.wait();
+    auto result = work(*now);
+    session.load_ms += span.milliseconds();
+    return result;
+  }
+
+  /// Collective. Calls `use` with each step from `first` on.
+  void visit_steps(std::size_t first, const std::function<void(CellStep&)>& use) {
+    std::unique_ptr<CellStep> other;
+    for (std::size_t number = first; number < step_count(); ++number) {
+      if (number != now->number())
+        other = std::make_unique<CellStep>(session, *file, choice, number,
+                                           other ? other.get() : now.get());
+      use(number == now->number() ? *now : *other);
+    }
+  }
+
+  /// Collective. Calls `use` with the field's values at the present step or, for a whole series, at
+  /// those steps from `first` on that have it.
+  void visit_values(std::size_t field, std::size_t first,
+                    const std::function<void(const Field&)>& use) {
+    const FieldInfo info = now->fields()[field];
+    const auto visit = [&](CellStep& step) {
+      if (const auto found = step.find_like(info))
+        use(step.values({*found}, Device::scalar)->values);
+    };
+    whole_series ? visit_steps(first, visit) : visit(*now);
+  }
+
+  [[nodiscard]] Topic topic_of(const FieldChoice& of) const {
+    return {now->fields()[of.field].name, now->fields()[of.field].association, of.component};
+  }
+
+  void forget_summaries() {
+    lasting_bounds.reset();
+    ranges.remove_if(
+        [&](const auto& known) { return !holding || !(known.second.low < known.second.high); });
+    if (!holding) histograms.clear();
+  }
+};
+
+CellData::CellData(Session& session, std::shared_ptr<CellFile> file, CellChoice choice)
+    : state_(new State{session, std::move(file), std::move(choice)}) {}
+
+CellData::~CellData() = default;
+
+const std::string& CellData::path() const { return state_->file->path; }
+const CellHeader& CellData::header() const { return state_->now->header(); }
+const CellData::Facts& CellData::facts() const { return state_->facts; }
+const std::vector<FieldInfo>& CellData::fields() const { return state_->now->fields(); }
+
+void CellData::go_to(double time, bool whole_series) {
+  State& state = *state_;
+  const std::size_t number = state.step_nearest(time);
+  const bool moves = !state.now || state.stale || number != state.now->number();
+  if (whole_series != state.whole_series || (moves && !whole_series)) state.forget_summaries();
+  state.whole_series = whole_series;
+  if (!moves) return;
+
+  const TraceSpan span("load");
+  std::unique_ptr<CellStep> next = state.ahead.valid() ? state.ahead.get() : nullptr;
+  if (state.now) state.now->forget_fields();
+  if (!next || next->number() != number) {
+    next = nullptr;
+    next = std::make_unique<CellStep>(state.session, *state.file, state.choice, number,
+                                      state.now.get());
+  }
+  state.facts = next->cells().facts();
+  state.session.ranks.check_in();
+  state.now = std::move(next);
+  state.stale = false;
+  state.survey.reset();
+  state.session.load_ms += span.milliseconds();
+}
+
+void CellData::read_ahead(double time) {
+  State& state = *state_;
+  const std::size_t number = state.step_nearest(time);
+  if (!state.now || state.stale || number == state.now->number() || state.ahead.valid()) return;
+  state.ahead = std::async(std::launch::async, [&state, number, wanted = state.now->fields_in_use(),
+                                                threads = thread_count()] {
+    std::unique_ptr<CellStep> next;
+    try {
+      ThreadTeam(threads).run([&] {
+        next = std::make_unique<CellStep>(state.session, *state.file, state.choice, number,
+                                          state.now.get());
+        next->fetch(wanted);
+      });
+    } catch (const std::exception&) {
+      next = nullptr;  // go_to() meets the error again, where all ranks can hear of it
+    }
+    return next;
+  });
+}
+
+void CellData::forget_steps() {
+  if (state_->ahead.valid()) (void)state_->ahead.get();
+  state_->stale = true;
+  state_->forget_summaries();
+}
+
+void CellData::hold() { state_->holding = true; }
+void CellData::offer(const std::string& name) { state_->now->offer(name); }
+void CellData::forget_fields() { state_->now->forget_fields(); }
+
+std::shared_ptr<const CellMesh> CellData::mesh(Device device) {
+  return state_->load([&](CellStep& now) { return now.cells().mesh(device); });
+}
+
+CellData::Values CellData::values(const FieldChoice& choice, Device device) {
+  return state_->load([&](CellStep& now) { return now.values(choice, device); });
+}
+
+CellData::Values CellData::point_values(std::size_t field, Device device) {
+  return state_->load([&](CellStep& now) { return now.point_values(field, device); });
+}
+
+CellData::Values CellData::point_gradients(const FieldChoice& choice, Device device) {
+  return state_->load([&](CellStep& now) { return now.point_gradients(choice, device); });
+}
+
+Buffer<std::uint8_t> CellData::marked_beyond_seams(const Buffer<std::uint8_t>& marked) {
+  const auto host = mesh(Device::scalar);
+  return weft::marked_beyond_seams(state_->session.ranks, *host, state_->now->cells().parts(),
+                                   marked.span());
+}
+
+ValueRange CellData::range(const FieldChoice& choice) {
+  State& state = *state_;
+  return recall(state.ranges, state.topic_of(choice), [&] {
+    return state.load([&](CellStep&) {
+      ValueRange range;
+      state.visit_values(choice.field, 0, [&](const Field& field) {
+        range.include(value_range(state.session.ranks, field, choice.component));
+      });
+      return range;
+    });
+  });
+}
+
+Histogram CellData::histogram(const FieldChoice& choice, const ValueRange& range, int bins) {
+  State& state = *state_;
+  Topic topic = state.topic_of(choice);
+  topic.low = range.low, topic.high = range.high, topic.bins = bins;
+  return recall(state.histograms, topic, [&] {
+    return state.load([&](CellStep&) {
+      Histogram counts{range.low, range.high, std::vector<double>(bins)};
+      state.visit_values(choice.field, state.step_count() - 1, [&](const Field& field) {
+        counts =
+            weft::histogram(state.session.ranks, scalar_of(field, choice.component), range, bins);
+      });
+      return counts;
+    });
+  });
+}
+
+const BoundarySurvey& CellData::survey() {
+  State& state = *state_;
+  if (!state.survey)
+    state.survey = survey_boundary(state.session.ranks, *mesh(Device::scalar),
+                                   header().patches.size(), facts().bounds, facts().cells);
+  return *state.survey;
+}
+
+Bounds CellData::lasting_bounds() {
+  State& state = *state_;
+  if (!state.whole_series) return facts().bounds;
+  if (!state.lasting_bounds)
+    state.lasting_bounds = state.load([&](CellStep&) {
+      Bounds all;
+      state.visit_steps(0, [&](CellStep& step) { all.include(step.cells().facts().bounds); });
+      return all;
+    });
+  return *state.lasting_bounds;
+}
+
+std::int64_t CellData::count_points() {
+  return state_->load([&](CellStep& now) {
+    const RankCells& cells = now.cells();
+    const std::lock_guard lock(state_->file->reading);
+    return cells.count_points(state_->session.ranks);
+  });
+}
+
+std::vector<double> CellData::sample(std::size_t, bool, std::span<const Vec3>) {
+  fail("this version of weft does not probe {}", path());
+}
+
+}  // namespace weft

@@ -1,0 +1,165 @@
+#include "frame/cell_step.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "extract/derived_fields.h"
+#include "frame/field_lookup.h"
+
+namespace weft {
+namespace {
+
+Field copy_to(Device device, const Field& field) {
+  return {field.info, field.values.copy_to(device)};
+}
+
+std::optional<std::size_t> find_stored(std::span<const FieldInfo> fields, const FieldInfo& like) {
+  for (std::size_t i = 0; i < fields.size(); ++i)
+    if (fields[i].name == like.name && fields[i].association == like.association &&
+        fields[i].components == like.components)
+      return i;
+  return std::nullopt;
+}
+
+}  // namespace
+
+CellStep::CellStep(Session& session, CellFile& file, const CellChoice& choice, std::size_t number,
+                   const CellStep* earlier)
+    : session_(session), file_(file), number_(number) {
+  const std::lock_guard lock(file.reading);
+  header_ = file.source->header(number);
+  fields_ = header_.fields;
+  cells_ = earlier && earlier->cells_->serves(header_)
+               ? earlier->cells_
+               : std::make_shared<RankCells>(
+                     open_chosen(session.ranks, *file.source, file.path, header_, number, choice),
+                     file.path, header_, number);
+}
+
+void CellStep::fetch(std::span<const FieldInfo> wanted) {
+  const std::lock_guard lock(file_.reading);
+  cells_->read_points(header_, number_);
+  for (const FieldInfo& like : wanted)
+    if (const auto field = find_stored(header_.fields, like))
+      fetched_.emplace_back(*field, cells_->read_field(fields_[*field], number_));
+}
+
+std::vector<FieldInfo> CellStep::fields_in_use() const {
+  std::vector<FieldInfo> used;
+  for (const Kept& kept : kept_)
+    if (kept.key.form == Form::stored) used.push_back(fields_[kept.key.field]);
+  return used;
+}
+
+void CellStep::offer(const std::string& name) {
+  const std::optional<DerivedName> derived = parse_derived(name);
+  if (!derived || find_field(fields_, name)) return;
+  offer(derived->of);
+  const std::size_t of = require_field(fields_, derived->of, file_.path);
+  const int components = fields_[of].components;
+  if (components > 3 || (derived->kind != Derivative::gradient && components == 1))
+    fail("{} needs {}, and '{}' of {} has {} component{}", name,
+         derived->kind == Derivative::gradient ? "a scalar or a vector" : "a vector", derived->of,
+         file_.path, components, components > 1 ? "s" : "");
+  fields_.push_back({name, fields_[of].association, components_of(derived->kind, components)});
+  derivations_.push_back({derived->kind, of});
+}
+
+std::optional<std::size_t> CellStep::find_like(const FieldInfo& other) {
+  std::string stored = other.name;
+  while (const auto derived = parse_derived(stored)) stored = derived->of;
+  if (find_field(fields_, stored)) offer(other.name);
+  return find_stored(fields_, other);
+}
+
+RankCells& CellStep::cells() {
+  if (cells_->is_placed(header_)) return *cells_;
+  fetch({});
+  cells_->place(session_.ranks);
+  return *cells_;
+}
+
+CellStep::Values CellStep::values(const FieldChoice& choice, Device device) {
+  if (!choice.as_point_scalars) return get({Form::stored, choice.field}, device);
+  if (fields_[choice.field].components == 1) return point_values(choice.field, device);
+  return get({Form::point_scalars, choice.field, choice.component}, device);
+}
+
+CellStep::Values CellStep::point_values(std::size_t field, Device device) {
+  const bool on_cells = fields_[field].association == Association::cell;
+  return get({on_cells ? Form::at_points : Form::stored, field}, device);
+}
+
+CellStep::Values CellStep::point_gradients(const FieldChoice& choice, Device device) {
+  return get({Form::point_gradients, choice.field, choice.component}, device);
+}
+
+CellStep::Values CellStep::get(const Key& key, Device device) {
+  auto kept = std::ranges::find(kept_, key, &Kept::key);
+  if (kept == kept_.end()) {
+    const Values made = std::make_shared<CellValues>(make(key));
+    // Only what every rank has made is kept, so that all take part in making it again.
+    session_.ranks.check_in();
+    kept = kept_.insert(kept_.end(), {key});
+    kept->copies[made->values.values.on_gpu()] = made;
+  }
+  const bool on_gpu = device == Device::cuda;
+  if (const Values& other = kept->copies[!on_gpu]; !kept->copies[on_gpu])
+    kept->copies[on_gpu] = std::make_shared<CellValues>(
+        CellValues{copy_to(device, other->values), copy_to(device, other->boundary)});
+  return kept->copies[on_gpu];
+}
+
+CellValues CellStep::make(const Key& key) {
+  const Device device = session_.device;
+  const FieldInfo info = fields_[key.field];
+  switch (key.form) {
+    case Form::at_points: return {average(*get({Form::stored, key.field}, device))};
+    case Form::point_scalars:
+      return {scalar_of(point_values(key.field, Device::scalar)->values, key.component)};
+    case Form::point_gradients: {
+      const Values scalars = values({key.field, key.component, true}, device);
+      return derive(*scalars, scalars->values, Derivative::gradient, info.name);
+    }
+    case Form::stored: break;
+  }
+  if (key.field < header_.fields.size()) return read(key.field);
+  const auto [kind, of] = derivations_[key.field - header_.fields.size()];
+  const Values at_points = point_values(of, device);
+  return derive(*get({Form::stored, of}, device), at_points->values, kind, info.name);
+}
+
+CellValues CellStep::read(std::size_t field) {
+  const auto found =
+      std::ranges::find_if(fetched_, [&](const auto& one) { return one.first == field; });
+  if (found == fetched_.end()) {
+    const std::lock_guard lock(file_.reading);
+    return cells_->read_field(fields_[field], number_);
+  }
+  CellValues values = std::move(found->second);
+  fetched_.erase(found);
+  return values;
+}
+
+Field CellStep::average(const CellValues& of_cells) {
+  return neighbourhood().average(session_.device, of_cells);
+}
+
+CellValues CellStep::derive(const CellValues& stored, const Field& at_points, Derivative kind,
+                            const std::string& name) {
+  const Device device = session_.device;
+  const auto host = cells().mesh(Device::scalar);
+  CellValues derived{neighbourhood().derive(device, *host, *cells().mesh(device), stored, at_points,
+                                            kind, host->to_world.axes.x.x)};
+  derived.values.info.name = name;
+  if (stored.values.info.association == Association::cell) return derived;
+  return {average(derived)};
+}
+
+Neighbourhood& CellStep::neighbourhood() {
+  RankCells& placed = cells();
+  const std::lock_guard lock(file_.reading);
+  return placed.neighbourhood(session_.ranks);
+}
+
+}  // namespace weft
