@@ -34,7 +34,7 @@ enum class PixelFormat {
 enum class Memory { host, gpu };
 
 /// One array of an image. Strides are in bytes and may be negative; 0 means "without gaps".
-/// Pixels are aligned to a channel on the host, and to a whole pixel on the GPU.
+/// Pixels are aligned to a channel on the host, and to 4 bytes on the GPU.
 template <class Data>
 struct PixelArray {
   Data* data = nullptr;  ///< The first pixel of the first row.

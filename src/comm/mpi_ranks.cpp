@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "comm/cores.h"
 #include "comm/mpi_channel.h"
+#include "comm/mpi_duplicates.h"
 #include "core/error.h"
 #include "weft/mpi.h"
 
@@ -25,34 +25,23 @@ bool mpi_has_started() {
   return started;
 }
 
-bool mpi_has_ended() {
-  int ended = 0;
-  MPI_Finalized(&ended);
-  return ended;
-}
-
 class MpiRank final : public Communicator {
  public:
-  MpiRank(MPI_Comm ranks, bool owns_mpi) : owns_mpi_(owns_mpi) {
-    MPI_Comm_dup(ranks, &comm_);
-    // No call here checks its result, and mpi4py's communicators return errors.
-    MPI_Comm_set_errhandler(comm_, MPI_ERRORS_ARE_FATAL);
+  MpiRank(MPI_Comm ranks, bool owns_mpi)
+      : owns_mpi_(owns_mpi), own_(free_duplicate_of(ranks)), comm_(own_->comm) {
     int rank = 0;
     int size = 0;
     MPI_Comm_rank(comm_, &rank);
     MPI_Comm_size(comm_, &size);
     set_place(rank, size);
-    survey_node();
   }
 
   ~MpiRank() override {
-    if (mpi_has_ended()) return;
-    MPI_Comm_free(&comm_);
-    if (owns_mpi_) MPI_Finalize();
+    if (owns_mpi_ && !mpi_has_ended()) MPI_Finalize();
   }
 
-  [[nodiscard]] int rank_on_node() const override { return rank_on_node_; }
-  [[nodiscard]] int fair_thread_count() const override { return fair_threads_; }
+  [[nodiscard]] int rank_on_node() const override { return own_->rank_on_node; }
+  [[nodiscard]] int fair_thread_count() const override { return own_->fair_threads; }
 
   void exchange(std::span<const Send> sends, std::span<const Receive> receives) override {
     requests_.clear();
@@ -68,25 +57,10 @@ class MpiRank final : public Communicator {
   }
 
   std::unique_ptr<Channel> open_channel() override {
-    return open_mpi_channel(comm_, channels_++, node_);
+    return open_mpi_channel(comm_, own_->channels++, own_->node);
   }
 
  private:
-  void survey_node() {
-    MPI_Comm node = MPI_COMM_NULL;
-    MPI_Comm_split_type(comm_, MPI_COMM_TYPE_SHARED, rank(), MPI_INFO_NULL, &node);
-    int neighbours = 0;
-    MPI_Comm_rank(node, &rank_on_node_);
-    MPI_Comm_size(node, &neighbours);
-    const CoreSet mine = allowed_cores();
-    std::vector<CoreSet> all(neighbours);
-    MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, node);
-    fair_threads_ = fair_share(all, rank_on_node_);
-    node_ = rank();
-    MPI_Bcast(&node_, 1, MPI_INT, 0, node);
-    MPI_Comm_free(&node);
-  }
-
   void do_reduce(std::span<double> values, Reduction how) override {
     MPI_Op op = how == Reduction::sum ? MPI_SUM : how == Reduction::min ? MPI_MIN : MPI_MAX;
     MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, op,
@@ -104,11 +78,8 @@ class MpiRank final : public Communicator {
   }
 
   bool owns_mpi_;
-  MPI_Comm comm_ = MPI_COMM_NULL;
-  int node_ = 0;
-  int rank_on_node_ = 0;
-  int channels_ = 0;
-  int fair_threads_ = 1;
+  std::shared_ptr<MpiDuplicate> own_;
+  MPI_Comm comm_;
   std::vector<MPI_Request> requests_;
 };
 

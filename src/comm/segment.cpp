@@ -5,15 +5,25 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <utility>
+
 #include "core/buffer.h"
 
 namespace weft {
 namespace {
+
+unsigned fork_count() {
+  static std::atomic<unsigned> forks = 0;
+  [[maybe_unused]] static const int watching = pthread_atfork([] { ++forks; }, nullptr, nullptr);
+  return forks;
+}
 
 std::size_t padded(const SegmentAddress& address) { return address.bytes + buffer_padding; }
 
@@ -68,6 +78,8 @@ bool Segment::map_new_file() {
     close(descriptor);
     return false;
   }
+  mapped_ = true;
+  forks_before_ = fork_count();
   address_.process = getpid();
   address_.descriptor = descriptor;
   address_.file_system = file.st_dev;
@@ -75,16 +87,22 @@ bool Segment::map_new_file() {
   return true;
 }
 
+bool Segment::inherited() const { return mapped_ && fork_count() != forks_before_; }
+
+void Segment::admit_no_more() {
+  if (address_.descriptor >= 0) close(std::exchange(address_.descriptor, -1));
+}
+
 Segment::~Segment() {
   if (address_.gpu != no_gpu) {
     gpu::release_shareable(address_.start);
-  } else if (address_.descriptor < 0) {
+  } else if (!mapped_) {
     memory::release(false, address_.start);
   } else {
     // Other ranks' mappings would keep the pages.
-    madvise(address_.start, padded(address_), MADV_REMOVE);
+    if (!inherited()) madvise(address_.start, padded(address_), MADV_REMOVE);
     munmap(address_.start, padded(address_));
-    close(address_.descriptor);
+    admit_no_more();
   }
 }
 

@@ -44,10 +44,17 @@ class Segment {
   [[nodiscard]] bool shared() const { return address_.sharing != Sharing::none; }
   [[nodiscard]] const SegmentAddress& address() const { return address_; }
 
+  /// Whether a forked process has this very memory too, and would see it change if it were reused.
+  [[nodiscard]] bool inherited() const;
+  /// Frees the file descriptor by which other processes open it.
+  void admit_no_more();
+
  private:
   bool map_new_file();
 
   SegmentAddress address_;
+  bool mapped_ = false;
+  unsigned forks_before_ = 0;
 };
 
 /// Other ranks' segments, as this rank sees them.

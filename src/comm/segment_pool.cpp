@@ -1,5 +1,6 @@
 #include "comm/segment_pool.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace weft {
@@ -7,41 +8,52 @@ namespace {
 
 /// Each takes a file descriptor here and a mapping in every neighbour.
 constexpr int most_shared_segments = 64;
-/// A segment that so many leases have passed over is given back to the system.
-constexpr std::uint64_t patience = 64;
+/// A segment that has been free for so many frames is given back to the system.
+constexpr int patience = 64;
+
+/// A small picture that is kept must not hold on to a large one's memory.
+bool fits(const Segment& segment, std::size_t bytes) {
+  return segment.bytes() >= bytes && segment.bytes() <= 2 * bytes + 4096;
+}
 
 }  // namespace
 
+SegmentPool::~SegmentPool() {
+  for (const Slot& slot : slots_)
+    if (slot.segment) slot.segment->admit_no_more();
+}
+
 Lease SegmentPool::lease(std::size_t bytes, int gpu, bool to_share) {
   const std::lock_guard lock(mutex_);
-  ++leases_;
-  Slot* best = nullptr;
-  bool best_fits = false;
-  for (Slot& slot : slots_) {
-    if (slot.segment.use_count() > 1) {
-      slot.last_used = leases_;
-      continue;
-    }
-    if (leases_ - slot.last_used > patience) slot.segment.reset();
-    const Segment* free = slot.segment.get();
-    const bool same_kind = free && free->address().gpu == gpu && slot.to_share == to_share;
-    if (same_kind && free->bytes() >= bytes) {
-      if (!best_fits || free->bytes() < best->segment->bytes()) best = &slot;
-      best_fits = true;
-    } else if (!best && (!free || same_kind)) {
-      best = &slot;
-    }
+  const auto free_and_alike = [&](const Slot& slot) {
+    return slot.segment.use_count() == 1 && slot.segment->address().gpu == gpu &&
+           slot.to_share == to_share;
+  };
+  // What is private for want of room is no longer good enough once there is room.
+  const bool would_share = to_share && can_share(bytes);
+  auto slot = std::ranges::find_if(slots_, [&](const Slot& other) {
+    return free_and_alike(other) && fits(*other.segment, bytes) && !other.segment->inherited() &&
+           (other.offered || !would_share);
+  });
+  if (slot == slots_.end()) {
+    slot = std::ranges::find_if(slots_, [&](const Slot& other) {
+      return !other.segment || (free_and_alike(other) && other.segment->bytes() <= bytes);
+    });
+    if (slot == slots_.end()) slot = slots_.emplace(slot);
+    slot->segment.reset();
+    slot->to_share = to_share;
+    slot->offered = to_share && can_share(bytes);
+    slot->segment = std::make_shared<Segment>(bytes, gpu, slot->offered ? sharing_ : Sharing::none,
+                                              static_cast<int>(slot - slots_.begin()), ++serial_);
   }
-  if (!best) best = &slots_.emplace_back();
-  if (!best_fits) {
-    best->segment.reset();
-    const Sharing sharing = to_share && can_share(bytes) ? sharing_ : Sharing::none;
-    const auto number = static_cast<int>(best - slots_.data());
-    best->segment = std::make_shared<Segment>(bytes, gpu, sharing, number, leases_);
-    best->to_share = to_share;
-  }
-  best->last_used = leases_;
-  return best->segment;
+  slot->idle_frames = 0;
+  return slot->segment;
+}
+
+void SegmentPool::note_frame() {
+  const std::lock_guard lock(mutex_);
+  for (Slot& slot : slots_)
+    if (slot.segment.use_count() == 1 && ++slot.idle_frames > patience) slot.segment.reset();
 }
 
 bool SegmentPool::can_share(std::size_t bytes) const {

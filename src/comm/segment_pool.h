@@ -17,18 +17,24 @@ class SegmentPool {
   /// Past `shared_bytes` in all, new segments are private.
   SegmentPool(Sharing sharing, std::size_t shared_bytes)
       : sharing_(shared_bytes > 0 ? sharing : Sharing::none), shared_bytes_(shared_bytes) {}
+  /// Leases outlive it.
+  ~SegmentPool();
 
   /// A segment of `bytes` or more, with any contents.
   [[nodiscard]] Lease lease(std::size_t bytes, int gpu, bool to_share = true);
+
+  /// Lets segments that nobody has asked for grow old.
+  void note_frame();
 
   /// How other ranks reach the memory from `first` to `last`. Its sharing is `none` if they cannot.
   [[nodiscard]] SegmentAddress address_of(const std::byte* first, const std::byte* last, int gpu);
 
  private:
   struct Slot {
-    Lease segment;
+    std::shared_ptr<Segment> segment;
     bool to_share = false;
-    std::uint64_t last_used = 0;
+    bool offered = false;  ///< To the system for sharing, which may have refused.
+    int idle_frames = 0;
   };
   [[nodiscard]] bool can_share(std::size_t bytes) const;
 
@@ -36,7 +42,7 @@ class SegmentPool {
   std::size_t shared_bytes_;
   std::mutex mutex_;
   std::vector<Slot> slots_;
-  std::uint64_t leases_ = 0;
+  std::uint64_t serial_ = 0;
 };
 
 }  // namespace weft

@@ -49,7 +49,7 @@ Value size_of(const Options& /*options*/, const Request& request) {
 }
 
 constexpr std::array<Term, std::tuple_size_v<decltype(Summary::terms)>> all_terms{{
-    {"the compositor", schedule_of, as_schedule},
+    {"the schedule", schedule_of, as_schedule},
     {"the ranks a node", option<&Options::ranks_per_node>, as_number},
     {"skipping unchanged tiles", option<&Options::skip_unchanged>, as_switch},
     {"interlacing", option<&Options::interlace>, as_switch},

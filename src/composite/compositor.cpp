@@ -109,6 +109,7 @@ struct Compositor::State {
   template <class Prepare>
   std::shared_ptr<Order> submit(const Prepare& prepare) {
     std::shared_ptr<Order> order = free_order();
+    driver->shop().segments.note_frame();
     try {
       prepare(*order);
     } catch (...) {

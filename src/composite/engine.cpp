@@ -14,6 +14,24 @@ std::span<const std::byte> bytes_of(const T& value) {
   return std::as_bytes(std::span(&value, 1));
 }
 
+/// Makes a frame's GPU the thread's, until the caller gets the thread back.
+class OnGpu {
+ public:
+  OnGpu(int gpu, const CompositorOptions& options) {
+    if (gpu == no_gpu || gpu == gpu::current()) return;
+    if (options.progress != ProgressMode::thread) before_ = gpu::current();
+    gpu::use(gpu);
+  }
+  OnGpu(const OnGpu&) = delete;
+  OnGpu& operator=(const OnGpu&) = delete;
+  ~OnGpu() {
+    if (before_ != no_gpu) gpu::use(before_);
+  }
+
+ private:
+  int before_ = no_gpu;
+};
+
 void add_counts(std::span<std::byte> sums, std::span<const std::byte> counts) {
   auto* sum = reinterpret_cast<std::uint64_t*>(sums.data());
   const auto* count = reinterpret_cast<const std::uint64_t*>(counts.data());
@@ -34,10 +52,8 @@ void Engine::begin(Order& order) {
   drawn_ = {};
   own_fragments_.clear();
   try {
-    if (request.gpu != no_gpu) {
-      gpu::use(request.gpu);
-      gpu::finish();
-    }
+    const OnGpu on_gpu(request.gpu, bench_.shop.options);
+    if (request.gpu != no_gpu) gpu::finish();
     if (!bench_.tools || bench_.tools->gpu != request.gpu) bench_.tools.emplace(request.gpu);
     if (!request.refusal && !request.area.empty()) {
       if (const auto* image = std::get_if<PartialImage>(&request.image))
@@ -241,7 +257,7 @@ void Engine::add_piece(const Rect& area) {
 }
 
 bool Engine::advance() {
-  if (order_->request.gpu != no_gpu && !order_->request.refusal) gpu::use(order_->request.gpu);
+  const OnGpu on_gpu(order_->request.refusal ? no_gpu : order_->request.gpu, bench_.shop.options);
   if (stage_ == Stage::running) {
     const bool moved = executor_.advance();
     if (!executor_.finished()) return moved;

@@ -16,8 +16,10 @@ struct Lent {
   [[nodiscard]] Raster borrow(int owner, ForeignSegments& segments) const {
     std::byte* start = segments.open(owner, address);
     if (!start)
-      fail("cannot map {} MiB that rank {} shares\n  Allow more address space, or share less.",
-           address.bytes >> 20, owner);
+      fail(
+          "cannot open the {} bytes that rank {} shares\n  Raise the limits on address space and "
+          "open files, or set shared_bytes to 0.",
+          address.bytes, owner);
     Raster mine = raster;
     mine.color = start + (raster.color - address.start);
     if (raster.depth) mine.depth = start + (raster.depth - address.start);

@@ -37,12 +37,15 @@ struct MergeRows {
   Source sources[most_sources];
 };
 
-struct MergeJob : MergeRows {
-  static constexpr bool by_crews = true;
+struct MergeRule {
   Operator merge;
   Blank blank;
   decltype(CustomOperator::merge) custom;
   void* context;
+};
+
+struct MergeJob : MergeRule, MergeRows {
+  static constexpr bool by_crews = true;
 };
 
 /// Packs the blocks of `source` that are drawn; with a `mirror`, those that differ from it.

@@ -84,7 +84,8 @@ void Kernels::merge(const Form& from, const Form& to, const CustomOperator& cust
   else if (from.deep())
     launch_rows(FlattenJob{rows}, count, deep_cost * width);
   else
-    launch_rows(MergeJob{rows, from.merge, from.blank, custom.merge, custom.context}, count, width);
+    launch_rows(MergeJob{{from.merge, from.blank, custom.merge, custom.context}, rows}, count,
+                width);
 }
 
 void Kernels::count_fragments(const FragmentLists& lists, std::span<std::uint32_t> counts) {
