@@ -65,7 +65,7 @@ Description Renderer::describe(const DataSpec& data, TimeChoice time) {
 
 std::vector<double> Renderer::times(const Scene& scene) {
   std::vector<double> times;
-  state_->run([&] { times = times_of(state_->studio.library(), scene); });
+  state_->run([&] { times = state_->studio.times(scene); });
   return times;
 }
 
@@ -95,7 +95,11 @@ ProbeResult Renderer::probe(const Scene& scene, const Probe& probe, std::size_t 
 }
 
 void Renderer::extract(const Scene& scene, const std::string& path, std::size_t step) {
-  state_->run([&] { weft::extract(state_->session, state_->studio.library(), scene, path, step); });
+  state_->run([&] {
+    Studio& studio = state_->studio;
+    weft::extract(state_->session, studio.library(), scene, path,
+                  studio.steps_left_out(scene) + step);
+  });
 }
 
 Timings Renderer::benchmark(const Scene& scene, int frames) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "cli/interruption.h"
 #include "core/error.h"
@@ -27,12 +28,14 @@ class Follower {
     look();
     start_as_asked();
     while (!on_any_rank(interruption_.happened())) {
-      if (take_next()) continue;
-      const std::optional<double>& limit = job_.request().idle_limit;
-      if (limit && on_any_rank(waited() >= *limit * 1s)) break;
-      // A file system that a solver needs is asked less and less often.
-      interruption_.sleep(std::clamp<Clock::duration>(waited() / 10, 50ms, 2s));
-      look_again();
+      if (!take_next()) {
+        const std::optional<double>& limit = job_.request().idle_limit;
+        if (limit && on_any_rank(waited() >= *limit * 1s)) break;
+        // A file system that a solver needs is asked less and less often.
+        interruption_.sleep(std::clamp<Clock::duration>(waited() / 10, 50ms, 2s));
+      }
+      // Also after a step, as others may have been purged. The list may itself be half written.
+      listed_ = attempt([&] { look(); });
     }
   }
 
@@ -81,17 +84,12 @@ class Follower {
   }
 
   void look() {
-    whole_steps_ = job_->refresh(job_.request().scene).size();
+    whole_ = job_->refresh(job_.request().scene);
     times_ = job_->times(job_.request().scene);
   }
 
-  /// The list of steps may itself be half written.
-  void look_again() {
-    listed_ = attempt([&] { look(); });
-  }
-
   void make(double time) {
-    if (time == times_.back() && whole_steps_ < times_.size())
+    if (!std::ranges::binary_search(whole_, time))
       fail("not all files of time {} are written whole", time);
     job_.begin(fmt::format("drawing time {}", time));
     work_.make(time);
@@ -113,22 +111,14 @@ class Follower {
     return true;
   }
 
+  /// Whether the step has failed for long enough with a later one there.
   bool give_up_on(double time) {
-    look_again();
-    if (!listed_) return false;
-    if (!std::ranges::binary_search(times_, time)) {
-      job_.note(fmt::format("time {} was removed before it could be read", time));
-      pass(time);
-      return true;
-    }
     job_.begin(
         fmt::format("waiting for time {}: {}", time, trouble_.substr(0, trouble_.find('\n'))));
-    if (time == times_.back()) return false;
-    if (!overtaken_) overtaken_ = Clock::now();
-    if (!on_any_rank(Clock::now() - *overtaken_ >= patience)) {
-      last_progress_ = Clock::now();  // With later steps there, this is not idling.
-      return false;
-    }
+    if (whole_.empty() || time >= whole_.back()) return false;
+    if (std::exchange(overtaken_, time) != time) overtaken_at_ = Clock::now();
+    last_progress_ = Clock::now();  // With later steps there, this is not idling.
+    if (!on_any_rank(last_progress_ - overtaken_at_ >= patience)) return false;
     if (++broken_in_a_row_ == most_broken_in_a_row) throw Error(trouble_);
     job_.warn(left_out(time));
     ++broken_;
@@ -139,7 +129,6 @@ class Follower {
   void pass(double time) {
     done_ = time;
     trouble_.clear();
-    overtaken_.reset();
     last_progress_ = Clock::now();
   }
 
@@ -147,11 +136,12 @@ class Follower {
   const StepWork& work_;
   Interruption interruption_;
   std::vector<double> times_;
-  std::size_t whole_steps_ = 0;
+  std::vector<double> whole_;  // all but a last one that is being written
   bool listed_ = true;
   double done_ = all_values[0];
-  std::string trouble_;                         // why the step after `done_` cannot be had
-  std::optional<Clock::time_point> overtaken_;  // when it first failed with a later one there
+  std::string trouble_;              // why the step after `done_` cannot be had
+  std::optional<double> overtaken_;  // the step that last failed with a later one there
+  Clock::time_point overtaken_at_;
   Clock::time_point last_progress_ = Clock::now();
   std::size_t made_ = 0;
   std::size_t broken_ = 0;

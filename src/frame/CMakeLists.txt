@@ -10,6 +10,7 @@ weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.c
   deal.cpp
   device_choice.cpp
   field_lookup.cpp
+  film_start.cpp
   grid_cells.cpp
   grid_data.cpp image_merger.cpp
   layer_geometry.cpp

@@ -35,6 +35,10 @@ class Library {
   [[nodiscard]] Dataset open_cells(const DataSpec& spec, const CellChoice& choice);
   /// Empty for a mesh, which is not loaded for this.
   [[nodiscard]] std::vector<double> times_of(const DataSpec& spec);
+  /// Null unless the file is read as cells of any shape.
+  [[nodiscard]] std::shared_ptr<CellFile> cell_file(const DataSpec& spec) {
+    return file_for(spec).cell_file;
+  }
 
   // For films; each goes to all open data.
   void read_ahead(double time);

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/trace.h"
 #include "frame/device_choice.h"
+#include "frame/film_start.h"
 
 namespace weft {
 namespace {
@@ -19,12 +20,9 @@ Rgba8 background_of(const Scene& scene) {
   return {byte(0), byte(1), byte(2), 255};
 }
 
-/// Whether the layers take their shape from the mesh alone, and not from values.
-bool keeps_its_shape(const Scene& scene) {
-  return scene.layers && std::ranges::all_of(*scene.layers, [](const Layer& layer) {
-           return layer.type == LayerType::surface || layer.type == LayerType::slice ||
-                  layer.type == LayerType::clip;
-         });
+bool is_shaped_by_values(const PlacedLayer& placed) {
+  const LayerType type = placed.layer.type;
+  return type == LayerType::isosurface || type == LayerType::threshold || type == LayerType::volume;
 }
 
 bool same_on_all(Communicator& ranks, std::span<const double> values) {
@@ -35,9 +33,28 @@ bool same_on_all(Communicator& ranks, std::span<const double> values) {
 
 }  // namespace
 
+std::size_t Studio::steps_left_out(const Scene& scene) {
+  if (scene.time.kind != TimeChoice::Kind::all) return 0;
+  const Content content{scene.data, scene.layers};
+  if (left_out_ && left_out_->first == content) return left_out_->second;
+  const std::vector<double> all = times_of(library_, scene);
+  const double start = start_of_film(session_.ranks, library_, scene);
+  const std::size_t count = std::ranges::lower_bound(all, start) - all.begin();
+  if (count > 0)
+    session_.note(fmt::format("starting at time {}: earlier steps lack a field or a zone", start));
+  left_out_ = {content, count};
+  return count;
+}
+
+std::vector<double> Studio::times(const Scene& scene) {
+  const std::vector<double> all = times_of(library_, scene);
+  return {all.begin() + static_cast<std::ptrdiff_t>(steps_left_out(scene)), all.end()};
+}
+
 Stage& Studio::set_up(const Scene& scene, std::size_t step) {
   validate(scene);
-  const Content content{scene.data, scene.layers, time_of(library_, scene, step),
+  const Content content{scene.data, scene.layers,
+                        time_of(library_, scene, steps_left_out(scene) + step),
                         scene.time.kind == TimeChoice::Kind::all};
   if (stage_ && content == content_) return *stage_;
 
@@ -49,6 +66,7 @@ Stage& Studio::set_up(const Scene& scene, std::size_t step) {
   library_.close_unused();
   if (holding_) library_.hold();
   consider_gpu(layers, scene);
+  shaped_by_values_ = std::ranges::any_of(layers, is_shaped_by_values);
 
   const TraceSpan span("build layers");
   auto stage = std::make_unique<Stage>(session_, std::move(layers));
@@ -63,17 +81,20 @@ Stage& Studio::set_up(const Scene& scene, std::size_t step) {
 
 void Studio::read_ahead(const Scene& scene, std::size_t step) {
   if (!content_.whole_series) return;
-  const std::vector<double> times = times_of(library_, scene);
-  if (step + 1 < times.size()) library_.read_ahead(times[step + 1]);
+  const std::vector<double> all = times(scene);
+  if (step + 1 < all.size()) library_.read_ahead(all[step + 1]);
 }
 
 std::vector<double> Studio::refresh(const Scene& scene) {
   stage_ = nullptr;
+  left_out_.reset();
   // The ranks look at slightly different moments, and a solver may write in between.
   for (int tries = 0; tries < 10; ++tries) {
     library_.refresh();
-    std::vector<double> times = times_of(library_, scene);
-    if (same_on_all(session_.ranks, times)) return times;
+    if (!same_on_all(session_.ranks, times_of(library_, scene))) continue;
+    std::vector<double> whole = times(scene);
+    if (!library_.newest_is_complete()) whole.pop_back();
+    return whole;
   }
   fail("the ranks do not see the same time steps");
 }
@@ -98,7 +119,7 @@ Camera Studio::frame(const Scene& scene) {
   const int margin =
       scene.annotations ? legend_margin(size_of(scene), stage_->legends().size()) : 0;
   // A film's camera holds still, so it leaves room for whatever may show at other times.
-  const bool closely = needs_framing(scene.camera) && (!in_film() || keeps_its_shape(scene));
+  const bool closely = needs_framing(scene.camera) && !(in_film() && shaped_by_values_);
   return framed(scene.camera, stage_->subject(),
                 closely ? stage_->outline(session_.ranks) : std::span<const Vec3>(), size_of(scene),
                 margin);

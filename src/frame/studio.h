@@ -12,11 +12,17 @@ class Studio {
 
   [[nodiscard]] Library& library() { return library_; }
 
+  /// Those of all the scene's data. A whole series begins once the data has what its layers name.
+  [[nodiscard]] std::vector<double> times(const Scene& scene);
+  /// How many of the data's times come before times().
+  [[nodiscard]] std::size_t steps_left_out(const Scene& scene);
+
   /// Loads the scene's data and builds its layers.
   Stage& set_up(const Scene& scene, std::size_t step);
   /// For a whole series that was set up at `step`, starts reading the step after it.
   void read_ahead(const Scene& scene, std::size_t step);
-  /// Looks for steps that have appeared since the files were opened, and returns all times.
+  /// Looks for steps that have appeared since the files were opened. Returns times(), without a
+  /// last one that is still being written.
   [[nodiscard]] std::vector<double> refresh(const Scene& scene);
   /// From now on, the camera and the ranges stay as they are first chosen, at any time.
   void hold() { holding_ = true; }
@@ -53,6 +59,8 @@ class Studio {
   std::unique_ptr<Stage> stage_;
   std::unique_ptr<Painter> painter_;
   std::optional<std::pair<Framing, Camera>> framed_;
+  std::optional<std::pair<Content, std::size_t>> left_out_;
+  bool shaped_by_values_ = false;
   bool holding_ = false;
   bool explained_device_ = false;
 };
