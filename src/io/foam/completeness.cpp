@@ -18,12 +18,10 @@ constexpr std::chrono::seconds patience(10);
 
 /// The fields and mesh files that the first subdomain has, or must get, within a time's folder.
 std::set<std::string> files_at(const CaseCopy& copy, const TimeFolder& time) {
-  std::set<std::string> files;
-  for (const std::string& region : copy.regions_at(time)) {
-    const std::string folder = time.name + '/' + region;
-    for (const FieldInfo& field : list_fields(copy, 0, folder, false))
-      files.insert(region + field.name);
-    const Listing mesh = copy.list(0, folder + "polyMesh");
+  const std::vector<std::string> regions = copy.regions_at(time);
+  std::set<std::string> files = field_paths(copy, time, regions);
+  for (const std::string& region : regions) {
+    const Listing mesh = copy.list(0, time.name + '/' + region + "polyMesh");
     if (mesh.files.contains("points")) files.insert(region + "polyMesh/points");
     const auto topology = {"faces", "owner", "neighbour"};
     if (std::ranges::none_of(topology, [&](const char* name) { return mesh.files.contains(name); }))
@@ -52,12 +50,13 @@ void check_end(Document file, const std::string& case_folder) {
   // OpenFOAM's last line spares looking through a long text.
   if (in.rest().ends_with("***** //\n")) return;
   if (const auto field = field_class_named(file.type)) {
+    // The points of the mesh are a bare list, as the fields of particles are.
     if (field->holder == FieldClass::particles) return void(pass_list(in, field->item));
     const char* last = field->holder == FieldClass::cells_only ? "value" : "boundaryField";
     return void(read_dictionary(in, case_folder).at(last));
   }
   if (file.type == "polyBoundaryMesh") return void(read_named_dictionaries(in, case_folder));
-  for (int lists = file.type == "faceCompactList" ? 2 : 1; lists > 0; --lists)
+  for (int lists = file.type.starts_with("faceCompact") ? 2 : 1; lists > 0; --lists)
     void(pass_list(in, {file.type == "faceList" ? ItemType::face : ItemType::label}));
 }
 

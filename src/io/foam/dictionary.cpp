@@ -56,10 +56,13 @@ Token plain_token(Scanner& in) {
   } else if (next == '$') {
     token.text = '$';
     token.text += macro_name(in);
+  } else if (next == '[') {  // units, such as [kg/(m s)]
+    token.kind = Token::quoted;
+    token.text = pass_through(in, "]");
   } else if (in.rest().starts_with("#{")) {
     token.kind = Token::quoted;
     token.text = pass_through(in, "#}");
-  } else if (std::string_view("(){}[];").find(static_cast<char>(next)) != std::string_view::npos) {
+  } else if (std::string_view("(){}];").find(static_cast<char>(next)) != std::string_view::npos) {
     token.kind = Token::mark;
     token.text = static_cast<char>(next);
     in.skip(1);
@@ -302,7 +305,8 @@ class Parser {
       if (scope().find(key.text)) pass_entry(in);
     } else if (name == "#includeFunc" || name == "#includeModel") {
       pass_line(in);
-    } else if (!is_among(name, {"#endif", "#merge", "#warn", "#error"})) {
+    } else if (!is_among(name,
+                         {"#endif", "#merge", "#warn", "#error", "#codeBlock", "#endCodeBlock"})) {
       // Code, or #includeEtc. What fields take from etc/ are the types of patches such as wedges,
       // which the mesh gives too.
       pass_argument(in);

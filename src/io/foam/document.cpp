@@ -31,7 +31,7 @@ bool has_header(Scanner in) { return in.peek() == 'F' && in.word() == "FoamFile"
 Entry read_header(Document& document) {
   Scanner& in = document.body;
   if (!has_header(in)) {
-    in.peek();
+    if (in.peek() == '\0') in.fail("expected the header, but found zeros, as after a crash");
     if (std::string_view("FoamFile").starts_with(in.rest()) || in.rest() == "/")
       in.at(in.offset() + in.rest().size()).fail_expecting("the header");
     throw NoHeader(in.file().place_of(in.offset()) + ": expected the header, FoamFile { ... }");
@@ -55,10 +55,12 @@ struct Documents::Collated {
   std::vector<Scanner> blocks;
 
   Document block(std::size_t index, Extent extent) {
-    while (blocks.size() <= index) find_next(extent);
+    // A subdomain without particles may leave its block of a cloud's file empty.
+    while (blocks.size() <= index || common.type.empty()) find_next(extent);
     Document document = common;
     document.body = blocks[index];
     document.body.format = common.body.format;
+    document.is_blank = document.body.rest().empty();
     if (has_header(document.body)) read_header(document);
     return document;
   }
@@ -66,20 +68,18 @@ struct Documents::Collated {
   void find_next(Extent extent) {
     Scanner in = common.body;
     const std::uint64_t size = in.count();
-    if (size == 0 && in.peek() != '(') {
-      blocks.push_back(in.take(0));
-    } else {
-      in.expect('(');
-      const Scanner block =
-          in.take(extent == Extent::whole ? size : std::min(size, in.rest().size()));
-      if (extent == Extent::whole) in.expect(')');
-      if (Document first{common.type, {}, block}; blocks.empty() && has_header(block)) {
-        read_header(first);
-        common.type = first.type;
-        in.format = first.body.format;
-      }
-      blocks.push_back(block);
+    const bool bracketed = size > 0 || in.peek() == '(';
+    if (bracketed) in.expect('(');
+    const bool head_only = extent == Extent::header;
+    const Scanner block = in.take(head_only ? std::min(size, in.rest().size()) : size);
+    if (bracketed && !(head_only && in.rest().empty())) in.expect(')');
+    if (size > 0 && (common.type.empty() || (blocks.empty() && has_header(block)))) {
+      Document first{.body = block};
+      read_header(first);
+      common.type = first.type;
+      in.format = first.body.format;
     }
+    blocks.push_back(block);
     common.body = in;
     if (blocks.size() % 64 == 0) in.file().release();
   }
@@ -103,7 +103,7 @@ Document Documents::open(const Location& location, Extent extent) {
   const auto collated = std::make_shared<Collated>(Collated{document});
   document = collated->block(location.block, extent);
   if (extent == Extent::whole) {
-    constexpr std::size_t remembered = 8;
+    constexpr std::size_t remembered = 16;
     const std::lock_guard lock(mutex_);
     recent_.push_front(collated);
     if (recent_.size() > remembered) recent_.pop_back();

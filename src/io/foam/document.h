@@ -22,6 +22,7 @@ struct Document {
   std::string type;  ///< The header's `class`.
   std::string note;
   Scanner body;
+  bool is_blank = false;  ///< A block of no bytes at all.
 };
 
 /// Thrown for a file that starts with something other than a header, even a cut one.

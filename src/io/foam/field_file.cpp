@@ -129,6 +129,15 @@ std::vector<FieldInfo> list_fields(const CaseCopy& copy, int subdomain, const st
   return fields;
 }
 
+std::set<std::string> field_paths(const CaseCopy& copy, const TimeFolder& time,
+                                  const std::vector<std::string>& regions) {
+  std::set<std::string> paths;
+  for (const std::string& region : regions)
+    for (const FieldInfo& field : list_fields(copy, 0, time.name + '/' + region, false))
+      paths.insert(region + field.name);
+  return paths;
+}
+
 Field new_field(const FieldInfo& info, std::size_t count) {
   return {info, Buffer<std::byte>(count * info.bytes_per_element())};
 }

@@ -21,6 +21,10 @@ struct FieldClass {
 [[nodiscard]] std::vector<FieldInfo> list_fields(const CaseCopy& copy, int subdomain,
                                                  const std::string& folder, bool of_cloud);
 
+/// The first subdomain's fields in those `regions`, by their paths within the time's folder.
+[[nodiscard]] std::set<std::string> field_paths(const CaseCopy& copy, const TimeFolder& time,
+                                                const std::vector<std::string>& regions);
+
 /// Room for `count` values of `info`.
 [[nodiscard]] Field new_field(const FieldInfo& info, std::size_t count);
 

@@ -11,17 +11,27 @@
 
 namespace weft::foam {
 
+namespace {
+
+constexpr std::size_t header_bytes = 32 << 10;
+/// Up to this size, reading a file is quicker than mapping it, and safe if a solver rewrites it.
+constexpr std::size_t small_file_bytes = 256 << 10;
+
+}  // namespace
+
 File::File(std::string path, Extent extent) : path_(std::move(path)), input_(std::in_place, path_) {
   if (path_.ends_with(".gz") && input_->size() > 0) {
     inflate(extent);
-    input_.reset();
+  } else if (extent == Extent::header || input_->size() <= small_file_bytes) {
+    bytes_ = text_ = input_->head(extent == Extent::header ? header_bytes : small_file_bytes);
   } else {
     bytes_ = input_->map();
+    return;
   }
+  input_.reset();
 }
 
 void File::inflate(Extent extent) {
-  constexpr std::size_t header_bytes = 64 << 10;
   const auto decoder = decoder_for(*input_, 0, Encoding::deflate, ValueType::uint8);
   // The length in a gzip trailer wraps at 4 GiB and is absent from a cut file. So the memory grows,
   // which realloc does without copying.
@@ -38,14 +48,14 @@ void File::inflate(Extent extent) {
 }
 
 void File::copy(std::uint64_t offset, std::size_t size, void* out) const {
-  if (is_inflated())
+  if (is_in_memory())
     std::memcpy(out, bytes_.data() + offset, size);
   else
     input_->read(offset, {static_cast<std::byte*>(out), size});
 }
 
 void File::release() const {
-  if (!is_inflated() && !bytes_.empty()) release_pages(bytes_);
+  if (!is_in_memory() && !bytes_.empty()) release_pages(bytes_);
 }
 
 std::string File::place_of(std::uint64_t offset) const {

@@ -11,7 +11,7 @@
 
 namespace weft::foam {
 
-/// How much of a compressed file to inflate.
+/// How much of a file is wanted.
 enum class Extent { header, whole };
 
 /// The bytes of a file of a case, inflated if its name ends in .gz.
@@ -20,8 +20,8 @@ class File {
   explicit File(std::string path, Extent extent = Extent::whole);
 
   [[nodiscard]] const std::string& path() const { return path_; }
-  /// If so, it holds memory but no file descriptor.
-  [[nodiscard]] bool is_inflated() const { return !input_; }
+  /// Otherwise it is mapped, and holds a file descriptor.
+  [[nodiscard]] bool is_in_memory() const { return !input_; }
   /// For looking here and there. Bulk data goes through copy(), which leaves no pages mapped.
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   void copy(std::uint64_t offset, std::size_t size, void* out) const;
@@ -37,6 +37,7 @@ class File {
   std::string path_;
   std::optional<InputFile> input_;
   std::unique_ptr<char, decltype(&std::free)> inflated_{nullptr, std::free};
+  std::string text_;
   std::string_view bytes_;
 };
 

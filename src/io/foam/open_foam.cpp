@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "io/foam/completeness.h"
+#include "io/foam/field_file.h"
 #include "io/foam/pieces.h"
 
 namespace weft {
@@ -49,15 +50,18 @@ class CaseSource : public CellSource {
   /// A decomposed copy is quicker to share out, but fields may have been added to another.
   [[nodiscard]] Choice choose(std::size_t time) const {
     if (times_.empty()) return {copies_[0], no_time};
-    Choice best;
-    std::set<std::string> best_files;
-    for (const auto& copy : copies_) {
-      const auto folder = std::ranges::find(copy->times(), times_[time], &TimeFolder::value);
-      if (folder == copy->times().end()) continue;
-      std::set<std::string> files = copy->list(0, folder->name).files;
-      if (best.copy && (files == best_files || !std::ranges::includes(files, best_files))) continue;
-      best = {copy, *folder};
-      best_files = std::move(files);
+    std::vector<Choice> choices;
+    for (const auto& copy : copies_)
+      if (const auto folder = std::ranges::find(copy->times(), times_[time], &TimeFolder::value);
+          folder != copy->times().end())
+        choices.push_back({copy, *folder});
+    Choice best = choices[0];
+    for (const Choice& other : std::span(choices).subspan(1)) {
+      const std::vector<std::string> regions = best.copy->regions_at(best.folder);
+      const auto known = field_paths(*best.copy, best.folder, regions);
+      const auto offered = field_paths(*other.copy, other.folder, regions);
+      if (regions.empty() || (offered != known && std::ranges::includes(offered, known)))
+        best = other;
     }
     return best;
   }

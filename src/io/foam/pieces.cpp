@@ -43,7 +43,7 @@ class MeshPiece : public CellPiece {
     const StoredMesh stored(*step_->copy, subdomain_, region().mesh);
     auto [faces, origin] = read_share(stored, share_.part, share_.parts);
     origin_ = std::move(origin);
-    if (stored.points.place.file().is_inflated()) inflated_points_ = stored.points;
+    if (stored.points.place.file().is_in_memory()) kept_points_ = stored.points;
     boundary_faces_ = faces.count() - faces.inner_count();
     auto face = static_cast<std::uint32_t>(faces.inner_count());
     const auto add_run = [&, &runs = faces.boundary](int patch, std::uint64_t size) {
@@ -58,7 +58,7 @@ class MeshPiece : public CellPiece {
   Field read_points(std::size_t time) override {
     const auto step = steps_(time);
     const std::string& folder = step->regions[region_].mesh.points;
-    const std::optional<List> kept = std::exchange(inflated_points_, std::nullopt);
+    const std::optional<List> kept = std::exchange(kept_points_, std::nullopt);
     const List list = kept && folder == region().mesh.points
                           ? *kept
                           : pass_points(step->copy->open(subdomain_, folder + "points").body);
@@ -144,8 +144,8 @@ class MeshPiece : public CellPiece {
   int subdomain_;
   ShareOrigin origin_;
   std::size_t boundary_faces_ = 0;
-  /// From counting the points until reading them, so that they are inflated once.
-  std::optional<List> inflated_points_;
+  /// From counting the points until reading them, so that a compressed file is inflated once.
+  std::optional<List> kept_points_;
 };
 
 /// It is of one time, whichever is asked for later.
@@ -161,7 +161,9 @@ class CloudPiece : public CellPiece {
     const CaseCopy& copy = *step_->copy;
     for (const std::string& file : {cloud_.folder + "positions", cloud_.folder + "coordinates"}) {
       if (!copy.find(subdomain_, file)) continue;
-      particles_ = read_particles(copy.open(subdomain_, file).body, share_.part, share_.parts, [&] {
+      const Document positions = copy.open(subdomain_, file);
+      if (positions.is_blank) break;
+      particles_ = read_particles(positions.body, share_.part, share_.parts, [&] {
         return StoredMesh(copy, subdomain_, step_->regions[cloud_.region].mesh);
       });
       break;

@@ -75,7 +75,7 @@ StoredMesh::StoredMesh(const CaseCopy& copy, int subdomain, const MeshFolders& f
   const std::function<void()> jobs[]{
       [&] {
         Document file = open("faces");
-        const bool compact = file.type == "faceCompactList";
+        const bool compact = file.type.starts_with("faceCompact");
         faces = pass_full_list(file.body, {compact ? ItemType::label : ItemType::face});
         if (compact) corners = pass_full_list(file.body, {ItemType::label});
       },
