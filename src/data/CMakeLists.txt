@@ -15,4 +15,5 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   threshold.cpp
   value_type.cpp
   vicinity.cpp
+  volume_shares.cpp
 )

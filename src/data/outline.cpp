@@ -82,13 +82,19 @@ std::vector<Vec3> outline_of(Communicator& ranks, const Mesh& mesh, const Bounds
   std::vector<std::uint8_t> used(mesh.positions.size());
   for (const auto* indices : {&mesh.triangles, &mesh.lines, &mesh.points})
     for (const std::uint32_t vertex : indices->span()) used[vertex] = 1;
-  Beams beams(bounds.transformed(mesh.to_world.inverse()));
+  return outline_of(ranks, mesh.positions.span(), used, mesh.to_world, bounds);
+}
+
+std::vector<Vec3> outline_of(Communicator& ranks, std::span<const Vec3f> positions,
+                             std::span<const std::uint8_t> used, const Affine& to_world,
+                             const Bounds& bounds) {
+  Beams beams(bounds.transformed(to_world.inverse()));
   parallel_for(std::ssize(used), 65536, [&](std::int64_t begin, std::int64_t end) {
     const int slot = thread_slot();
     for (std::int64_t vertex = begin; vertex < end; ++vertex)
-      if (used[vertex]) beams.add(slot, vector_cast<double>(mesh.positions[vertex]));
+      if (used[vertex]) beams.add(slot, vector_cast<double>(positions[vertex]));
   });
-  return beams.corners(ranks, [&](const Vec3& point, int) { return mesh.to_world.point(point); });
+  return beams.corners(ranks, [&](const Vec3& point, int) { return to_world.point(point); });
 }
 
 std::vector<Vec3> outline_above(Communicator& ranks, const Brick& brick, const Field& field,

@@ -15,6 +15,11 @@ namespace weft {
 [[nodiscard]] std::vector<Vec3> outline_of(Communicator& ranks, const Mesh& mesh,
                                            const Bounds& bounds);
 
+/// Of the `positions` that are `used`, which `to_world` puts within `bounds`.
+[[nodiscard]] std::vector<Vec3> outline_of(Communicator& ranks, std::span<const Vec3f> positions,
+                                           std::span<const std::uint8_t> used,
+                                           const Affine& to_world, const Bounds& bounds);
+
 /// Of the places where a scalar point field exceeds `limit`.
 [[nodiscard]] std::vector<Vec3> outline_above(Communicator& ranks, const Brick& brick,
                                               const Field& field, double limit);

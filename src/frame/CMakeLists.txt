@@ -6,6 +6,7 @@ weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.c
   cell_layers.cpp
   cell_step.cpp
   chosen_pieces.cpp
+  cell_volume_layer.cpp
   coloring.cpp
   deal.cpp
   device_choice.cpp
@@ -22,6 +23,7 @@ weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.c
   stage.cpp
   studio.cpp
   surface_layer.cpp
+  translucency.cpp
   value_classes.cpp
   volume_layers.cpp
   volume_look.cpp

@@ -6,28 +6,16 @@
 
 namespace weft {
 
-void Canvas::stack(BlendImage& volume) {
-  if (translucent_.drawn.empty())
-    std::swap(translucent_, volume);
-  else
-    std::ignore = stack(volume, {});
-}
-
-bool Canvas::stack(const BlendImage& volume, const DepthImage& surface) {
-  unfinished_.ensure(device_, 1);
-  unfinished_.fill_bytes(0);
-  const Rect pixels = translucent_.drawn.joined(volume.drawn).joined(surface.drawn);
+void Canvas::stack(BlendImage& image) {
+  if (translucent_.drawn.empty()) return std::swap(translucent_, image);
+  const Rect pixels = translucent_.drawn.joined(image.drawn);
   const StackJob job{translucent_.size.width,
                      pixels,
                      translucent_.pixels.data(),
                      translucent_.drawn,
-                     {volume.pixels.data(), volume.drawn},
-                     {surface.color.data(), surface.drawn},
-                     surface.depth.data(),
-                     unfinished_.data()};
+                     {image.pixels.data(), image.drawn}};
   launch_pixel_runs(device_, job, pixels);
   translucent_.drawn = pixels;
-  return unfinished_.fetch(0) != 0;
 }
 
 void Canvas::resolve(const DepthImage& opaque, Rgba8 background, int sample, int samples) {

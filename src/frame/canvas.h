@@ -14,12 +14,8 @@ class Canvas {
   /// Starts an anti-aliasing sample.
   void begin(Extent size) { translucent_.reset(device_, size); }
 
-  /// Puts `volume`, which is spent, behind what is there.
-  void stack(BlendImage& volume);
-
-  /// Puts `volume`, then `surface` behind what is there. Returns whether another translucent
-  /// surface could still show.
-  [[nodiscard]] bool stack(const BlendImage& volume, const DepthImage& surface);
+  /// Puts `image`, which is spent, behind what is there.
+  void stack(BlendImage& image);
 
   /// Ends sample `sample` of `samples`.
   void resolve(const DepthImage& opaque, Rgba8 background, int sample, int samples);
@@ -30,7 +26,6 @@ class Canvas {
  private:
   Device device_;
   BlendImage translucent_;
-  Buffer<std::uint32_t> unfinished_;
   Buffer<Rgba16> sums_;
   Buffer<Rgba8> picture_;
   Buffer<Rgba8> read_back_;

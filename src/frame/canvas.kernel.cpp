@@ -35,14 +35,8 @@ WEFT_KERNEL Int added(Int a, Int b) { return bit_cast<Int>(bit_cast<Uint>(a) + b
 template <>
 WEFT_KERNEL void run(const StackJob& job, std::int64_t item) {
   const PixelRun run = pixel_run(job.pixels, job.width, item);
-  const Color surface = read(job.surface, run);
-  const Color sum =
-      over(read(Plane<Rgba16>{job.image, job.drawn}, run), over(read(job.volume, run), surface));
+  const Color sum = over(read(Plane<Rgba16>{job.image, job.drawn}, run), read(job.behind, run));
   store_first_pairs(job.image + run.offset, to_rgba16(sum), run.count);
-  if (!touches(run, job.surface.drawn)) return;
-  const Mask found =
-      inside(run, job.surface.drawn) & (load<Float>(job.depths + run.offset) < empty_depth);
-  if (any(found & (sum.alpha < 1 - faintest_transmittance))) atomic_max(job.unfinished, 1U);
 }
 WEFT_EXPORT_JOB(StackJob);
 

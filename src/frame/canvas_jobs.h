@@ -13,17 +13,13 @@ struct Plane {
   Rect drawn;
 };
 
-/// Puts a stretch of volume, and then a translucent surface, behind what `image` holds.
+/// Puts one image behind what `image` holds.
 struct StackJob {
   int width;
   Rect pixels;
   Rgba16* image;
   Rect drawn;
-  Plane<Rgba16> volume;
-  Plane<Rgba8> surface;
-  const float* depths;  ///< Of `surface`.
-  /// Set to 1 if the surface has a pixel through which more could be seen.
-  std::uint32_t* unfinished;
+  Plane<Rgba16> behind;
 };
 
 /// Blends one sample of each pixel over the background, and averages the samples so far.

@@ -5,24 +5,30 @@
 
 namespace weft {
 
-ImageMerger::ImageMerger(const Session& session) : ranks_(session.ranks) {
-  if (ranks_.size() == 1) return;
-  ranks_.check_in();
-  compositor_.emplace(ranks_, CompositorOptions{.schedule = session.options.compositor,
-                                                .ranks_per_node = session.options.ranks_per_node,
-                                                .threads = thread_count()});
+namespace {
+
+Compositor compositor_for(const Session& session) {
+  session.ranks.check_in();
+  return Compositor(session.ranks, {.schedule = session.options.compositor,
+                                    .ranks_per_node = session.options.ranks_per_node,
+                                    .threads = thread_count()});
 }
+
+}  // namespace
+
+ImageMerger::ImageMerger(const Session& session)
+    : ranks_(session.ranks), compositor_(compositor_for(session)) {}
 
 template <class Pixel>
 void ImageMerger::merge(Frame frame, Buffer<Pixel>& color, float* depth, Rect& drawn) {
-  if (!compositor_) return;
+  if (ranks_.size() == 1) return;
   ranks_.check_in();
   frame.into = {{color.data()}, {depth}, Rect::of(frame.size)};
   const PartialImage mine{.color = {color.data()},
                           .depth = {depth},
                           .drawn = drawn,
                           .memory = color.on_gpu() ? Memory::gpu : Memory::host};
-  const Rect all = compositor_->composite(frame, mine).drawn();
+  const Rect all = compositor_.composite(frame, mine).drawn();
   if (ranks_.is_root()) drawn = all;
 }
 
@@ -40,8 +46,21 @@ void ImageMerger::maximum(PeakImage& image) {
   merge({image.size, Operator::maximum, PixelFormat::float32}, image.pixels, nullptr, image.drawn);
 }
 
+void ImageMerger::deep(const DeepImage& mine, const Rect& band, BlendImage& image) {
+  ranks_.check_in();
+  Frame frame{{band.width(), band.height()}, Operator::deep, PixelFormat::rgba16};
+  if (ranks_.is_root()) {
+    const std::ptrdiff_t width = image.size.width;
+    frame.into = {
+        {image.pixels.data() + band.top * width + band.left, width * pixel_bytes(frame.format)},
+        {},
+        Rect::of(frame.size)};
+  }
+  compositor_.composite(frame, mine);
+}
+
 void ImageMerger::share_depth(DepthImage& image) {
-  if (!compositor_) return;
+  if (ranks_.size() == 1) return;
   const TraceSpan span("share depth");
   const bool staged = image.depth.on_gpu();
   if (staged) host_depths_.ensure(Device::scalar, image.depth.size());

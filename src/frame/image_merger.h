@@ -9,7 +9,7 @@
 namespace weft {
 
 /// Composites the renderer's images in place: afterwards rank 0's holds the result, and the others'
-/// are spent. Every call is collective, and checks in first. With one rank nothing is done.
+/// are spent. Every call is collective, and checks in first.
 class ImageMerger {
  public:
   explicit ImageMerger(const Session& session);
@@ -19,6 +19,8 @@ class ImageMerger {
   /// `order` lists all ranks from front to back.
   void over(BlendImage& image, std::span<const int> order);
   void maximum(PeakImage& image);
+  /// Blends all ranks' fragments, given for `band` alone, into that part of rank 0's `image`.
+  void deep(const DeepImage& mine, const Rect& band, BlendImage& image);
 
   /// Gives every rank rank 0's `drawn` and depths. Colours stay as they are.
   void share_depth(DepthImage& image);
@@ -28,7 +30,7 @@ class ImageMerger {
   void merge(Frame frame, Buffer<Pixel>& color, float* depth, Rect& drawn);
 
   Communicator& ranks_;
-  std::optional<Compositor> compositor_;
+  Compositor compositor_;
   Buffer<float> host_depths_;
 };
 

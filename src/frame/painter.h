@@ -1,10 +1,8 @@
 #pragma once
 
-#include <array>
-
 #include "frame/canvas.h"
-#include "frame/image_merger.h"
 #include "frame/stage.h"
+#include "frame/translucency.h"
 
 namespace weft {
 
@@ -20,11 +18,9 @@ class Painter {
   [[nodiscard]] std::span<Rgba8> paint(Stage& stage, View view, Rgba8 background, int samples);
 
  private:
-  void draw_surfaces(std::span<const Drawable* const> drawables, const View& view,
-                     DepthImage& image, const DepthWindow& window, bool share_depth);
-  void draw_volumes(const VolumeLayers& volumes, const View& view, const RaySpan& span);
-  void peel(Stage& stage, std::span<const Drawable* const> translucent, const View& view);
-  void draw_peaks(const Volume& volume, const View& view);
+  void draw_opaque(std::span<const Drawable* const> drawables, const View& view, bool share_depth);
+  void draw_bricks(const VolumeLayers& volumes, const View& view);
+  void draw_peaks(VolumeLayers& volumes, const View& view);
   [[nodiscard]] const DepthImage* opaque_limit() const {
     return opaque_.drawn.empty() ? nullptr : &opaque_;
   }
@@ -33,9 +29,9 @@ class Painter {
   Device device_;
   Rasteriser rasteriser_;
   ImageMerger merger_;
+  Translucency translucency_;
   Canvas canvas_;
   DepthImage opaque_;
-  std::array<DepthImage, 2> peels_;
   BlendImage blend_;
   PeakImage peaks_;
 };

@@ -15,10 +15,7 @@ class Stage {
   Stage(const Session& session, std::vector<PlacedLayer> layers);
 
   [[nodiscard]] const Subject& subject() const { return subject_; }
-  [[nodiscard]] const VolumeLayers& volumes() const { return volumes_; }
-  [[nodiscard]] bool has_volumes() const {
-    return !volumes_.blended().empty() || !volumes_.peaks().empty();
-  }
+  [[nodiscard]] VolumeLayers& volumes() { return volumes_; }
   [[nodiscard]] const std::vector<Legend>& legends() const { return legends_; }
   [[nodiscard]] const LoadedFields& loaded() const { return loaded_; }
   /// Points around all that shows. Collective.

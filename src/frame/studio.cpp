@@ -130,7 +130,7 @@ Picture Studio::paint(const Scene& scene, const Camera& framed_camera) {
   if (!painter_ || painter_->device() != session_.device)
     painter_ = std::make_unique<Painter>(session_);
   const View view = view_of(framed_camera, stage_->subject().bounds, size_of(scene));
-  const int samples = scene.samples.value_or(stage_->has_volumes() ? 1 : 4);
+  const int samples = scene.samples.value_or(stage_->volumes().empty() ? 4 : 1);
   const std::span<Rgba8> pixels = painter_->paint(*stage_, view, background_of(scene), samples);
   if (pixels.empty()) return {};
   if (scene.annotations) {

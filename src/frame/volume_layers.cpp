@@ -11,6 +11,8 @@
 namespace weft {
 namespace {
 
+constexpr int slab_count = 128;
+
 const Grid& grid_of(const PlacedLayer& placed) { return placed.data.grid->header().grid; }
 Affine index_to_scene(const PlacedLayer& placed) {
   return placed.placement * grid_of(placed).to_world;
@@ -50,14 +52,6 @@ Brick brick_covering(const PlacedLayer& placed, const PlacedLayer& leader,
   return cells.empty() ? any_cell : Brick{grid, cells};
 }
 
-std::string why_clear(GridData& grid, const FieldChoice& choice) {
-  const ValueRange range = grid.range(choice);
-  const std::string& name = grid.header().fields[choice.field].name;
-  if (range.empty()) return fmt::format("the volume is empty: '{}' has no finite value", name);
-  return fmt::format("the volume is clear: '{}' runs from {:.6g} to {:.6g}", name, range.low,
-                     range.high);
-}
-
 }  // namespace
 
 /// A volume layer whose look is settled.
@@ -70,19 +64,36 @@ struct VolumeLayers::Plan {
 };
 
 VolumeLayers::VolumeLayers(const Session& session, std::span<const PlacedLayer> layers,
-                           LoadedFields& loaded) {
+                           LoadedFields& loaded)
+    : device_(session.device) {
   std::vector<Plan> blending;
   for (const PlacedLayer& placed : layers) {
     if (placed.layer.type != LayerType::volume) continue;
-    if (placed.layer.mode == VolumeMode::maximum)
-      peaks_.push_back(add(session, plan(session, placed), placed.data.grid->brick(), loaded));
-    else if (blending.size() < most_volumes)
+    const bool blends = placed.layer.mode != VolumeMode::maximum;
+    if (blends && blending.size() + blended_cells_.size() == most_volumes)
+      fail("at most {} volume layers can be blended", most_volumes);
+    if (blends) blended_bounds_.include(placed.data.bounds().transformed(placed.placement));
+    if (placed.data.cells)
+      add_cells(session, placed);
+    else if (blends)
       blending.push_back(plan(session, placed));
     else
-      fail("at most {} volume layers can be blended", most_volumes);
+      peaks_.emplace_back(add(session, plan(session, placed), placed.data.grid->brick(), loaded));
   }
-  if (blending.empty()) return;
+  if (!blending.empty()) add_bricks(session, std::move(blending), loaded);
+}
 
+void VolumeLayers::add_cells(const Session& session, const PlacedLayer& placed) {
+  CellVolumeLayer& layer = cells_.emplace_back(session, placed);
+  if (layer.legend()) legends_.push_back(*layer.legend());
+  if (placed.layer.mode == VolumeMode::maximum)
+    peaks_.emplace_back(&layer.volume());
+  else
+    blended_cells_.push_back(&layer.volume());
+}
+
+void VolumeLayers::add_bricks(const Session& session, std::vector<Plan> blending,
+                              LoadedFields& loaded) {
   std::ranges::stable_sort(blending, std::greater(), [](const Plan& planned) {
     return grid_of(*planned.placed).point_box().count();
   });
@@ -119,9 +130,7 @@ VolumeLayers::Plan VolumeLayers::plan(const Session& session, const PlacedLayer&
                           info.type < ValueType::float32, grid.range(choice),
                           [&] { return classes_of(placed.data, choice); }};
   planned.style = volume_style(placed.layer, field, solid);
-  const ColorScale& colors = planned.style.transfer.colors;
-  if (colors.stops.size() > 1 && placed.layer.regions.empty())
-    legends_.push_back({field.title, colors});
+  if (const auto legend = legend_of(field, planned.style)) legends_.push_back(*legend);
   return planned;
 }
 
@@ -134,7 +143,7 @@ const Volume* VolumeLayers::add(const Session& session, Plan planned, const Bric
   auto volume = std::make_unique<Volume>(session.device, brick, shown.on_host(),
                                          shown.on(session.device), placed.placement, planned.style);
   if (session.ranks.reduce(!volume->shown().empty(), Communicator::Reduction::max) == 0)
-    session.note(why_clear(grid, planned.choice));
+    session.note(why_clear(grid.header().fields[planned.choice.field].name, planned.style.range));
   entries_.push_back({std::move(volume), &shown.on_host(), placed.placement,
                       planned.style.transfer.clear_up_to()});
   return entries_.back().volume.get();
@@ -146,7 +155,52 @@ std::vector<Vec3> VolumeLayers::outline(Communicator& ranks) const {
     for (const Vec3& point :
          outline_above(ranks, entry.volume->brick(), *entry.values, entry.clear_up_to))
       points.push_back(entry.placement.point(point));
+  for (const CellVolumeLayer& layer : cells_)
+    std::ranges::copy(layer.outline(ranks), std::back_inserter(points));
   return points;
+}
+
+void VolumeLayers::march_bricks(const View& view, const DepthImage* opaque,
+                                BlendImage& image) const {
+  weft::march(device_, blended_, region_, view, opaque, image);
+}
+
+Rect VolumeLayers::look_from(const View& view) {
+  Rect pixels = footprint(blended_, region_, view);
+  for (CellVolume* volume : blended_cells_) pixels = pixels.joined(volume->look_from(view));
+  return pixels;
+}
+
+std::vector<float> VolumeLayers::slabs(const View& view) const {
+  if (blended_cells_.size() + (blended_.empty() ? 0 : 1) < 2) return {};
+  const Bounds seen = blended_bounds_.transformed(view.from_world());
+  const double front = std::max(seen.low.z, view.near_z);
+  std::vector<float> depths;
+  for (int slab = 1; slab < slab_count && front < seen.high.z; ++slab) {
+    const double z = std::lerp(front, seen.high.z, static_cast<double>(slab) / slab_count);
+    depths.push_back(static_cast<float>(-view.project({0, 0, z}).z));
+  }
+  depths.push_back(empty_depth);
+  return depths;
+}
+
+void VolumeLayers::march(const View& view, const DepthImage* opaque, const Breaks& breaks,
+                         FragmentPool& pool) const {
+  int turn = blended_.empty() ? 0 : 1;
+  if (!blended_.empty()) weft::march(device_, blended_, region_, view, opaque, breaks, pool);
+  for (const CellVolume* volume : blended_cells_) volume->march(opaque, breaks, turn++, pool);
+}
+
+const PaletteEntry* VolumeLayers::march_peaks(std::size_t number, const View& view,
+                                              const DepthImage* opaque, PeakImage& image) {
+  if (const auto* const* regular = std::get_if<const Volume*>(&peaks_[number])) {
+    weft::march_peaks(device_, **regular, view, opaque, image);
+    return (*regular)->palette();
+  }
+  CellVolume& volume = *std::get<CellVolume*>(peaks_[number]);
+  volume.look_from(view);
+  volume.march_peaks(opaque, image);
+  return volume.palette();
 }
 
 std::vector<int> VolumeLayers::front_to_back(const View& view) const {

@@ -1,30 +1,47 @@
 #pragma once
 
+#include <list>
 #include <memory>
+#include <variant>
 
+#include "frame/cell_volume_layer.h"
 #include "frame/layer_geometry.h"
-#include "render/annotate/annotations.h"
 #include "render/volume/marcher.h"
 
 namespace weft {
 
-/// A scene's volume layers, ready for the marcher. Those that blend are marched together, in the
-/// partition of the largest, so that they may overlap.
+/// A scene's volume layers, ready to be marched. The regular ones that blend are marched together,
+/// in the partition of the largest, so that they may overlap.
 class VolumeLayers {
  public:
   /// Takes the volumes among `layers`. Collective.
   VolumeLayers(const Session& session, std::span<const PlacedLayer> layers, LoadedFields& loaded);
 
-  [[nodiscard]] std::span<const Volume* const> blended() const { return blended_; }
-  [[nodiscard]] std::span<const Volume* const> peaks() const { return peaks_; }
+  [[nodiscard]] bool empty() const { return !blends() && peaks_.empty(); }
+  [[nodiscard]] bool blends() const { return !blended_.empty() || !blended_cells_.empty(); }
+  [[nodiscard]] bool blends_only_bricks() const { return blended_cells_.empty(); }
+  [[nodiscard]] std::size_t peak_count() const { return peaks_.size(); }
   [[nodiscard]] const std::vector<Legend>& legends() const { return legends_; }
 
   /// In the scene. Collective.
   [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
 
-  // Only if there are blended volumes.
-  [[nodiscard]] const MarchRegion& region() const { return region_; }
+  // For bricks alone. Here and below, rays end at `opaque` if there is one.
+  void march_bricks(const View& view, const DepthImage* opaque, BlendImage& image) const;
   [[nodiscard]] std::vector<int> front_to_back(const View& view) const;
+
+  /// Makes the volumes that blend ready for a view. Returns the pixels that this rank may cover.
+  [[nodiscard]] Rect look_from(const View& view);
+  /// For Breaks::slabs: volumes that are marched apart take turns in thin slabs of depth. Empty if
+  /// there is no need.
+  [[nodiscard]] std::vector<float> slabs(const View& view) const;
+  /// After look_from().
+  void march(const View& view, const DepthImage* opaque, const Breaks& breaks,
+             FragmentPool& pool) const;
+
+  /// Returns the palette for color_peaks().
+  const PaletteEntry* march_peaks(std::size_t number, const View& view, const DepthImage* opaque,
+                                  PeakImage& image);
 
  private:
   struct Entry {
@@ -37,10 +54,16 @@ class VolumeLayers {
   struct Plan;
   Plan plan(const Session& session, const PlacedLayer& placed);
   const Volume* add(const Session& session, Plan planned, const Brick& brick, LoadedFields& loaded);
+  void add_bricks(const Session& session, std::vector<Plan> blending, LoadedFields& loaded);
+  void add_cells(const Session& session, const PlacedLayer& placed);
 
+  Device device_;
   std::vector<Entry> entries_;
+  std::list<CellVolumeLayer> cells_;
   std::vector<const Volume*> blended_;
-  std::vector<const Volume*> peaks_;
+  std::vector<CellVolume*> blended_cells_;
+  Bounds blended_bounds_;  // in the scene
+  std::vector<std::variant<const Volume*, CellVolume*>> peaks_;
   std::vector<Legend> legends_;
   const Partition* partition_ = nullptr;
   MarchRegion region_;

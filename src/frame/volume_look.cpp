@@ -98,14 +98,70 @@ ColorScale derived_colors(const VolumeField& field, const ValueClasses& classes,
   return scale;
 }
 
-/// About the diagonal of a cube that would hold what shows, with some room around it.
-double subject_size(const Grid& grid, const ValueClasses& classes) {
-  const double cells = static_cast<double>(grid.cell_box().count());
-  const double shown = std::clamp(8 * classes.faint_fraction * cells, std::min(cells, 64.0), cells);
-  return std::sqrt(3.0) * mean_scale(grid.to_world) * std::cbrt(shown);
+/// About the diagonal of a cube that would hold the part `shown` of `all`, with some room around
+/// it.
+double subject_size(double shown, double all) {
+  return std::sqrt(3.0) * std::cbrt(std::min(8 * shown, all));
 }
 
-void derive_look(const Layer& layer, const VolumeField& field, VolumeStyle& style) {
+double subject_size(const Grid& grid, const ValueClasses& classes) {
+  const double cells = static_cast<double>(grid.cell_box().count());
+  return mean_scale(grid.to_world) *
+         subject_size(std::max(classes.faint_fraction * cells, 8.0), cells);
+}
+
+/// The values that fill most of the space, such as a free stream, are clear, and what departs from
+/// them shows. Counting cells would not find them, since a mesh is finest where the flow departs.
+void derive_flow_look(const Layer& layer, const VolumeField& field, const CellSpace& space,
+                      VolumeStyle& style) {
+  constexpr int bins = 512;
+  const ValueClasses classes = field.classes();
+  const ValueRange shown =
+      layer.color.log || style.peaks ? field.range : ValueRange{classes.low, classes.high};
+  TransferFunction& transfer = style.transfer;
+  transfer.colors = color_scale(layer.color, field.range,
+                                {shown.low, shown.high, false, stops_for(shown)}, field.title);
+
+  std::vector<double> up_to = space.volumes({classes.low, classes.high}, bins);
+  std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
+  const double all = up_to.back();
+  const auto value_at = [&](int bin) {
+    return std::lerp(classes.low, classes.high, static_cast<double>(bin) / bins);
+  };
+  // Odd shares, which no sum of equal cells meets so exactly that rounding would decide.
+  const auto quantile = [&](double share) {
+    return static_cast<int>(std::ranges::lower_bound(up_to, share * all) - up_to.begin());
+  };
+  const int centre = quantile(0.5000123);
+  const int margin = std::max(centre, bins - centre) / 10;
+  const int first_clear = std::min(quantile(0.1500123), centre - margin);
+  const int end_clear = std::max(quantile(0.8500123), centre + margin) + 1;
+
+  constexpr std::array<Curve::Point, 4> side{{{0, 0}, {0.25, 0.02}, {0.6, 0.12}, {1, 0.6}}};
+  std::vector<Curve::Point> points;
+  for (const auto& [share, opacity] : side) {
+    if (first_clear > 0)
+      points.insert(points.begin(),
+                    {std::lerp(value_at(first_clear), classes.low, share), opacity});
+    if (end_clear < bins)
+      points.push_back({std::lerp(value_at(end_clear), classes.high, share), opacity});
+  }
+  double clear =
+      up_to[std::min(end_clear, bins) - 1] - (first_clear > 0 ? up_to[first_clear - 1] : 0);
+  if (style.peaks || layer.color.range || layer.color.log) {
+    points = ramp_over(transfer.colors, style.peaks).points;
+  } else if (points.empty() || !(classes.low < classes.high)) {
+    points = {{classes.low, 0.03}};
+    clear = 0;
+  }
+  transfer.opacities.points = std::move(points);
+  if (!style.peaks) clear_fill_values(classes, transfer.opacities);
+  transfer.unit_distance =
+      derived_unit * (all > 0 ? subject_size(std::max(all - clear, 1e-6 * all), all) : 1);
+}
+
+void derive_look(const Layer& layer, const VolumeField& field, const Grid& grid,
+                 VolumeStyle& style) {
   const ValueClasses classes = field.classes();
   const double start =
       std::lerp(classes.background, classes.faint, field.whole_numbers ? 0.6 : 0.15);
@@ -123,17 +179,37 @@ void derive_look(const Layer& layer, const VolumeField& field, VolumeStyle& styl
         classes.rises ? rising_opacities(classes, start) : two_sided_opacities(classes);
   if (!style.peaks) clear_fill_values(classes, transfer.opacities);
 
-  if (!layer.shade) style.unlit_opacity = densest_veil * layer.opacity;
   // In a scan only the borders between tissues are lit, and not the noise within them.
   if (classes.rises && field.whole_numbers && !classes.labels) style.flat_slope = 6;
   if (classes.labels) style.flat_slope *= classes.faint / classes.high;
-  const double size = subject_size(field.grid, classes);
+  const double size = subject_size(grid, classes);
   transfer.unit_distance = derived_unit * size;
   // A small subject is magnified, and the empty space around it costs no samples.
   if (!layer.step) style.step = std::clamp(size / 200, style.step / 8, style.step);
 }
 
+/// The side of a cube of a cell's mean volume, or about that.
+double mean_spacing(const VolumeField& field) {
+  if (const Grid* grid = std::get_if<Grid>(&field.space)) return mean_scale(grid->to_world);
+  const auto& space = std::get<CellSpace>(field.space);
+  const Vec3 sides = space.bounds.extent();
+  const double spacing = std::cbrt(sides.x * sides.y * sides.z / static_cast<double>(space.cells));
+  return std::isnormal(spacing) ? spacing : 1;
+}
+
 }  // namespace
+
+std::optional<Legend> legend_of(const VolumeField& field, const VolumeStyle& style) {
+  const TransferFunction& transfer = style.transfer;
+  if (transfer.colors.stops.size() < 2 || !transfer.regions.empty()) return std::nullopt;
+  return Legend{field.title, transfer.colors};
+}
+
+std::string why_clear(const std::string& name, const ValueRange& range) {
+  if (range.empty()) return fmt::format("the volume is empty: '{}' has no finite value", name);
+  return fmt::format("the volume is clear: '{}' runs from {:.6g} to {:.6g}", name, range.low,
+                     range.high);
+}
 
 double step_of(const Layer& layer, const Grid& grid) {
   const Vec3 spacing = grid.spacing();
@@ -150,18 +226,22 @@ double step_of(const Layer& layer, const Grid& grid) {
 VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
                          const std::optional<Vec3>& solid) {
   const bool derived = layer.opacities.empty() && layer.regions.empty();
+  const Grid* const grid = std::get_if<Grid>(&field.space);
   VolumeStyle style{.range = field.range,
-                    .step = step_of(layer, field.grid),
+                    .step = grid ? step_of(layer, *grid) : layer.step.value_or(0),
                     .shade = layer.shade.value_or(derived),
                     .peaks = layer.mode == VolumeMode::maximum};
   TransferFunction& transfer = style.transfer;
-  if (derived) {
-    derive_look(layer, field, style);
+  if (derived && !layer.shade) style.unlit_opacity = densest_veil * layer.opacity;
+  if (derived && grid) {
+    derive_look(layer, field, *grid, style);
+  } else if (derived) {
+    derive_flow_look(layer, field, std::get<CellSpace>(field.space), style);
   } else {
     const ColorScale whole{field.range.low, field.range.high, false, stops_for(field.range)};
     transfer.colors = color_scale(layer.color, field.range, whole, field.title);
     transfer.opacities = curve_of(layer.opacities);
-    transfer.unit_distance = mean_scale(field.grid.to_world);
+    transfer.unit_distance = mean_spacing(field);
   }
   if (solid) transfer.colors.stops = {{0, *solid}};
   for (Curve::Point& point : transfer.opacities.points) point.y *= layer.opacity;

@@ -1,16 +1,26 @@
 #pragma once
 
 #include <functional>
+#include <variant>
 
 #include "frame/value_classes.h"
+#include "render/annotate/annotations.h"
 #include "render/volume/volume.h"
 #include "weft/scene.h"
 
 namespace weft {
 
+/// Where a field on cells of any shape lives.
+struct CellSpace {
+  Bounds bounds;
+  std::int64_t cells = 0;
+  /// As volume_by_value(). Called only if the layer leaves the look open.
+  std::function<std::vector<double>(const ValueRange&, int)> volumes;
+};
+
 /// What is known of the field that a volume layer shows.
 struct VolumeField {
-  Grid grid;
+  std::variant<Grid, CellSpace> space;
   std::string title;
   bool whole_numbers = false;  ///< As scanners store them, and solvers do not.
   ValueRange range;
@@ -20,6 +30,11 @@ struct VolumeField {
 /// Fills in all that `layer` leaves open. `solid` is its one colour, if it has that.
 [[nodiscard]] VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
                                        const std::optional<Vec3>& solid);
+
+[[nodiscard]] std::optional<Legend> legend_of(const VolumeField& field, const VolumeStyle& style);
+
+/// Tells the user why nothing of a field shows.
+[[nodiscard]] std::string why_clear(const std::string& name, const ValueRange& range);
 
 [[nodiscard]] double step_of(const Layer& layer, const Grid& grid);
 

@@ -130,7 +130,7 @@ TEST_P(DepthOrder, OfIdenticalTrianglesTheEarlierWins) {
   }
 }
 
-TEST_P(DepthOrder, PeelingFindsEachSurfaceOnceUpToAnOpaqueOne) {
+TEST_P(DepthOrder, CollectingFindsEachSurfaceOnceUpToAnOpaqueOne) {
   std::mt19937 random(12);
   for (const bool orthographic : {false, true}) {
     const View view = view_along_z({75, 53}, orthographic);
@@ -143,11 +143,12 @@ TEST_P(DepthOrder, PeelingFindsEachSurfaceOnceUpToAnOpaqueOne) {
     Stage(device()).add(numbered(tilted_square(1, true))).draw(view, wall);
     const Frame limit(wall);
 
-    std::array<DepthImage, 4> peels;
-    for (std::size_t rank = 0; rank < peels.size(); ++rank) {
-      const DepthImage* previous = rank > 0 ? &peels[rank - 1] : nullptr;
-      glass.draw(view, peels[rank], {previous});
-      Frame expected(peels[rank]);
+    std::vector<Frame> layers = glass.collect(view);
+    std::vector<Frame> before_wall = glass.collect(view, &wall);
+    ASSERT_GE(layers.size(), 3U);
+    before_wall.resize(layers.size(), Frame(DepthImage{view.size}));
+    for (std::size_t rank = 0; rank < layers.size(); ++rank) {
+      Frame& expected = layers[rank];
       EXPECT_TRUE(shows_hits(expected, triangles, view, rank)) << rank;
 
       for (std::size_t i = 0; i < expected.depths.size(); ++i) {
@@ -155,25 +156,21 @@ TEST_P(DepthOrder, PeelingFindsEachSurfaceOnceUpToAnOpaqueOne) {
         expected.depths[i] = empty_depth;
         expected.colors[i] = {};
       }
-      DepthImage before_wall;
-      glass.draw(view, before_wall, {previous, &wall});
-      EXPECT_EQ(Frame(before_wall).differences(expected), 0) << rank;
+      EXPECT_EQ(before_wall[rank].differences(expected), 0) << rank;
     }
   }
 }
 
-TEST_P(DepthOrder, AClosedSurfacePeelsIntoAFrontAndABack) {
+TEST_P(DepthOrder, AClosedSurfaceHasAFrontAndABack) {
   const View view = view_along_z({300, 280});
   for (const int rings : {5, 150}) {
     Stage stage(device());
     stage.add(numbered(sphere({0, 0, 1.5f}, 1, rings)));
-    std::array<DepthImage, 3> peels;
-    stage.draw(view, peels[0]);
-    stage.draw(view, peels[1], {&peels[0]});
-    stage.draw(view, peels[2], {&peels[1]});
-    EXPECT_GT(Frame(peels[0]).drawn_pixels(), 25000);
-    EXPECT_EQ(Frame(peels[1]).drawn_pixels(), Frame(peels[0]).drawn_pixels());
-    EXPECT_EQ(Frame(peels[2]).drawn_pixels(), 0);
+    const std::vector<Frame> layers = stage.collect(view);
+    ASSERT_EQ(layers.size(), 2U);
+    EXPECT_GT(layers[0].drawn_pixels(), 25000);
+    EXPECT_EQ(layers[1].drawn_pixels(), layers[0].drawn_pixels());
+    EXPECT_EQ(layers[0].differences(stage.draw(view)), 0);
   }
 }
 

@@ -89,6 +89,8 @@ Triangles sphere(const Vec3f& center, float radius, int rings) {
 
 Frame::Frame(const DepthImage& image)
     : size(image.size), colors(image.color.to_vector()), depths(image.depth.to_vector()) {
+  colors.resize(size.pixels());
+  depths.resize(size.pixels());
   for_each_pixel(size, [&](int x, int y) {
     if (!image.drawn.within({x, y, x + 1, y + 1}).empty()) return;
     colors[y * size.width + x] = {};
@@ -119,11 +121,39 @@ Stage& Stage::add(Mesh mesh, const SurfaceStyle& style, const Affine& placement)
   return *this;
 }
 
-void Stage::draw(const View& view, DepthImage& image, const DepthWindow& window) {
+std::vector<const Drawable*> Stage::all() const {
   std::vector<const Drawable*> all;
   all.reserve(drawables_.size());
   for (const auto& drawable : drawables_) all.push_back(drawable.get());
-  rasteriser_.draw(all, view, image, window);
+  return all;
+}
+
+void Stage::draw(const View& view, DepthImage& image) { rasteriser_.draw(all(), view, image); }
+
+std::vector<Frame> Stage::collect(const View& view, const DepthImage* opaque) {
+  FragmentPool pool(device_);
+  std::vector<LooseFragment> fragments;
+  for (int top = 0; top < view.size.height; top += 32) {
+    pool.reset(Rect::of(view.size).within({0, top, view.size.width, top + 32}), 1 << 18);
+    rasteriser_.collect(all(), view, opaque, pool);
+    std::ranges::copy(pool.to_vector(), std::back_inserter(fragments));
+  }
+  std::ranges::sort(fragments, {}, [](const LooseFragment& loose) { return loose.fragment.depth; });
+  const Frame empty(DepthImage{view.size});
+  std::vector<Frame> layers;
+  std::vector<std::size_t> counts(view.size.pixels());
+  for (const auto& [x, y, fragment] : fragments) {
+    const int pixel = y * view.size.width + x;
+    if (counts[pixel] == layers.size()) layers.push_back(empty);
+    Frame& layer = layers[counts[pixel]++];
+    const auto byte = [](std::uint16_t channel) {
+      return static_cast<std::uint8_t>((channel + 128) / 257);
+    };
+    const auto [r, g, b, a] = fragment.color;
+    layer.colors[pixel] = {byte(r), byte(g), byte(b), byte(a)};
+    layer.depths[pixel] = fragment.depth;
+  }
+  return layers;
 }
 
 Frame Stage::draw(const View& view) {

@@ -54,10 +54,14 @@ class Stage {
   explicit Stage(Device device) : device_(device), rasteriser_(device) {}
 
   Stage& add(Mesh mesh, const SurfaceStyle& style = show_numbers, const Affine& placement = {});
-  void draw(const View& view, DepthImage& image, const DepthWindow& window = {});
+  void draw(const View& view, DepthImage& image);
+  /// Each pixel's fragments in front of `opaque`: the nearest in the first frame, and so on.
+  [[nodiscard]] std::vector<Frame> collect(const View& view, const DepthImage* opaque = nullptr);
   [[nodiscard]] Frame draw(const View& view);
 
  private:
+  [[nodiscard]] std::vector<const Drawable*> all() const;
+
   Device device_;
   Rasteriser rasteriser_;
   std::vector<std::unique_ptr<Mesh>> meshes_;

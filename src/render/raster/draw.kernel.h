@@ -5,6 +5,7 @@
 //   draw(figure, pixels, live, tags)  to keep the figures' fragments where they are nearest;
 //   postpones(pixels, tag)            to claim a large element for later.
 
+#include "render/deep/fragments.kernel.h"
 #include "render/raster/stroke.kernel.h"
 #include "render/raster/wide_triangle.kernel.h"
 
@@ -27,15 +28,13 @@ WEFT_KERNEL Float nearness_in(const raster::DepthLimit& limit, int width, Int x,
   return drawn ? max(-depth, Float{}) : Float{};
 }
 
-/// Fragments must be less near than this.
-WEFT_KERNEL Float ceiling_at(const Pass& pass, Int x, Int y) {
-  return pass.behind.depth ? nearness_in(pass.behind, pass.lens.size.width, x, y) : splat(FLT_MAX);
+/// A pixel's nearness before drawing.
+WEFT_KERNEL Float cleared_nearness(const Pass& pass, Int x, Int y) {
+  return nearness_in(pass.in_front, pass.lens.size.width, x, y);
 }
 
-/// A pixel's nearness before drawing. Where the window is shut it is above all, to cull clusters.
-WEFT_KERNEL Float cleared_nearness(const Pass& pass, Int x, Int y, Float ceiling) {
-  const Float far_limit = nearness_in(pass.in_front, pass.lens.size.width, x, y);
-  return far_limit < ceiling ? far_limit : splat(2.f);
+WEFT_KERNEL LooseFragment unshaded(int x, int y, float nearness, std::uint32_t tag) {
+  return loose(x, y, {-nearness, {}, bit_cast<std::int32_t>(tag)});
 }
 
 WEFT_KERNEL Uint tags_of(const Part& part, Int element) {

@@ -2,7 +2,7 @@
 
 // The kernels that run in each frame.
 
-#include "image/pixels.h"
+#include "render/deep/fragments.h"
 #include "render/raster/part.h"
 
 namespace weft::raster {
@@ -42,11 +42,19 @@ struct Pass {
   const Part* parts;
   int part_count;
   Lens lens;
-  DepthLimit behind, in_front;
+  DepthLimit in_front;
   Footprints footprints;
   Rect drawn;
   Rgba8* color;
   float* depth;
+  /// If there is one, it gets all fragments, unshaded and with their tags as `first`.
+  FragmentSink sink;
+};
+
+/// A lane takes one of the `count` fragments of the sink from `first` on.
+struct ShadeFragmentsJob {
+  Pass pass;
+  std::int64_t first, count;
 };
 
 /// A lane takes a cluster.
@@ -61,7 +69,7 @@ struct alignas(64) TileScratch {
   static constexpr int cluster_room = 32768;
   static constexpr int fragment_room = 4096;
 
-  Visible pixels[largest.width * largest.height], ceilings[largest.width * largest.height];
+  Visible pixels[largest.width * largest.height];
   int found[cluster_room + widest_lanes], sorted[cluster_room];
   std::uint32_t fragment_places[fragment_room], fragment_tags[fragment_room],
       fragment_nearness[fragment_room];

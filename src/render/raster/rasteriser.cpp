@@ -127,11 +127,16 @@ struct Rasteriser::State {
 
   void list_parts(std::span<const Drawable* const> drawables, const View& view);
   raster::Footprints footprints();
+  Pass pass_over(const Rect& area, const View& view);
+  void draw(const Pass& pass, const View& view);
   void draw_in_tiles(const Pass& pass);
   void draw_scattered(const Pass& pass, const View& view);
 };
 
 void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, const View& view) {
+  if (std::max(view.size.width, view.size.height) > largest_frame_side)
+    fail("cannot draw {}x{} pixels: a side has at most {}", view.size.width, view.size.height,
+         largest_frame_side);
   parts.clear();
   cluster_count = 0;
   drawn = {};
@@ -155,6 +160,9 @@ void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, c
       in_view.include(state.bounds.transformed(view.from_world() * state.to_world));
     }
   }
+  // Tiles start on a stamp's corner and, in most frames, on a cache line.
+  drawn.left &= -16;
+  drawn.top &= -4;
   nearest_z = std::max(in_view.low.z, view.near_z);
   farthest_z = in_view.high.z;
 }
@@ -173,6 +181,24 @@ raster::Footprints Rasteriser::State::footprints() {
           .group_end_corners = words + 2 * count + groups};
 }
 
+Pass Rasteriser::State::pass_over(const Rect& area, const View& view) {
+  Part* const on_device = room_for(parts_on_device, device, parts.size());
+  memory::copy(device == Device::cuda, on_device, parts.data(), parts.size() * sizeof(Part));
+  return {.parts = on_device,
+          .part_count = static_cast<int>(parts.size()),
+          .lens = lens_of(view),
+          .footprints = footprints(),
+          .drawn = area};
+}
+
+void Rasteriser::State::draw(const Pass& pass, const View& view) {
+  launch_lanes(device, raster::FootprintsJob{pass}, cluster_count);
+  if (lane_count(device) > 1)
+    draw_in_tiles(pass);
+  else
+    draw_scattered(pass, view);
+}
+
 void Rasteriser::State::draw_in_tiles(const Pass& pass) {
   const int threads = thread_count();
   const Extent tile = tile_size(pass.drawn, threads);
@@ -185,7 +211,7 @@ void Rasteriser::State::draw_in_tiles(const Pass& pass) {
 }
 
 void Rasteriser::State::draw_scattered(const Pass& pass, const View& view) {
-  const int slabs = slab_count(cluster_count);
+  const int slabs = pass.sink.fragments ? 1 : slab_count(cluster_count);
   const std::size_t large_room = std::clamp<std::int64_t>(view.size.pixels() / 2, 1024, 1 << 22);
   const Extent coarse{divide_up(view.size.width, Scatter::coarse_side),
                       divide_up(view.size.height, Scatter::coarse_side)};
@@ -216,7 +242,7 @@ void Rasteriser::State::draw_scattered(const Pass& pass, const View& view) {
     launch(device, raster::DrawLargeJob{scatter}, members, Scatter::team_size);
     high = low;
   }
-  launch(device, raster::ShadeJob{scatter}, drawn_pixels, 1024);
+  if (!pass.sink.fragments) launch(device, raster::ShadeJob{scatter}, drawn_pixels, 1024);
 }
 
 Rasteriser::Rasteriser(Device device) : state_(std::make_unique<State>()) {
@@ -225,38 +251,36 @@ Rasteriser::Rasteriser(Device device) : state_(std::make_unique<State>()) {
 Rasteriser::~Rasteriser() = default;
 
 void Rasteriser::draw(std::span<const Drawable* const> drawables, const View& view,
-                      DepthImage& image, const DepthWindow& window) {
-  if (std::max(view.size.width, view.size.height) > largest_frame_side)
-    fail("cannot draw {}x{} pixels: a side has at most {}", view.size.width, view.size.height,
-         largest_frame_side);
+                      DepthImage& image) {
   State& state = *state_;
-  const Device device = state.device;
-  image.reset(device, view.size);
   state.list_parts(drawables, view);
-  Rect drawn = window.behind ? state.drawn.within(window.behind->drawn) : state.drawn;
-  if (drawn.empty()) return;
-  // Tiles start on a stamp's corner and, in most frames, on a cache line.
-  drawn.left &= -16;
-  drawn.top &= -4;
-  image.drawn = drawn;
+  image.reset(state.device, view.size);
+  if (state.drawn.empty()) return;
+  image.drawn = state.drawn;
+  Pass pass = state.pass_over(state.drawn, view);
+  pass.color = image.color.data();
+  pass.depth = image.depth.data();
+  state.draw(pass, view);
+}
 
-  Part* const parts = room_for(state.parts_on_device, device, state.parts.size());
-  memory::copy(device == Device::cuda, parts, state.parts.data(),
-               state.parts.size() * sizeof(Part));
-  const Pass pass{.parts = parts,
-                  .part_count = static_cast<int>(state.parts.size()),
-                  .lens = lens_of(view),
-                  .behind = limit_of(window.behind),
-                  .in_front = limit_of(window.in_front),
-                  .footprints = state.footprints(),
-                  .drawn = drawn,
-                  .color = image.color.data(),
-                  .depth = image.depth.data()};
-  launch_lanes(device, raster::FootprintsJob{pass}, state.cluster_count);
-  if (lane_count(device) > 1)
-    state.draw_in_tiles(pass);
-  else
-    state.draw_scattered(pass, view);
+Rect Rasteriser::footprint(std::span<const Drawable* const> drawables, const View& view) {
+  state_->list_parts(drawables, view);
+  return state_->drawn;
+}
+
+void Rasteriser::collect(std::span<const Drawable* const> drawables, const View& view,
+                         const DepthImage* opaque, FragmentPool& pool) {
+  State& state = *state_;
+  const Rect area = footprint(drawables, view).within(pool.area());
+  if (area.empty()) return;
+  Pass pass = state.pass_over(area, view);
+  pass.in_front = limit_of(opaque);
+  pass.sink = pool.sink();
+  const auto first = static_cast<std::int64_t>(pool.given());
+  state.draw(pass, view);
+  if (pool.overflowed()) return;
+  const auto count = static_cast<std::int64_t>(pool.given()) - first;
+  launch_lanes(state.device, raster::ShadeFragmentsJob{pass, first, count}, count);
 }
 
 }  // namespace weft

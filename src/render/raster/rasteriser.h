@@ -7,6 +7,7 @@
 #include "data/mesh.h"
 #include "image/partial_image.h"
 #include "render/color_scale.h"
+#include "render/deep/fragment_pool.h"
 #include "render/view.h"
 
 namespace weft {
@@ -46,22 +47,23 @@ class Drawable {
   std::unique_ptr<State> state_;
 };
 
-/// Limits a pass to the fragments strictly between two depths, for peeling translucent surfaces.
-struct DepthWindow {
-  const DepthImage* behind = nullptr;    ///< Where this is empty, nothing is drawn.
-  const DepthImage* in_front = nullptr;  ///< Where this is empty, there is no far limit.
-};
-
-/// Finds and shades the nearest fragment of each pixel. A fragment's depth and colour depend only
-/// on its primitive and the view; of equal depths, the mesh's earlier primitive wins.
+/// A fragment's depth and colour depend only on its primitive and the view.
 class Rasteriser {
  public:
   explicit Rasteriser(Device device);
   ~Rasteriser();
 
-  /// Replaces what `image` held.
-  void draw(std::span<const Drawable* const> drawables, const View& view, DepthImage& image,
-            const DepthWindow& window = {});
+  /// Replaces what `image` held by the nearest fragment of each pixel. Of equal depths, the mesh's
+  /// earlier primitive wins.
+  void draw(std::span<const Drawable* const> drawables, const View& view, DepthImage& image);
+
+  /// The pixels that the drawables may cover.
+  [[nodiscard]] Rect footprint(std::span<const Drawable* const> drawables, const View& view);
+
+  /// Gives `pool` all fragments in its area that lie in front of `opaque`, which is optional. The
+  /// area's left and top are multiples of 16.
+  void collect(std::span<const Drawable* const> drawables, const View& view,
+               const DepthImage* opaque, FragmentPool& pool);
 
  private:
   struct State;

@@ -77,8 +77,13 @@ struct ScatterCanvas {
     for (int y = pixels.top; y < pixels.bottom; ++y)
       for (int x = pixels.left; x < pixels.right; ++x) {
         const auto [outside, nearness] = figure.sample(x, y);
-        if (outside >= 0 && nearness > 0 && nearness < ceiling_at(scatter.pass, x, y))
-          atomic_max(scatter.pixels + place_of(scatter.pass, x, y).index, visible(nearness, tag));
+        if (outside < 0 || !(nearness > 0)) continue;
+        Visible* const pixel = scatter.pixels + place_of(scatter.pass, x, y).index;
+        if (!scatter.pass.sink.fragments)
+          atomic_max(pixel, visible(nearness, tag));
+        else if (nearness > nearness_of(*pixel))
+          if (LooseFragment* const kept = reserve(scatter.pass.sink, 1))
+            *kept = unshaded(x, y, nearness, tag);
       }
   }
 };
@@ -137,8 +142,7 @@ WEFT_KERNEL const LargeElement& element_with_block(const LargeElement* elements,
 template <>
 WEFT_KERNEL void run(const raster::ClearJob& job, std::int64_t item) {
   const auto [x, y, index] = place_in_drawn(job.pass, item);
-  job.pixels[index] =
-      visible(cleared_nearness(job.pass, x, y, ceiling_at(job.pass, x, y)), raster::no_tag);
+  job.pixels[index] = visible(cleared_nearness(job.pass, x, y), raster::no_tag);
 }
 
 template <>

@@ -28,6 +28,22 @@ WEFT_KERNEL Mask has_direction(Float squared_length) {
   return (squared_length > 1e-36f) & (squared_length < FLT_MAX);
 }
 
+/// One part among some tags, and its elements. Lanes that show none of it repeat one that does.
+struct Shown {
+  const Part* part;
+  Mask mask;
+  Uint tags;
+
+  /// Takes the part of the first lane `among` these.
+  WEFT_KERNEL Shown(const Pass& pass, Uint all_tags, unsigned among) {
+    const std::uint32_t first = lane(all_tags, first_set(among));
+    part = &part_with_tag(pass, first);
+    mask = part->first_tag - all_tags < static_cast<std::uint32_t>(part->elements.count);
+    tags = mask ? all_tags : first + Uint{};
+  }
+  [[nodiscard]] WEFT_KERNEL Int elements() const { return to_signed(part->first_tag - tags); }
+};
+
 /// One element in each lane, all of one part, with what is known of its corners.
 class Patch {
  public:

@@ -48,21 +48,16 @@ class TileCanvas {
         pitch_((pixels.width() + stamp_size.width - 1) & -stamp_size.width),
         size_(pitch_ * ((pixels.height() + stamp_size.height - 1) & -stamp_size.height)),
         origin_(pixels.top * pitch_ + pixels.left * stamp_size.height),
-        has_ceiling_(pass.behind.depth != nullptr) {}
+        sink_(pass.sink) {}
 
   WEFT_KERNEL void clear(const Pass& pass) {
-    const bool has_window = has_ceiling_ || pass.in_front.depth;
     for (int top = clip.top; top < clip.bottom; top += stamp_size.height)
       for (int left = clip.left; left < clip.right; left += stamp_size.width) {
-        const int at = stamp_place(left, top);
-        Float nearness{};
-        if (has_window) {
-          const Int x = left + stamp_column(), y = top + stamp_row();
-          const Float ceiling = ceiling_at(pass, x, y);
-          Halves::of({ceiling, Uint{}}).store_at(scratch_.ceilings + at);
-          nearness = cleared_nearness(pass, x, y, ceiling);
-        }
-        Halves::of({nearness, raster::no_tag + Uint{}}).store_at(scratch_.pixels + at);
+        const Float nearness =
+            pass.in_front.depth ? cleared_nearness(pass, left + stamp_column(), top + stamp_row())
+                                : Float{};
+        Halves::of({nearness, raster::no_tag + Uint{}})
+            .store_at(scratch_.pixels + stamp_place(left, top));
       }
   }
 
@@ -76,14 +71,12 @@ class TileCanvas {
         .tags;
   }
 
-  /// Whether each of `pixels` shows something nearer than this range or has been peeled past it.
-  [[nodiscard]] WEFT_KERNEL bool hides(const Rect& pixels, float nearest, float farthest) const {
+  /// Whether each of `pixels` shows something nearer than this.
+  [[nodiscard]] WEFT_KERNEL bool hides(const Rect& pixels, float nearest) const {
     for (int y = pixels.top & -stamp_size.height; y < pixels.bottom; y += stamp_size.height) {
       Float open = splat(FLT_MAX);
-      for (int x = pixels.left & -stamp_size.width; x < pixels.right; x += stamp_size.width) {
-        const Float lower = min(open, stamp_at(x, y).nearness);
-        open = has_ceiling_ ? (ceilings_at(stamp_place(x, y)) > farthest ? lower : open) : lower;
-      }
+      for (int x = pixels.left & -stamp_size.width; x < pixels.right; x += stamp_size.width)
+        open = min(open, stamp_at(x, y).nearness);
       if (any(open <= nearest)) return false;
     }
     return true;
@@ -101,10 +94,10 @@ class TileCanvas {
 
   /// Applies the fragments that draw() has collected.
   WEFT_KERNEL void flush() {
+    if (sink_.fragments) return give_to_sink();
     for (int i = 0, count = fragments_; i < count; ++i) {
       const std::uint32_t at = scratch_.fragment_places[i];
       const auto nearness = bit_cast<float>(scratch_.fragment_nearness[i]);
-      if (has_ceiling_ && !(nearness < nearness_of(scratch_.ceilings[at]))) continue;
       scratch_.pixels[at] =
           max<std::int64_t>(visible(nearness, scratch_.fragment_tags[i]), scratch_.pixels[at]);
     }
@@ -126,6 +119,34 @@ class TileCanvas {
            ((y & -stamp_size.height) * pitch_ + (y & (stamp_size.height - 1)) * 2 - origin_);
   }
 
+  /// Adds the lanes named by `bits` to a list of `count` fragments. Returns its new length.
+  WEFT_KERNEL int append(int count, unsigned bits, Int x, Int y, Float nearness, Uint tags) {
+    const Int places = sink_.fragments ? x | y << 16 : place(x, y);
+    store(scratch_.fragment_places + count, compress(places, bits));
+    store(scratch_.fragment_nearness + count, compress(bit_cast<Int>(nearness), bits));
+    store(scratch_.fragment_tags + count, compress(to_signed(tags), bits));
+    return count + __builtin_popcount(bits);
+  }
+
+  /// With a sink, the pixels only ever hold the far limit.
+  __attribute__((noinline)) void give_to_sink() {
+    const auto unpacked = [&](int i) {
+      const auto corner = static_cast<int>(scratch_.fragment_places[i]);
+      return unshaded(corner & 0xffff, corner >> 16, bit_cast<float>(scratch_.fragment_nearness[i]),
+                      scratch_.fragment_tags[i]);
+    };
+    std::uint16_t shown[raster::TileScratch::fragment_room];
+    int count = 0;
+    for (int i = 0; i < fragments_; ++i) {
+      const auto [x, y, fragment] = unpacked(i);
+      shown[count] = static_cast<std::uint16_t>(i);
+      count += -fragment.depth > nearness_of(scratch_.pixels[place<int>(x, y)]);
+    }
+    fragments_ = 0;
+    if (LooseFragment* const kept = count > 0 ? reserve(sink_, count) : nullptr)
+      for (int i = 0; i < count; ++i) kept[i] = unpacked(shown[i]);
+  }
+
   template <class Figure>
   WEFT_KERNEL void collect_fragments(const Figure& figure, const Rects& pixels, Mask live,
                                      Uint tags) {
@@ -141,10 +162,7 @@ class TileCanvas {
         const Int x = pixels.left + column;
         const Sample sample = figure.sample(x, y);
         const unsigned inside = mask_bits((sample.outside | (last_column - column)) >= 0);
-        store(scratch_.fragment_places + count, compress(place(x, y), inside));
-        store(scratch_.fragment_nearness + count, compress(bit_cast<Int>(sample.nearness), inside));
-        store(scratch_.fragment_tags + count, compress(to_signed(tags), inside));
-        count += __builtin_popcount(inside);
+        count = append(count, inside, x, y, sample.nearness, tags);
       }
     }
     fragments_ = count;
@@ -175,17 +193,17 @@ class TileCanvas {
           const Sample sample = figure.sample(px, py);
           const Int outside = sample.outside | (px - pixels.left) | (pixels.right - 1 - px) |
                               (py - pixels.top) | (pixels.bottom - 1 - py);
-          keep_nearest(stamp_place(x, y), outside >= 0 ? sample.nearness : Float{}, tags);
+          if (!sink_.fragments) {
+            keep_nearest(stamp_place(x, y), outside >= 0 ? sample.nearness : Float{}, tags);
+            continue;
+          }
+          if (fragments_ > raster::TileScratch::fragment_room - lanes) give_to_sink();
+          fragments_ = append(fragments_, mask_bits(outside >= 0), px, py, sample.nearness, tags);
         }
       }
   }
 
-  [[nodiscard]] WEFT_KERNEL Float ceilings_at(int at) const {
-    return load_stamp(scratch_.ceilings + at).nearness;
-  }
-
   WEFT_KERNEL void keep_nearest(int at, Float nearness, Uint tags) {
-    if (has_ceiling_) nearness = nearness < ceilings_at(at) ? nearness : Float{};
     Visible* const pixels = scratch_.pixels + at;
     const auto [left, right] = Halves::of({nearness, tags});
     Halves{max(left, load<Halves::Pixels>(pixels)),
@@ -195,7 +213,7 @@ class TileCanvas {
 
   raster::TileScratch& scratch_;
   const int pitch_, size_, origin_;
-  const bool has_ceiling_;
+  const FragmentSink sink_;
   int fragments_ = 0;
 };
 

@@ -109,22 +109,6 @@ class DrawQueue {
   unsigned next_ = 0;
 };
 
-/// One part in a stamp, and its elements. Lanes that show none of it repeat one that does.
-struct Shown {
-  const Part* part;
-  Mask mask;
-  Uint tags;
-
-  /// Takes the part of the first lane `among` these.
-  WEFT_KERNEL Shown(const Pass& pass, Uint stamp_tags, unsigned among) {
-    const std::uint32_t first = lane(stamp_tags, first_set(among));
-    part = &part_with_tag(pass, first);
-    mask = part->first_tag - stamp_tags < static_cast<std::uint32_t>(part->elements.count);
-    tags = mask ? stamp_tags : first + Uint{};
-  }
-  [[nodiscard]] WEFT_KERNEL Int elements() const { return to_signed(part->first_tag - tags); }
-};
-
 /// Calls `use` with what a stamp shows, unless that is one element, which soon is in the cache.
 template <class Use>
 WEFT_KERNEL void if_varied(const Pass& pass, const Uint& tags, const Use& use) {
@@ -208,13 +192,12 @@ WEFT_KERNEL void draw_tile(const Pass& pass, const Rect& tile, TileScratch& scra
     for (int i = 0; i < count; ++i) {
       const int cluster = scratch.sorted[i];
       if (!canvas.hides(cluster_pixels(footprints, cluster).within(tile),
-                        footprints.nearest[cluster],
-                        pass.behind.depth ? footprints.farthest[cluster] : 0))
+                        footprints.nearest[cluster]))
         queue.add_cluster(cluster);
     }
   }
   queue.finish();
-  shade_tile(pass, canvas);
+  if (!pass.sink.fragments) shade_tile(pass, canvas);
 }
 
 }  // namespace

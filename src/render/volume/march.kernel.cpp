@@ -1,37 +1,11 @@
 #include "core/kernel.h"
-#include "core/lane_math.h"
 #include "image/color.kernel.h"
-#include "render/lighting.kernel.h"
+#include "render/deep/fragments.kernel.h"
+#include "render/volume/palette.kernel.h"
 #include "render/volume/rays.kernel.h"
 
 namespace weft::WEFT_TARGET {
 namespace {
-
-/// Within the palette's columns, and 0 for NaN.
-WEFT_KERNEL Float palette_coordinate(const PaletteView& palette, Float sample) {
-  Float coordinate = fma(sample - palette.bias, splat(palette.gain), splat(palette.offset));
-  if (palette.warp_gain != 0) {
-    const Float octaves = log2(clamp(1.f + abs(coordinate), 1.f, 1e38f));
-    coordinate = fma(coordinate < 0.f ? -octaves : octaves, splat(palette.warp_gain),
-                     splat(palette.warp_offset));
-  }
-  return abs(sample) < 3e38f ? clamp(coordinate, 1.f, to_float(palette.columns - 1)) : Float{};
-}
-
-/// A colour that is not premultiplied and runs up to `palette_white`.
-struct Sample {
-  Float3 color;
-  Float alpha;
-};
-
-WEFT_KERNEL Sample look_up(const PaletteEntry* palette, const Int& index) {
-  const auto* indices = reinterpret_cast<const std::int32_t*>(&index);
-  const Words entry =
-      fetch_pairs([&](int i) { return palette + load<std::uint32_t>(indices + i); });
-  const Int rgb = entry.second;
-  return {{to_float(rgb & 1023), to_float(rgb >> 10 & 1023), to_float(rgb >> 20)},
-          bit_cast<Float>(entry.first)};
-}
 
 WEFT_KERNEL Float highest_alpha(const PaletteView& palette, const Float (&values)[batch]) {
   Float alpha{};
@@ -42,20 +16,6 @@ WEFT_KERNEL Float highest_alpha(const PaletteView& palette, const Float (&values
   return alpha;
 }
 
-/// Where the field is flat the normal shrinks to nothing, and an even light takes over.
-WEFT_KERNEL Light light_on(const Float3& gradient, const Float3& to_eye) {
-  const Float inverse = 1.f / sqrt(dot(gradient, gradient) + 1.f);
-  const Light lights = light(gradient * inverse, to_eye);
-  return {fma(inverse * inverse, splat(0.6f), lights.diffuse), lights.specular * palette_white};
-}
-
-WEFT_KERNEL Float3 lit(const Float3& color, const Light& lights) {
-  const auto channel = [&](Float plain) {
-    return min(fma(plain, lights.diffuse, lights.specular), splat(palette_white));
-  };
-  return {channel(color.x), channel(color.y), channel(color.z)};
-}
-
 template <int MostVolumes>
 struct BlendMarcher : Packet<MostVolumes> {
   using Job = BlendJob<MostVolumes>;
@@ -63,27 +23,56 @@ struct BlendMarcher : Packet<MostVolumes> {
   Float3 sum;
   Float transmittance;
   bool met_lit_matter;  ///< In the last batch.
+  Interval interval;
+  Float first;    ///< The interval's first sample.
+  Float through;  ///< What the intervals before let through.
 
   WEFT_KERNEL static int volumes_of(const Job& job) {
     return MostVolumes == 1 ? 1 : job.volume_count;
   }
 
   WEFT_KERNEL void begin(const Job& job) {
-    aim(*this, job.rays, job.volumes, volumes_of(job));
+    interval.begin(job.breaks, this->x(), this->y());
+    through = splat(1.f);
+    begin_interval(job, through > 0.f);
+  }
+
+  WEFT_KERNEL void begin_interval(const Job& job, Mask which) {
+    aim(*this, job.rays, job.volumes, volumes_of(job),
+        {which ? z_at(job.rays, interval.front) : splat(endless), z_at(job.rays, interval.back)});
+    first = this->next;
     sum = Float3{};
     transmittance = splat(1.f);
     met_lit_matter = false;
   }
 
+  [[nodiscard]] WEFT_KERNEL Words color() const {
+    return to_rgba16({sum * (1 / palette_white), 1.f - transmittance});
+  }
+
+  /// Makes fragments of what has been blended. Returns whether any ray goes on.
+  WEFT_KERNEL bool end_interval(const Job& job) {
+    Fragments{this->x(), this->y(), interval.front, color(), to_int(first), splat(-1)}.give(
+        transmittance < 1.f, job.sink);
+    through *= transmittance;
+    const Mask more =
+        (z_at(job.rays, interval.back) < this->last_z) & (through > faintest_transmittance);
+    if (!any(more)) return false;
+    through = more ? through : Float{};
+    interval.advance(job.breaks, more);
+    begin_interval(job, more);
+    return true;
+  }
+
   /// Returns whether any ray has samples left.
   WEFT_KERNEL bool skip_clear_space(const Job& job) {
     while (any(this->live())) {
-      Float first = splat(endless);
+      Float shown = splat(endless);
       for (int v = 0; v < volumes_of(job); ++v)
-        first = min(first, after_clear_space(job.volumes[v], this->lines[v], this->within[v],
+        shown = min(shown, after_clear_space(job.volumes[v], this->lines[v], this->within[v],
                                              this->next, [](Float distance) { return distance; }));
-      if (!any(this->live() & (first > this->next))) return true;
-      this->next = min(first, this->end);
+      if (!any(this->live() & (shown > this->next))) return true;
+      this->next = min(shown, this->end);
     }
     return false;
   }
@@ -122,9 +111,7 @@ struct BlendMarcher : Packet<MostVolumes> {
       const Mask finite = squared < endless;
       gradients[step] = {finite ? gradient.x : Float{}, finite ? gradient.y : Float{},
                          finite ? gradient.z : Float{}};
-      if (palette.rows == 1) continue;
-      const Float row = fma(sqrt(squared), splat(palette.rows_per_slope), splat(0.5f));
-      entries[step] += to_int(clamp(row, 0.f, to_float(palette.rows - 1))) * palette.columns;
+      if (palette.rows > 1) entries[step] += palette_row(palette, squared);
     }
 
     const Float from = max(this->within[v].from, this->wanted.from);
@@ -145,8 +132,8 @@ struct BlendMarcher : Packet<MostVolumes> {
       }
       if (has_short_steps) {
         const Float share = min(k + 0.5f, to) - max(k - 0.5f, from);
-        const Float through = exp2(share * log2(max(1.f - sample.alpha, splat(1e-30f))));
-        sample.alpha = share >= 1.f ? sample.alpha : share > 0.f ? 1.f - through : Float{};
+        const Float passed = exp2(share * log2(max(1.f - sample.alpha, splat(1e-30f))));
+        sample.alpha = share >= 1.f ? sample.alpha : share > 0.f ? 1.f - passed : Float{};
       }
       sample.alpha = k < this->end ? sample.alpha : Float{};
       take(step, sample);
@@ -155,7 +142,7 @@ struct BlendMarcher : Packet<MostVolumes> {
   }
 
   WEFT_KERNEL bool advance(const Job& job) {
-    if (!skip_clear_space(job)) return false;
+    if (!skip_clear_space(job)) return job.sink.fragments && end_interval(job);
     Color ahead{sum, transmittance};  // in registers for the length of the batch
     const auto blend = [&](int, const Sample& sample) {
       const Float weight =
@@ -191,8 +178,9 @@ struct BlendMarcher : Packet<MostVolumes> {
   }
 
   WEFT_KERNEL void finish(const Job& job) const {
+    if (job.sink.fragments) return;
     alignas(8) Rgba16 pixels[lanes];
-    store_pairs(pixels, to_rgba16({sum * (1 / palette_white), 1.f - transmittance}));
+    store_pairs(pixels, color());
     write_packet(*this, job.rays, pixels, job.image);
   }
 };
@@ -201,7 +189,7 @@ struct PeakMarcher : Packet<1> {
   Float peak;
 
   WEFT_KERNEL void begin(const PeakJob& job) {
-    aim(*this, job.rays, &job.volume, 1);
+    aim(*this, job.rays, &job.volume, 1, {splat(-endless), splat(endless)});
     peak = Float{};
   }
 

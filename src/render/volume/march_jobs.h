@@ -7,7 +7,7 @@
 
 #include "core/vec.h"
 #include "data/value_type.h"
-#include "image/pixels.h"
+#include "render/deep/fragments.h"
 
 namespace weft {
 
@@ -66,18 +66,20 @@ struct DepthPlane {
   Rect drawn;
 };
 
-struct RayBundle {
+struct Rays {
   Extent size;
   Rect pixels;
   Vec2f first_pixel;  ///< Its place on the screen, from the centre, y running down.
   float pixel_size;   ///< In view units; in perspective, at z = 1.
   bool orthographic;
   float near_z, far_z;
+  DepthPlane opaque;  ///< Where they end.
+};
+
+struct RayBundle : Rays {
   float step;  ///< In view units.
   /// The space whose samples this rank takes, in the first volume's indices.
   Vec3f region_low, region_high;
-  DepthPlane from;
-  DepthPlane until[2];
 };
 
 template <int MostVolumes>
@@ -85,7 +87,9 @@ struct BlendJob {
   RayBundle rays;
   VolumeView volumes[MostVolumes];
   int volume_count;
-  Rgba16* image;
+  Rgba16* image;  ///< Unused if there is a sink.
+  Breaks breaks;
+  FragmentSink sink;
 };
 
 /// Finds the highest palette coordinate along each ray.

@@ -1,54 +1,29 @@
 #include "render/volume/marcher.h"
 
 #include "image/pixel_runs.h"
+#include "render/volume/packets.h"
 
 namespace weft {
 namespace {
 
-DepthPlane plane_of(const DepthImage* image) {
-  return image ? DepthPlane{image->depth.data(), image->drawn} : DepthPlane{};
+RayBundle rays_for(const Volume& first, const MarchRegion& region, const Rect& pixels,
+                   const View& view, const DepthImage* opaque) {
+  const Bounds bounds = bounds_of(region, first.brick().grid, 1e30);
+  return {rays_through(pixels, view, opaque), static_cast<float>(first.step() / view.unit),
+          vector_cast<float>(bounds.low), vector_cast<float>(bounds.high)};
 }
 
-RayBundle rays_for(std::span<const Volume* const> volumes, const MarchRegion& region,
-                   const View& view, const RaySpan& span) {
-  Rect pixels;
-  for (const Volume* volume : volumes)
-    pixels = pixels.joined(view.footprint(volume->shown(), volume->to_scene()));
-  if (span.from) pixels = pixels.within(span.from->drawn);
-  const Bounds bounds = bounds_of(region, volumes[0]->brick().grid, 1e30);
-  const auto from_centre = [](int size, float jitter) {
-    return 0.5f - 0.5f * static_cast<float>(size) + jitter;
-  };
-  return {.size = view.size,
-          .pixels = region.empty() ? Rect{} : pixels,
-          .first_pixel = {from_centre(view.size.width, view.jitter.x),
-                          from_centre(view.size.height, view.jitter.y)},
-          .pixel_size = static_cast<float>(1 / view.focal),
-          .orthographic = view.orthographic,
-          .near_z = static_cast<float>(view.near_z),
-          .far_z = static_cast<float>(view.far_z),
-          .step = static_cast<float>(volumes[0]->step() / view.unit),
-          .region_low = vector_cast<float>(bounds.low),
-          .region_high = vector_cast<float>(bounds.high),
-          .from = plane_of(span.from),
-          .until = {plane_of(span.until[0]), plane_of(span.until[1])}};
-}
-
-template <class Job>
-void launch_tiles(Device device, const Job& job) {
-  const Rect& pixels = job.rays.pixels;
-  const std::int64_t across = (pixels.width() + march_tile_width - 1) / march_tile_width;
-  const std::int64_t down = (pixels.height() + march_tile_height - 1) / march_tile_height;
-  const int items_per_tile = lane_count(device) == 1 ? march_tile_width * march_tile_height : 1;
-  launch(device, job, across * down * items_per_tile, items_per_tile);
-}
-
-template <int MostVolumes>
 void blend(Device device, std::span<const Volume* const> volumes, const RayBundle& rays,
-           const View& view, BlendImage& image) {
-  BlendJob<MostVolumes> job{.rays = rays, .image = image.pixels.data()};
-  for (const Volume* volume : volumes) job.volumes[job.volume_count++] = volume->seen_from(view);
-  launch_tiles(device, job);
+           const View& view, Rgba16* image, const Breaks& breaks, const FragmentSink& sink) {
+  const auto launch_as = [&]<class Job>(Job job) {
+    job = {.rays = rays, .image = image, .breaks = breaks, .sink = sink};
+    for (const Volume* volume : volumes) job.volumes[job.volume_count++] = volume->seen_from(view);
+    launch_tiles(device, job);
+  };
+  if (volumes.size() == 1)
+    launch_as(BlendJob<1>{});
+  else
+    launch_as(BlendJob<most_volumes>{});
 }
 
 }  // namespace
@@ -62,30 +37,44 @@ Bounds bounds_of(const MarchRegion& region, const Grid& grid, double far) {
   return bounds;
 }
 
+Rect footprint(std::span<const Volume* const> volumes, const MarchRegion& region,
+               const View& view) {
+  Rect pixels;
+  for (const Volume* volume : volumes)
+    pixels = pixels.joined(view.footprint(volume->shown(), volume->to_scene()));
+  return region.empty() ? Rect{} : pixels;
+}
+
 void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
-           const View& view, const RaySpan& span, BlendImage& image) {
-  const RayBundle rays = rays_for(volumes, region, view, span);
+           const View& view, const DepthImage* opaque, BlendImage& image) {
   image.reset(device, view.size);
-  image.drawn = rays.pixels;
-  if (volumes.size() == 1)
-    blend<1>(device, volumes, rays, view, image);
-  else
-    blend<most_volumes>(device, volumes, rays, view, image);
+  image.drawn = footprint(volumes, region, view);
+  blend(device, volumes, rays_for(*volumes[0], region, image.drawn, view, opaque), view,
+        image.pixels.data(), {}, {});
 }
 
-void march_peaks(Device device, const Volume& volume, const View& view, const RaySpan& span,
+void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
+           const View& view, const DepthImage* opaque, const Breaks& breaks, FragmentPool& pool) {
+  const Rect pixels = footprint(volumes, region, view).within(pool.area());
+  blend(device, volumes, rays_for(*volumes[0], region, pixels, view, opaque), view, nullptr, breaks,
+        pool.sink());
+}
+
+void march_peaks(Device device, const Volume& volume, const View& view, const DepthImage* opaque,
                  PeakImage& image) {
-  const RayBundle rays = rays_for(std::array{&volume}, volume.brick().cells, view, span);
+  const MarchRegion& region = volume.brick().cells;
   image.reset(device, view.size);
-  image.drawn = rays.pixels;
-  launch_tiles(device, PeakJob{rays, volume.seen_from(view), image.pixels.data()});
+  image.drawn = footprint(std::array{&volume}, region, view);
+  launch_tiles(device, PeakJob{rays_for(volume, region, image.drawn, view, opaque),
+                               volume.seen_from(view), image.pixels.data()});
 }
 
-void color_peaks(Device device, const Volume& volume, const PeakImage& peaks, BlendImage& image) {
+void color_peaks(Device device, const PaletteEntry* palette, const PeakImage& peaks,
+                 BlendImage& image) {
   image.reset(device, peaks.size);
   image.drawn = peaks.drawn;
-  const PeakColorJob job{volume.palette(), peaks.pixels.data(), image.pixels.data(),
-                         peaks.size.width, peaks.drawn};
+  const PeakColorJob job{palette, peaks.pixels.data(), image.pixels.data(), peaks.size.width,
+                         peaks.drawn};
   launch_pixel_runs(device, job, peaks.drawn);
 }
 

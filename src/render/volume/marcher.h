@@ -3,30 +3,35 @@
 #include <span>
 
 #include "image/partial_image.h"
+#include "render/deep/fragment_pool.h"
 #include "render/volume/volume.h"
 
 namespace weft {
-
-/// The part of each ray to march. All images are optional.
-struct RaySpan {
-  const DepthImage* from = nullptr;  ///< Where this is empty, nothing is marched.
-  std::array<const DepthImage*, 2> until{};
-};
 
 /// This rank's share of space: the cells of the first volume's grid that it owns, continued without
 /// end past the grid's outer faces. Each volume's brick holds all that it has in there, and
 /// is not empty unless the region is.
 using MarchRegion = Box;
 
-/// Blends this rank's samples of up to `most_volumes` volumes, which have the same step.
-void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
-           const View& view, const RaySpan& span, BlendImage& image);
+/// The pixels that this rank's samples may cover.
+[[nodiscard]] Rect footprint(std::span<const Volume* const> volumes, const MarchRegion& region,
+                             const View& view);
 
-/// Finds the highest of this rank's samples on each ray, in units that only color_peaks() knows.
-void march_peaks(Device device, const Volume& volume, const View& view, const RaySpan& span,
+/// Blends this rank's samples of up to `most_volumes` volumes, which have the same step. Rays end
+/// at `opaque`, if there is one.
+void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
+           const View& view, const DepthImage* opaque, BlendImage& image);
+
+/// The same within the pool's area, into a fragment between each two breaks. Their turn is 0.
+void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
+           const View& view, const DepthImage* opaque, const Breaks& breaks, FragmentPool& pool);
+
+/// Finds the highest of this rank's samples on each ray, as a coordinate in the volume's palette.
+void march_peaks(Device device, const Volume& volume, const View& view, const DepthImage* opaque,
                  PeakImage& image);
 
-void color_peaks(Device device, const Volume& volume, const PeakImage& peaks, BlendImage& image);
+void color_peaks(Device device, const PaletteEntry* palette, const PeakImage& peaks,
+                 BlendImage& image);
 
 /// The region's extent in the indices of `grid`, with `far` for "without end".
 [[nodiscard]] Bounds bounds_of(const MarchRegion& region, const Grid& grid, double far);

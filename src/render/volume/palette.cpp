@@ -139,6 +139,28 @@ std::vector<double> Palette::column_values(const TransferFunction& transfer,
   return values;
 }
 
+Palette::Scale Palette::scale_for(const FieldInfo& field) const {
+  const bool warped = axis_.width > 0;
+  return {((warped ? axis_.centre : axis_.low) - field.intercept) / field.slope,
+          field.slope * (warped ? 1 / axis_.width : (columns_ - 2) / (axis_.high - axis_.low))};
+}
+
+PaletteView Palette::view(const PaletteEntry* entries, const Scale& scale) const {
+  const bool warped = axis_.width > 0;
+  PaletteView view{entries, columns_, rows_, to_finite_float(scale.zero),
+                   to_finite_float(scale.gain)};
+  view.offset = to_finite_float((warped ? 0 : 1.5) + (view.bias - scale.zero) * scale.gain);
+  if (!warped) return view;
+  view.warp_gain =
+      to_finite_float((columns_ - 2) / (axis_.warped(axis_.high) - axis_.warped(axis_.low)));
+  view.warp_offset = to_finite_float(coordinate_of(axis_.centre));
+  return view;
+}
+
+double Palette::value_at(int column) const {
+  return axis_.value_at((column - 1.5) / (columns_ - 2));
+}
+
 double Palette::coordinate_of(double value) const {
   return 1.5 + axis_.position_of(value) * (columns_ - 2);
 }

@@ -8,12 +8,6 @@
 namespace weft {
 namespace {
 
-float to_finite_float(double value) { return static_cast<float>(std::clamp(value, -3e38, 3e38)); }
-
-Vec3f to_floats(const Vec3& v) {
-  return {to_finite_float(v.x), to_finite_float(v.y), to_finite_float(v.z)};
-}
-
 /// The cells, counted from the first one stored, of the blocks at distance 0.
 Bounds shown_blocks(const std::vector<float>& distances, const Index3& blocks) {
   constexpr double side = 1 << block_shift;
@@ -68,7 +62,7 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
   fixed_.skip_map = skip_map_.data();
   fixed_.blocks_x = static_cast<std::int32_t>(ranges.blocks().x);
   fixed_.blocks_y = static_cast<std::int32_t>(ranges.blocks().y);
-  fixed_.last_point = to_floats(brick.grid.index_bounds().high);
+  fixed_.last_point = to_finite_floats(brick.grid.index_bounds().high);
   fixed_.shade = style.shade;
   const double unlit =
       1 - std::pow(1 - style.unlit_opacity, style.step / style.transfer.unit_distance);
@@ -79,7 +73,6 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
 void Volume::describe_voxels(const Field& field, const Palette& palette) {
   const FieldInfo& info = field.info;
   const Box stored = brick_.stored_points();
-  const ValueAxis& axis = palette.axis();
   const std::int64_t row_bytes = stored.size().x * size_of(info.type);
   VoxelArray& voxels = fixed_.voxels;
   voxels = {field.values.data(),
@@ -91,26 +84,12 @@ void Volume::describe_voxels(const Field& field, const Palette& palette) {
             0,
             1};
 
-  // The kernel's linear part maps `zero`, a stored value, to 0 and has the slope `gain`.
-  const double steps = palette.columns() - 2;
-  const bool warped = axis.width > 0;
-  const double zero = ((warped ? axis.centre : axis.low) - info.intercept) / info.slope;
-  const double gain = info.slope * (warped ? 1 / axis.width : steps / (axis.high - axis.low));
-  const double offset = warped ? 0 : 1.5;
-  PaletteView& view = fixed_.palette;
-  view = {palette_.data(), palette.columns(), palette.rows(), 0, 1, static_cast<float>(offset)};
-  if (warped) {
-    view.warp_gain = to_finite_float(steps / (axis.warped(axis.high) - axis.warped(axis.low)));
-    view.warp_offset = to_finite_float(palette.coordinate_of(axis.centre));
-  }
+  Palette::Scale scale = palette.scale_for(info);
   if (size_of(info.type) >= 4 && info.type != ValueType::float32) {
-    voxels.wide_bias = zero;
-    voxels.wide_gain = gain;
-  } else {
-    view.bias = to_finite_float(zero);
-    view.gain = to_finite_float(gain);
-    view.offset = to_finite_float(offset + (view.bias - zero) * gain);
+    voxels.wide_bias = std::exchange(scale.zero, 0);
+    voxels.wide_gain = std::exchange(scale.gain, 1);
   }
+  fixed_.palette = palette.view(palette_.data(), scale);
 }
 
 VolumeView Volume::seen_from(const View& view) const {
@@ -119,11 +98,11 @@ VolumeView Volume::seen_from(const View& view) const {
   const Affine for_gradients = to_view.for_normals();
   VolumeView seen = fixed_;
   for (int axis = 0; axis < 3; ++axis) {
-    seen.axes[axis] = to_floats(to_index.axes[axis]);
+    seen.axes[axis] = to_finite_floats(to_index.axes[axis]);
     seen.gradient_axes[axis] =
-        to_floats(for_gradients.axes[axis] * (slope_per_gradient_ / view.unit));
+        to_finite_floats(for_gradients.axes[axis] * (slope_per_gradient_ / view.unit));
   }
-  seen.origin = to_floats(to_index.origin);
+  seen.origin = to_finite_floats(to_index.origin);
   return seen;
 }
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "frame/image_merger.h"
+#include "frame/volume_layers.h"
+#include "render/raster/rasteriser.h"
+
+namespace weft {
+
+/// Blends translucent surfaces and volumes in their true order on any partition, through deep
+/// images. The frame is drawn in bands of rows, each as high as lets its fragments fit in a pool.
+class Translucency {
+ public:
+  /// What to draw. `opaque` is optional, and the same on all ranks.
+  struct Subject {
+    std::span<const Drawable* const> surfaces;
+    VolumeLayers& volumes;
+    const View& view;
+    const DepthImage* opaque;
+  };
+
+  Translucency(const Session& session, Rasteriser& rasteriser, ImageMerger& merger);
+
+  /// Collective. Rank 0's `image` gets the result.
+  void draw(const Subject& subject, BlendImage& image);
+
+ private:
+  /// The pixels that one rank may cover.
+  struct Footprints {
+    Rect surfaces, volumes;
+  };
+
+  std::size_t fill_pool(const Subject& subject, const Rect& band);
+  void share_breaks(const Rect& band);
+  [[nodiscard]] std::size_t most_given();
+
+  Communicator& ranks_;
+  Device device_;
+  Rasteriser& rasteriser_;
+  ImageMerger& merger_;
+  std::size_t room_;  // grows only for a band of the least height
+  FragmentPool pool_;
+  std::vector<Footprints> footprints_;
+  Buffer<float> slabs_;
+};
+
+}  // namespace weft

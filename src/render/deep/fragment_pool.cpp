@@ -1,0 +1,59 @@
+#include "render/deep/fragment_pool.h"
+
+#include "core/launch.h"
+#include "core/scan.h"
+
+namespace weft {
+
+void FragmentPool::reset(const Rect& area, std::size_t room) {
+  area_ = area;
+  used_.fill_bytes(0);
+  loose_.ensure(device_, room);
+  grouped_.ensure(device_, room);
+}
+
+void FragmentPool::give(std::span<const LooseFragment> fragments) {
+  if (fragments.empty()) return;
+  const std::uint64_t before = given();
+  const std::uint64_t after = before + fragments.size();
+  if (after <= loose_.size())
+    memory::copy(loose_.on_gpu(), loose_.data() + before, fragments.data(), fragments.size_bytes());
+  memory::copy(used_.on_gpu(), used_.data(), &after, sizeof after);
+}
+
+std::vector<LooseFragment> FragmentPool::to_vector() const {
+  std::vector<LooseFragment> fragments(given());
+  memory::copy(loose_.on_gpu(), fragments.data(), loose_.data(), std::span(fragments).size_bytes());
+  return fragments;
+}
+
+// Pixel i's cursor is start i + 1, so that it ends where the next pixel starts.
+void FragmentPool::group(bool skips_clear) {
+  starts_.ensure(device_, static_cast<std::size_t>(area_.width()) * area_.height() + 1);
+  starts_.fill_bytes(0);
+  const auto count = static_cast<std::int64_t>(given());
+  GroupFragmentsJob job{loose_.data(), area_, skips_clear, starts_.data() + 1, nullptr};
+  launch(device_, job, count, 32768);
+  exclusive_scan(starts_);
+  job.grouped = grouped_.data();
+  launch(device_, job, count, 32768);
+}
+
+Breaks FragmentPool::as_breaks() {
+  if (given() == 0) return {};
+  group(false);
+  launch(device_, SortFragmentsJob{starts_.data(), grouped_.data()},
+         static_cast<std::int64_t>(starts_.size()) - 1, 8192);
+  return {starts_.data(), grouped_.data(), area_};
+}
+
+DeepImage FragmentPool::as_image() {
+  const Memory memory = loose_.on_gpu() ? Memory::gpu : Memory::host;
+  if (given() == 0) return {.memory = memory};
+  group(true);
+  return {.starts = {starts_.data(), starts_.size()},
+          .fragments = {grouped_.data(), starts_.fetch(starts_.size() - 1)},
+          .memory = memory};
+}
+
+}  // namespace weft

@@ -1,0 +1,40 @@
+#include "image/color.kernel.h"
+#include "render/deep/fragments.kernel.h"
+#include "render/raster/shade.kernel.h"
+
+namespace weft::WEFT_TARGET {
+
+template <>
+WEFT_KERNEL void run(const raster::ShadeFragmentsJob& job, std::int64_t item) {
+  const Pass& pass = job.pass;
+  LooseFragment* const fragments = pass.sink.fragments + job.first + item * lanes;
+  const auto count = static_cast<int>(min<std::int64_t>(job.count - item * lanes, lanes));
+  int xs[lanes], ys[lanes], numbers[lanes];
+  for (int i = 0; i < lanes; ++i) {
+    const LooseFragment& from = fragments[min(i, count - 1)];
+    xs[i] = from.x;
+    ys[i] = from.y;
+    numbers[i] = from.fragment.first;
+  }
+  const auto tags = load<Uint>(numbers);
+  Int straight{};
+  for (unsigned rest = (1U << count) - 1; rest != 0;) {
+    const Shown shown(pass, tags, rest);
+    Patch patch{};
+    patch.fetch(pass.lens, *shown.part, shown.elements());
+    const Uint shaded =
+        patch.shade(pass.lens, *shown.part, to_float(load<Int>(xs)), to_float(load<Int>(ys)));
+    straight = shown.mask ? to_signed(shaded) : straight;
+    rest &= ~mask_bits(shown.mask);
+  }
+  const Words colors = to_rgba16(from_straight_rgba8(straight));
+  // Ties in depth go by colour, which no partition changes.
+  const Int first = ~(straight & 0x7fffffff);
+  for (int i = 0; i < count; ++i) {
+    fragments[i].fragment.color = color_in_lane(colors, i);
+    fragments[i].fragment.first = lane(first, i);
+  }
+}
+WEFT_EXPORT_JOB(raster::ShadeFragmentsJob);
+
+}  // namespace weft::WEFT_TARGET
