@@ -6,6 +6,7 @@
 #include "io/foam/open_foam.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/plugin.h"
+#include "io/series/series.h"
 #include "io/source.h"
 #include "io/volume/file_names.h"
 #include "io/volume/header_text.h"
@@ -41,7 +42,8 @@ constexpr Format formats[]{
     {"NIfTI", ".nii .nii.gz .hdr .hdr.gz .img .img.gz", open_nifti},
     {"DICOM", ".dcm .dicom .ima", open_dicom},
     {"TIFF", ".tif .tiff .btf .tf8", open_tiff},
-    {"VTK", ".vti .vtp .vtk", open_vtk},
+    {"VTK", vtk_extensions, open_vtk},
+    {"series", ".series", open_series_file},
     {"STL", ".stl .stlb", open_stl},
     {"PLY", ".ply", open_ply},
     {"OBJ", ".obj", open_obj},
@@ -50,9 +52,7 @@ constexpr Format formats[]{
 };
 
 constexpr Format unread_formats[]{
-    {"unstructured grids", ".vtu .pvtu .ex2 .exo .e .case .cgns .vtkhdf .hdf"},
-    {"curvilinear and rectilinear grids", ".vts .pvts .vtr .pvtr"},
-    {"collections of VTK files", ".pvd .vtm .pvti .pvtp .series"},
+    {"unstructured grids", ".ex2 .exo .e .case .cgns .vtkhdf .hdf"},
     {"HemeLB files", ".gmy .xtr"},
 };
 
@@ -113,7 +113,7 @@ Reader reader_for(const DataSpec& spec) {
 
 Source open_source(const DataSpec& spec) {
   const Reader open = reader_for(spec);
-  if (open != open_raw &&
+  if (open != open_raw && open != open_series_file &&
       (spec.dimensions || !spec.type.empty() || spec.big_endian || spec.offset != 0))
     fail_usage("{} describes itself: dimensions, type, byte order and offset are for raw files",
                spec.path);

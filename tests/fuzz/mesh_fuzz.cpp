@@ -1,13 +1,14 @@
 // The first byte picks a small valid mesh or VTK file. Whatever becomes of it is refused with an
 // Error, or is read with every index in range and every array of the right length.
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/names.h"
 #include "fuzz/edits.h"
 #include "io/source.h"
 #include "support/support.h"
-#include "vtk_readers/samples.h"
+#include "vtk_readers/grid_samples.h"
 #include "weft/error.h"
 
 namespace weft::test {
@@ -27,13 +28,21 @@ NamedSamples mesh_samples() {
                                                         {XmlSample::appended_raw, "LZMA"},
                                                         {XmlSample::appended_base64, "ZLib"}})
     samples.insert(samples.end(), {{"a.vti", small_vti(sample)}, {"a.vtp", small_vtp(sample)}});
+  for (const XmlSample& sample : {XmlSample{}, XmlSample{XmlSample::appended_raw}})
+    samples.insert(samples.end(), {{"a.vtu", box_vtu(sample, 0, Polyhedra::old_layout)},
+                                   {"a.vtu", box_vtu(sample, 0, Polyhedra::new_layout)},
+                                   {"a.vts", box_lattice(sample, "StructuredGrid")},
+                                   {"a.vtr", box_lattice(sample, "RectilinearGrid")}});
+  for (const char* kind : {"UNSTRUCTURED", "STRUCTURED", "RECTILINEAR"})
+    for (const bool text : {false, true})
+      samples.emplace_back("a.vtk", legacy_box(kind, text, text));
   return samples;
 }
 
-/// Materials and textures must not lead out of the scratch folder.
+/// Materials, textures and listed files must not lead out of the scratch folder.
 bool names_a_folder(const std::string& bytes) {
   const std::string text = lower_case(bytes);
-  for (const char* key : {"mtllib", "texturefile", "uri"})
+  for (const char* key : {"mtllib", "texturefile", "uri", "file=", "source"})
     for (auto at = text.find(key); at != text.npos; at = text.find(key, at + 1))
       if (text.find_first_of("/\\%", at) < text.find('\n', at)) return true;
   return false;
@@ -54,6 +63,28 @@ bool is_consistent(const Mesh& mesh) {
          fits(mesh.uvs, vertices) && fits(mesh.primitive_colors, primitives) &&
          fits(mesh.edge_flags, mesh.triangle_count()) &&
          fits(mesh.triangle_textures, mesh.triangle_count());
+}
+
+bool is_consistent(CellSource& source, const PieceShare& share) {
+  const auto piece = source.open(share, 0);
+  const CellFaces faces = piece->read_faces();
+  const std::size_t points = piece->read_points(0).elements();
+  const auto below = [](const Buffer<std::uint32_t>& indices, std::size_t end) {
+    return indices.empty() || std::ranges::max(indices.span()) < end;
+  };
+  for (const FieldInfo& info : source.header(0).fields)
+    if (const std::size_t count = piece->read_field(info, 0).values.elements();
+        count > 0 && count != (info.association == Association::point ? points : faces.cell_count))
+      return false;
+  return below(faces.points, points) && below(faces.owners, faces.cell_count) &&
+         below(faces.neighbours, faces.cell_count) && std::ranges::is_sorted(faces.starts.span()) &&
+         faces.starts[faces.count()] == faces.points.size();
+}
+
+bool is_consistent(CellSource& source) {
+  for (std::size_t piece = 0; piece < source.header(0).pieces.size(); ++piece)
+    if (!is_consistent(source, {piece}) || !is_consistent(source, {piece, 1, 2})) return false;
+  return true;
 }
 
 void read_first_rows(VolumeSource& source) {
@@ -79,7 +110,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Source source = open_source({scratch.write(name, bytes)});
     if (const auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source))
       test::read_first_rows(**volume);
-    else if (!test::is_consistent(std::get<MeshSource>(source)({}).mesh))
+    else if (const auto* cells = std::get_if<std::unique_ptr<CellSource>>(&source);
+             cells ? !test::is_consistent(**cells)
+                   : !test::is_consistent(std::get<MeshSource>(source)({}).mesh))
       std::abort();
   } catch (const Error&) {
     return 0;

@@ -78,12 +78,11 @@ TEST(LegacyVtk, RefusesCutAndDamagedFiles) {
 }
 
 TEST(Vtk, NamesTheKindsThatItCannotRead) {
-  const std::string legacy = replaced(legacy_image(true), "STRUCTURED_POINTS", "UNSTRUCTURED_GRID");
   EXPECT_TRUE(
-      mentions(image_error("a.vtk", legacy), "an unstructured grid, which is not supported yet"));
-  EXPECT_TRUE(
-      mentions(image_error("a.vti", replaced(small_vti({}), "ImageData", "RectilinearGrid")),
-               "a rectilinear grid"));
+      mentions(image_error("a.vtk", replaced(legacy_image(true), "STRUCTURED_POINTS", "FIELD")),
+               "arrays without geometry"));
+  EXPECT_TRUE(mentions(image_error("a.vti", replaced(small_vti({}), "ImageData", "HyperTreeGrid")),
+                       "the kind 'HyperTreeGrid'"));
   EXPECT_TRUE(mentions(image_error("a.vti", "<html></html>"), "not a VTK file"));
   EXPECT_TRUE(mentions(image_error("a.vtp", ""), "is empty"));
 }

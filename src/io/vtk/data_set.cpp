@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "io/vtk/legacy_file.h"
+#include "io/vtk/xml_data_sets.h"
 
 namespace weft {
 
@@ -15,21 +17,22 @@ void VtkPiece::add_field(StoredValues values, Association association, StoredFie
   FieldInfo& info = values.info;
   info.association = association;
   const std::string name = info.name.empty() ? "scalars" : info.name;
-  const auto clashes = [&](const StoredField& other) {
-    return other.values.info.name == info.name && other.values.info.association == association;
-  };
   info.name = name;
-  for (std::size_t copy = fields.size() + 1; std::ranges::any_of(fields, clashes); ++copy)
+  for (std::size_t copy = fields.size() + 1; find(info.name, association); ++copy)
     info.name = fmt::format("{}_{}", name, copy);
   fields.push_back({std::move(values), role});
 }
 
-const StoredValues& VtkPiece::values_of(const FieldInfo& info, const std::string& path) const {
+const StoredValues* VtkPiece::find(std::string_view name, Association association) const {
   for (const StoredField& field : fields)
-    if (const FieldInfo& own = field.values.info;
-        own.name == info.name && own.association == info.association && own.type == info.type &&
-        own.components == info.components)
-      return field.values;
+    if (field.values.info.name == name && field.values.info.association == association)
+      return &field.values;
+  return nullptr;
+}
+
+const StoredValues& VtkPiece::values_of(const FieldInfo& info, const std::string& path) const {
+  const StoredValues* own = find(info.name, info.association);
+  if (own && own->info.type == info.type && own->info.components == info.components) return *own;
   fail("{} is damaged: its pieces disagree about the array {}", path, excerpt(info.name));
 }
 
@@ -46,6 +49,22 @@ std::vector<StoredField> VtkDataSet::fields() const {
     return field.role == StoredField::scalars;
   });
   return all;
+}
+
+VtkKind vtk_kind_named(std::string_view name, const std::string& path) {
+  for (std::size_t kind = 0; kind < vtk_kinds.size(); ++kind)
+    if (name == vtk_kinds[kind].legacy || name == vtk_kinds[kind].xml)
+      return static_cast<VtkKind>(kind);
+  fail(
+      "cannot read {}: it holds {}\n  Of VTK's data sets, weft reads images, polydata, and "
+      "rectilinear, curvilinear and unstructured grids.",
+      path,
+      name == "field" || name == "Table" ? "arrays without geometry"
+                                         : "a data set of the kind " + excerpt(name));
+}
+
+VtkDataSet describe_vtk(InputFile& file) {
+  return is_legacy_vtk(file) ? describe_legacy_vtk(file) : describe_xml_vtk(file);
 }
 
 Box checked_extent(const Box& extent, const TextCursor& place) {

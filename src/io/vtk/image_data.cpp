@@ -83,6 +83,22 @@ void copy_box(InputFile& file, const StoredValues& values, const Box& held, cons
   read_in_tasks(file, values, tasks_a_slice * part.size().z, progress, copy_rows);
 }
 
+void copy_piece(InputFile& file, const VtkPiece& piece, const FieldInfo& info, const Box& box,
+                std::byte* out, const Progress& progress) {
+  copy_box(file, piece.values_of(info, file.path()), elements_of(piece.extent, info.association),
+           box, out, progress);
+}
+
+/// Opens the piece's file only if it has something for `box`.
+void copy_listed_piece(const VtkPiece& listed, const FieldInfo& info, const Box& box,
+                       std::byte* out, const Progress& progress) {
+  if (elements_of(listed.extent, info.association).within(box).empty()) return;
+  InputFile file(listed.source);
+  const VtkDataSet image = describe_vtk(file);
+  check_covered(image, listed.extent, info.association, file.path());
+  for (const VtkPiece& piece : image.pieces) copy_piece(file, piece, info, box, out, progress);
+}
+
 class ImageData : public VolumeSource {
  public:
   ImageData(std::unique_ptr<InputFile> file, VtkDataSet image)
@@ -93,7 +109,8 @@ class ImageData : public VolumeSource {
     header_.grid.to_world.origin = image_.to_world.point(vector_cast<double>(extent_.low));
     for (const StoredField& field : image_.fields()) {
       const FieldInfo& info = header_.fields.emplace_back(field.values.info);
-      for (const VtkPiece& piece : image_.pieces) (void)piece.values_of(info, path);
+      for (const VtkPiece& piece : image_.pieces)
+        if (piece.source.empty()) (void)piece.values_of(info, path);
     }
     if (header_.fields.empty()) fail("{} has no values on its points or cells", path);
     for (const Association association : {Association::point, Association::cell})
@@ -112,8 +129,10 @@ class ImageData : public VolumeSource {
       if (progress) progress((pieces_done + fraction) / static_cast<double>(image_.pieces.size()));
     };
     for (const VtkPiece& piece : image_.pieces) {
-      copy_box(*file_, piece.values_of(info, file_->path()),
-               elements_of(piece.extent, info.association), wanted, out.data(), of_piece);
+      if (piece.source.empty())
+        copy_piece(*file_, piece, info, wanted, out.data(), of_piece);
+      else
+        copy_listed_piece(piece, info, wanted, out.data(), of_piece);
       ++pieces_done;
     }
   }

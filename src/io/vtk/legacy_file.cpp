@@ -59,42 +59,81 @@ std::optional<ValueType> legacy_type(std::string_view name) {
 
 class LegacyParser {
  public:
-  explicit LegacyParser(InputFile& file) : text_(file), preamble_(read_preamble(text_)) {}
+  explicit LegacyParser(InputFile& file)
+      : text_(file),
+        preamble_(read_preamble(text_)),
+        kind_(vtk_kind_named(preamble_.kind, file.path())) {}
 
   VtkDataSet parse() {
     // DOS programs end a file with Ctrl-Z, and others pad it with zeros.
     while (text_.more() && text_.rest().find_first_not_of({"\x1A\0\r\n", 4}) != std::string::npos)
       if (!read_geometry() && !read_attribute()) text_.fail_expecting("a VTK keyword");
-    if (is_image() ? !has_extent_ : piece_.points.info.components != 3)
-      fail("{} is cut short or damaged: it has no {}", text_.path(),
-           is_image() ? "DIMENSIONS" : "POINTS");
+    check_geometry();
     if (piece_.point_count() == 0 && piece_.cell_count() > 0)
       fail("{} is damaged: it has cells but no points", text_.path());
-    VtkDataSet data{"legacy VTK", {}, {}, piece_.extent, Affine::scaling(spacing_, origin_)};
+    VtkDataSet data{kind_, "legacy VTK", {}, {}, piece_.extent, Affine::scaling(spacing_, origin_)};
     if (piece_.point_count() > 0) data.pieces.push_back(std::move(piece_));
     return data;
   }
 
  private:
-  [[nodiscard]] bool is_image() const { return preamble_.kind == "structured_points"; }
+  void check_geometry() const {
+    const auto need = [&](bool present, std::string_view what) {
+      if (!present) fail("{} is cut short or damaged: it has no {}", text_.path(), what);
+    };
+    const auto need_count = [&](std::uint64_t found, std::uint64_t needed, std::string_view what) {
+      need(found > 0 || needed == 0, what);
+      if (found != needed)
+        fail("{} is damaged: it has {} {}, but needs {}", text_.path(), found, what, needed);
+    };
+    need(has_extent_ || !has_extent(kind_), "DIMENSIONS");
+    if (kind_ == VtkKind::rectilinear)
+      for (int axis = 0; axis < 3; ++axis)
+        need_count(piece_.axes[axis].count, piece_.extent.size()[axis],
+                   fmt::format("{}_COORDINATES", "XYZ"[axis]));
+    if (kind_ >= VtkKind::curvilinear) need(piece_.points.info.components == 3, "POINTS");
+    if (kind_ == VtkKind::curvilinear)
+      need_count(piece_.points.count / 3, piece_.extent.count(), "POINTS");
+    if (kind_ != VtkKind::unstructured) return;
+    need_count(piece_.types.count, piece_.cell_count(), "CELL_TYPES");
+    // Bare points are more likely the start of a file than a cloud.
+    need(piece_.cell_count() > 0 || piece_.point_count() == 0 || association_, "CELLS");
+  }
 
   bool read_geometry() {
     if (text_.accept("point_data")) return start_attributes(Association::point), true;
     if (text_.accept("cell_data")) return start_attributes(Association::cell), true;
     if (text_.accept("field")) return read_field_arrays(), true;
     if (text_.accept("metadata")) return pass_metadata(), true;
-    return !association_ && (is_image() ? read_image_geometry() : read_polygonal_geometry());
+    if (association_) return false;
+    if (has_extent(kind_) && read_dimensions()) return true;
+    switch (kind_) {
+      case VtkKind::image: return read_placement();
+      case VtkKind::rectilinear: return read_axis();
+      case VtkKind::curvilinear: return read_points() || read_counted("blanking", piece_.visible);
+      case VtkKind::unstructured:
+        return read_points() || read_cells("cells", piece_.cells[0]) || read_cell_types();
+      default:
+        return read_points() || read_cells("vertices", piece_.cells[0]) ||
+               read_cells("lines", piece_.cells[1]) || read_cells("polygons", piece_.cells[2]) ||
+               read_cells("triangle_strips", piece_.cells[3]);
+    }
   }
 
-  bool read_image_geometry() {
+  bool read_dimensions() {
     if (text_.accept("dimensions")) {
       const auto size = [&] { return static_cast<std::int64_t>(text_.count()); };
       piece_.extent = checked_extent({{0, 0, 0}, {size(), size(), size()}}, text_);
-      has_extent_ = true;
     } else if (text_.accept("extent")) {
       piece_.extent = read_extent(text_);
-      has_extent_ = true;
-    } else if (text_.accept("spacing") || text_.accept("aspect_ratio")) {
+    } else {
+      return false;
+    }
+    return has_extent_ = true;
+  }
+
+  bool read_placement() {
+    if (text_.accept("spacing") || text_.accept("aspect_ratio")) {
       spacing_ = read_vector(text_);
     } else if (text_.accept("origin")) {
       origin_ = read_vector(text_);
@@ -104,20 +143,33 @@ class LegacyParser {
     return true;
   }
 
-  bool read_polygonal_geometry() {
-    if (text_.accept("points")) {
-      const std::uint64_t points = text_.count();
-      piece_.points = read_values("POINTS", read_type(), 3, points);
-      return true;
-    }
-    static constexpr std::array keywords{"vertices", "lines", "polygons", "triangle_strips"};
-    for (std::size_t kind = 0; kind < keywords.size(); ++kind) {
-      if (!text_.accept(keywords[kind])) continue;
-      if (piece_.cells[kind].count > 0) text_.fail_here("these cells were given before");
-      piece_.cells[kind] = read_cells();
-      return true;
-    }
-    return false;
+  /// The keyword is followed by a number of tuples and a type.
+  bool read_counted(const char* keyword, StoredValues& values, int components = 1) {
+    if (!text_.accept(keyword)) return false;
+    const std::uint64_t tuples = text_.count();
+    values = read_values(keyword, read_type(), components, tuples);
+    return true;
+  }
+
+  bool read_points() { return read_counted("points", piece_.points, 3); }
+
+  bool read_axis() {
+    return read_counted("x_coordinates", piece_.axes[0]) ||
+           read_counted("y_coordinates", piece_.axes[1]) ||
+           read_counted("z_coordinates", piece_.axes[2]);
+  }
+
+  bool read_cell_types() {
+    if (!text_.accept("cell_types")) return false;
+    piece_.types = read_values("CELL_TYPES", "int", 1, text_.count());
+    return true;
+  }
+
+  bool read_cells(const char* keyword, StoredCells& cells) {
+    if (!text_.accept(keyword)) return false;
+    if (cells.count > 0) text_.fail_here("these cells were given before");
+    cells = read_cells();
+    return true;
   }
 
   StoredCells read_cells() {
@@ -265,6 +317,7 @@ class LegacyParser {
 
   TextCursor text_;
   Preamble preamble_;
+  VtkKind kind_;
   VtkPiece piece_;
   bool has_extent_ = false;
   Vec3 spacing_{1, 1, 1}, origin_{0, 0, 0};

@@ -11,7 +11,6 @@ namespace weft {
 /// The word after DATASET, in lower case.
 [[nodiscard]] std::string legacy_vtk_kind(InputFile& file);
 
-/// For structured points and polygonal data.
 [[nodiscard]] VtkDataSet describe_legacy_vtk(InputFile& file);
 
 }  // namespace weft

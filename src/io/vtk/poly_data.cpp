@@ -5,70 +5,16 @@
 #include "core/error.h"
 #include "core/names.h"
 #include "io/mesh/arrays.h"
-#include "io/mesh/polygon_mesh.h"
-#include "io/vtk/data_set.h"
+#include "io/vtk/whole_arrays.h"
 
 namespace weft {
 namespace {
-
-/// Indices that are not possible become UINT32_MAX.
-template <class To>
-void read_as(InputFile& file, const StoredValues& values, To* out) {
-  read_stretches(file, values, [&](std::uint64_t first, std::span<const std::byte> bytes) {
-    convert_values(values.info.type, bytes, out + first);
-  });
-}
-
-Buffer<std::uint32_t> read_indices(InputFile& file, const StoredValues& values) {
-  check_mesh_size(file.path(), values.count);
-  Buffer<std::uint32_t> indices(values.count);
-  read_as(file, values, indices.data());
-  return indices;
-}
-
-/// Takes out the size that precedes each cell, and returns where the cells then end.
-Buffer<std::uint32_t> remove_sizes(Buffer<std::uint32_t>& corners, std::size_t cells,
-                                   const std::string& path) {
-  const auto fail_sizes = [&] {
-    fail("{} is damaged: its {} cells do not add up to the {} numbers that it gives for them", path,
-         cells, corners.size());
-  };
-  if (cells > corners.size()) fail_sizes();
-  Buffer<std::uint32_t> ends(cells);
-  std::size_t from = 0, to = 0;
-  for (std::uint32_t& end : ends.span()) {
-    if (from == corners.size() || corners[from] >= corners.size() - from) fail_sizes();
-    for (std::uint32_t left = corners[from++]; left > 0; --left) corners[to++] = corners[from++];
-    end = static_cast<std::uint32_t>(to);
-  }
-  if (from != corners.size()) fail_sizes();
-  return ends;
-}
-
-/// `corners` may run on past the last cell.
-CornerLists read_cells(InputFile& file, const StoredCells& stored) {
-  if (stored.count == 0) return {};
-  CornerLists cells{read_indices(file, stored.corners)};
-  if (!stored.offsets) {
-    cells.ends = remove_sizes(cells.corners, stored.count, file.path());
-    return cells;
-  }
-  cells.ends = read_indices(file, *stored.offsets);
-  const bool leading_zero = cells.ends.size() > stored.count;
-  if (!std::ranges::is_sorted(cells.ends.span()) || (leading_zero && cells.ends[0] != 0) ||
-      cells.ends.span().back() != cells.corners.size())
-    fail("{} is damaged: the offsets of its cells do not rise from 0 to their {} corners",
-         file.path(), cells.corners.size());
-  if (leading_zero)
-    cells.ends = Buffer<std::uint32_t>(Device::scalar, cells.ends.span().subspan(1));
-  return cells;
-}
 
 CornerLists join_cells(InputFile& file, const VtkDataSet& data, std::size_t kind) {
   std::vector<CornerLists> parts;
   std::size_t corners = 0, cells = 0;
   for (const VtkPiece& piece : data.pieces) {
-    const CornerLists& part = parts.emplace_back(read_cells(file, piece.cells[kind]));
+    const CornerLists& part = parts.emplace_back(read_corner_lists(file, piece.cells[kind]));
     corners += part.ends.empty() ? 0 : part.ends.span().back();
     cells += part.ends.size();
   }
@@ -125,9 +71,7 @@ Field read_field(InputFile& file, const VtkDataSet& data, const FieldInfo& info)
   for (const VtkPiece& piece : data.pieces) {
     if (!has_elements(piece)) continue;
     const StoredValues& values = piece.values_of(info, file.path());
-    read_stretches(file, values, [&](std::uint64_t first, std::span<const std::byte> bytes) {
-      std::ranges::copy(bytes, out + first * size_of(info.type));
-    });
+    read_bytes(file, values, out);
     out += values.count * size_of(info.type);
   }
   return field;

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "io/mesh/arrays.h"
+#include "io/volume/file_names.h"
 #include "io/vtk/xml_file.h"
 
 namespace weft {
@@ -69,55 +70,124 @@ StoredValues read_points(const XmlFile& xml, pugi::xml_node piece, std::uint64_t
   return points;
 }
 
-StoredCells read_cells(const XmlFile& xml, pugi::xml_node piece, const std::string& kind) {
-  auto number = xml.find(piece, ("NumberOf" + kind).c_str());
+/// The arrays in an element such as <Cells>.
+struct IndexArrays {
+  const XmlFile& xml;
+  pugi::xml_node piece;
+  const char* kind;
+
+  [[nodiscard]] pugi::xml_node find(const char* name) const {
+    return piece.child(kind).find_child_by_attribute("Name", name);
+  }
+  StoredValues operator()(const char* name, std::optional<std::uint64_t> count = {}) const {
+    const pugi::xml_node element = find(name);
+    if (!element) xml.fail_at(piece, fmt::format("this piece has no '{}' for its {}", name, kind));
+    StoredValues values = xml.array(element, count);
+    if (count && values.info.components != 1)
+      xml.fail_at(element, fmt::format("{} have one component", name));
+    return values;
+  }
+};
+
+StoredCells read_cells(const XmlFile& xml, pugi::xml_node piece, const char* kind) {
+  auto number = xml.find(piece, fmt::format("NumberOf{}", kind).c_str());
   const std::uint64_t count = number ? number->count() : 0;
   if (count == 0) return {};
-  const auto array = [&](const char* name, std::optional<std::uint64_t> tuples) {
-    const pugi::xml_node element = piece.child(kind.c_str()).find_child_by_attribute("Name", name);
-    if (!element) xml.fail_at(piece, fmt::format("this piece has no '{}' for its {}", name, kind));
-    StoredValues values = xml.array(element, tuples);
-    if (tuples && values.info.components != 1) xml.fail_at(element, "offsets have one component");
-    return values;
-  };
-  return {count, array("connectivity", std::nullopt), array("offsets", count)};
+  const IndexArrays array{xml, piece, kind};
+  return {count, array("connectivity"), array("offsets", count)};
+}
+
+void read_unstructured_cells(const XmlFile& xml, pugi::xml_node element, VtkPiece& piece) {
+  piece.cells[0] = read_cells(xml, element, "Cells");
+  if (piece.cell_count() == 0) return;
+  const IndexArrays array{xml, element, "Cells"};
+  piece.types = array("types", piece.cell_count());
+  if (array.find("polyhedron_offsets")) {
+    const StoredValues ends = array("face_offsets");
+    piece.polyhedra = {array("polyhedron_offsets"), array("polyhedron_to_faces"),
+                       StoredCells{ends.count, array("face_connectivity"), ends}};
+  } else if (array.find("faceoffsets")) {
+    piece.polyhedra = {array("faceoffsets"), array("faces")};
+  }
+}
+
+VtkPiece read_listed_piece(const XmlFile& xml, pugi::xml_node element, VtkKind kind) {
+  const std::uint64_t points = xml.require(element, "NumberOfPoints").count();
+  VtkPiece piece;
+  if (kind == VtkKind::unstructured)
+    read_unstructured_cells(xml, element, piece);
+  else
+    piece.cells = {read_cells(xml, element, "Verts"), read_cells(xml, element, "Lines"),
+                   read_cells(xml, element, "Polys"), read_cells(xml, element, "Strips")};
+  if (points == 0 && piece.cell_count() > 0) xml.fail_at(element, "there are cells but no points");
+  if (points > 0) piece.points = read_points(xml, element, points);
+  return piece;
+}
+
+void read_axes(const XmlFile& xml, pugi::xml_node element, VtkPiece& piece) {
+  int axis = 0;
+  for (const pugi::xml_node array : element.child("Coordinates").children()) {
+    if (axis == 3 || !XmlFile::holds_numbers(array)) continue;
+    piece.axes[axis] = xml.array(array, piece.extent.size()[axis]);
+    if (piece.axes[axis++].info.components != 1)
+      xml.fail_at(array, "coordinates have one component");
+  }
+  if (axis < 3) xml.fail_at(element, "this piece needs three arrays of <Coordinates>");
+}
+
+VtkPiece read_structured_piece(const XmlFile& xml, pugi::xml_node element, VtkKind kind) {
+  VtkPiece piece{extent_in(xml.require(element, "Extent"))};
+  if (piece.extent.empty()) return piece;
+  if (kind == VtkKind::curvilinear) piece.points = read_points(xml, element, piece.extent.count());
+  if (kind == VtkKind::rectilinear) read_axes(xml, element, piece);
+  return piece;
 }
 
 }  // namespace
 
-VtkDataSet describe_xml_image(InputFile& file) {
+VtkDataSet describe_xml_vtk(InputFile& file) {
+  const VtkKind kind = vtk_kind_named(xml_vtk_kind(file), file.path());
   const XmlFile xml(file);
-  const pugi::xml_node image = single_time_data_set(xml);
-  VtkDataSet data{"VTK XML image",
-                  {},
-                  read_times(file, xml),
-                  extent_in(xml.require(image, "WholeExtent")),
-                  read_placement(xml, image)};
-  for (const pugi::xml_node element : image.children("Piece")) {
-    VtkPiece piece{extent_in(xml.require(element, "Extent"))};
-    if (piece.extent.empty()) continue;
+  const pugi::xml_node root = single_time_data_set(xml);
+  VtkDataSet data{kind, fmt::format("VTK XML {}", vtk_kinds[static_cast<int>(kind)].for_people)};
+  data.times = read_times(file, xml);
+  if (kind == VtkKind::image) {
+    data.extent = extent_in(xml.require(root, "WholeExtent"));
+    data.to_world = read_placement(xml, root);
+  }
+  for (const pugi::xml_node element : root.children("Piece")) {
+    VtkPiece piece = has_extent(kind) ? read_structured_piece(xml, element, kind)
+                                      : read_listed_piece(xml, element, kind);
+    if (piece.point_count() == 0) continue;
     add_fields(xml, element, piece);
     data.pieces.push_back(std::move(piece));
   }
   return data;
 }
 
-VtkDataSet describe_xml_poly_data(InputFile& file) {
+VtkDataSet describe_parallel_image(InputFile& file) {
   const XmlFile xml(file);
-  VtkDataSet data{"VTK XML polydata"};
-  for (const pugi::xml_node element : single_time_data_set(xml).children("Piece")) {
-    const std::uint64_t points = xml.require(element, "NumberOfPoints").count();
-    VtkPiece piece;
-    piece.cells = {read_cells(xml, element, "Verts"), read_cells(xml, element, "Lines"),
-                   read_cells(xml, element, "Polys"), read_cells(xml, element, "Strips")};
-    if (points == 0 && piece.cell_count() > 0)
-      xml.fail_at(element, "there are cells but no points");
-    if (points == 0) continue;
-    piece.points = read_points(xml, element, points);
-    add_fields(xml, element, piece);
-    data.pieces.push_back(std::move(piece));
+  const pugi::xml_node root = xml.data_set();
+  VtkDataSet image{VtkKind::image,
+                   "parallel VTK XML image",
+                   {},
+                   read_times(file, xml),
+                   extent_in(xml.require(root, "WholeExtent")),
+                   read_placement(xml, root)};
+  for (const pugi::xml_node element : root.children("Piece")) {
+    if (!xml.find(element, "Source")) continue;
+    const Box extent = extent_in(xml.require(element, "Extent"));
+    if (extent.empty()) continue;
+    image.pieces.push_back(
+        {.extent = extent,
+         .source = file_beside(file.path(), element.attribute("Source").value())});
   }
-  return data;
+  if (image.pieces.empty()) return image;
+  InputFile first(image.pieces[0].source);
+  image.pieces[0].fields = describe_vtk(first).fields();
+  for (StoredField& field : image.pieces[0].fields)
+    field.values.count = image.pieces[0].count(field.values.info.association);
+  return image;
 }
 
 }  // namespace weft

@@ -4,7 +4,9 @@
 
 namespace weft {
 
-[[nodiscard]] VtkDataSet describe_xml_image(InputFile& file);
-[[nodiscard]] VtkDataSet describe_xml_poly_data(InputFile& file);
+[[nodiscard]] VtkDataSet describe_xml_vtk(InputFile& file);
+
+/// For a .pvti. Its first piece is looked into, and tells the fields.
+[[nodiscard]] VtkDataSet describe_parallel_image(InputFile& file);
 
 }  // namespace weft
