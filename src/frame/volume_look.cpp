@@ -110,54 +110,88 @@ double subject_size(const Grid& grid, const ValueClasses& classes) {
          subject_size(std::max(classes.faint_fraction * cells, 8.0), cells);
 }
 
+/// How a field's volume is spread over equal bins of its values.
+class VolumeSpread {
+ public:
+  static constexpr int bins = 512;
+
+  VolumeSpread(const CellSpace& space, const ValueRange& range) : range_(range), before_(bins + 1) {
+    const std::vector<double> volumes = space.volumes(range, bins);
+    std::partial_sum(volumes.begin(), volumes.end(), before_.begin() + 1);
+  }
+
+  [[nodiscard]] double all() const { return before_.back(); }
+  [[nodiscard]] double before(int bin) const { return before_[std::clamp(bin, 0, bins)]; }
+  [[nodiscard]] double value_at(double bin) const {
+    return std::lerp(range_.low, range_.high, bin / bins);
+  }
+  /// The bin in which `volume` is reached. It is nudged, so that rounding never decides where a sum
+  /// of equal cells would meet it exactly.
+  [[nodiscard]] int bin_of(double volume) const {
+    const auto after = std::ranges::lower_bound(before_, volume * (1 - 1.23e-8));
+    return std::max(static_cast<int>(after - before_.begin()) - 1, 0);
+  }
+
+ private:
+  ValueRange range_;
+  std::vector<double> before_;
+};
+
 /// The values that fill most of the space, such as a free stream, are clear, and what departs from
 /// them shows. Counting cells would not find them, since a mesh is finest where the flow departs.
+/// Returns the volume that shows.
+double show_departures(const VolumeSpread& spread, Curve& opacities) {
+  constexpr int bins = VolumeSpread::bins;
+  const double all = spread.all();
+  const int centre = spread.bin_of(0.5 * all);
+  const int margin = std::max(centre, bins - centre) / 10;
+  const int first = std::min(spread.bin_of(0.15 * all), centre - margin);
+  const int end = std::max(spread.bin_of(0.85 * all), centre + margin) + 1;
+  const double below = spread.before(first), above = all - spread.before(end);
+  // Where no one value prevails, a veil shows the shape of the whole.
+  const bool prevails =
+      spread.before(centre + margin) - spread.before(centre - margin) > 0.601 * all;
+  const double veil = prevails ? 0 : 0.004;
+
+  // An opacity is reached so far along a tail, or where that share of its volume is left.
+  struct Mark {
+    double along, left, opacity;
+  };
+  std::vector<Curve::Point>& points = opacities.points;
+  for (const auto& [along, left, opacity] :
+       {Mark{0, 1, veil}, {0.25, 0.5, 0.02}, {0.6, 0.15, 0.12}, {1, 0.02, 0.6}}) {
+    const double low = std::max<double>(first * (1 - along), spread.bin_of(left * below));
+    const double high =
+        std::min<double>(std::lerp(end, bins, along), spread.bin_of(all - left * above) + 1);
+    if (below > 0) points.insert(points.begin(), {spread.value_at(low), opacity});
+    if (above > 0) points.push_back({spread.value_at(std::max<double>(high, end)), opacity});
+  }
+  if (points.empty()) points = {{spread.value_at(centre), 0.03}};
+  return prevails && below + above > 0 ? below + above : all;
+}
+
 void derive_flow_look(const Layer& layer, const VolumeField& field, const CellSpace& space,
                       VolumeStyle& style) {
-  constexpr int bins = 512;
   const ValueClasses classes = field.classes();
-  const ValueRange shown =
-      layer.color.log || style.peaks ? field.range : ValueRange{classes.low, classes.high};
+  const ValueRange bulk{classes.low, classes.high};
+  const ValueRange colored = layer.color.log || style.peaks ? field.range : bulk;
   TransferFunction& transfer = style.transfer;
-  transfer.colors = color_scale(layer.color, field.range,
-                                {shown.low, shown.high, false, stops_for(shown)}, field.title);
-
-  std::vector<double> up_to = space.volumes({classes.low, classes.high}, bins);
-  std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
-  const double all = up_to.back();
-  const auto value_at = [&](int bin) {
-    return std::lerp(classes.low, classes.high, static_cast<double>(bin) / bins);
-  };
-  // Odd shares, which no sum of equal cells meets so exactly that rounding would decide.
-  const auto quantile = [&](double share) {
-    return static_cast<int>(std::ranges::lower_bound(up_to, share * all) - up_to.begin());
-  };
-  const int centre = quantile(0.5000123);
-  const int margin = std::max(centre, bins - centre) / 10;
-  const int first_clear = std::min(quantile(0.1500123), centre - margin);
-  const int end_clear = std::max(quantile(0.8500123), centre + margin) + 1;
-
-  constexpr std::array<Curve::Point, 4> side{{{0, 0}, {0.25, 0.02}, {0.6, 0.12}, {1, 0.6}}};
-  std::vector<Curve::Point> points;
-  for (const auto& [share, opacity] : side) {
-    if (first_clear > 0)
-      points.insert(points.begin(),
-                    {std::lerp(value_at(first_clear), classes.low, share), opacity});
-    if (end_clear < bins)
-      points.push_back({std::lerp(value_at(end_clear), classes.high, share), opacity});
-  }
-  double clear =
-      up_to[std::min(end_clear, bins) - 1] - (first_clear > 0 ? up_to[first_clear - 1] : 0);
-  if (style.peaks || layer.color.range || layer.color.log) {
-    points = ramp_over(transfer.colors, style.peaks).points;
-  } else if (points.empty() || !(classes.low < classes.high)) {
-    points = {{classes.low, 0.03}};
-    clear = 0;
-  }
-  transfer.opacities.points = std::move(points);
+  transfer.colors =
+      color_scale(layer.color, field.range, {colored.low, colored.high, false, stops_for(colored)},
+                  field.title);
+  const VolumeSpread spread(space, bulk);
+  double shown = spread.all();
+  if (style.peaks || layer.color.range || layer.color.log)
+    transfer.opacities = ramp_over(transfer.colors, style.peaks);
+  else
+    shown = show_departures(spread, transfer.opacities);
   if (!style.peaks) clear_fill_values(classes, transfer.opacities);
-  transfer.unit_distance =
-      derived_unit * (all > 0 ? subject_size(std::max(all - clear, 1e-6 * all), all) : 1);
+
+  // A thin case is seen through its thickness.
+  const Vec3 sides = space.bounds.extent();
+  const double size =
+      std::min(subject_size(shown, spread.all()), 3 * std::min({sides.x, sides.y, sides.z}));
+  if (size > 0) transfer.unit_distance = derived_unit * size;
 }
 
 void derive_look(const Layer& layer, const VolumeField& field, const Grid& grid,
