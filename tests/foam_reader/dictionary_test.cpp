@@ -113,7 +113,7 @@ TEST(FoamDictionary, NeverRunsCode) {
   EXPECT_EQ(
       values_of(R"(dimensions [kg/(m s)]; x #calc "1 + 2"; internalField uniform 1; boundaryField {
       inlet { value #codeStream { code #{ if (a) { os << '"'; #}; }; }
-      outlet { value uniform $x; omega ${{ 2*pi() }}; }
+      outlet { value uniform $x; omega ${{ 2*pi() }}; r #eval{ a*(1 + $x) }; }
       walls { type codedFixedValue; code #{ }}; #}; value uniform 2; } })"),
       "1 nan nan 2");
   EXPECT_TRUE(

@@ -50,7 +50,8 @@ void CaseCopy::list_times() {
     if (const auto value = number_in<double>(name); value && std::isfinite(*value))
       times_.push_back({*value, name});
   std::ranges::stable_sort(times_, {}, &TimeFolder::value);
-  times_.erase(std::ranges::unique(times_, {}, &TimeFolder::value).begin(), times_.end());
+  const auto same = [](const TimeFolder& a, const TimeFolder& b) { return a.value == b.value; };
+  times_.erase(std::unique(times_.begin(), times_.end(), same), times_.end());
 }
 
 std::vector<Location> CaseCopy::places(int subdomain, const std::string& path) const {
@@ -143,6 +144,7 @@ std::vector<std::shared_ptr<const CaseCopy>> copies_in(const std::string& case_f
   if (own_folders > 0) decompositions.try_emplace(own_folders);
 
   std::vector<std::shared_ptr<const CaseCopy>> copies;
+  copies.reserve(decompositions.size() + 1);
   for (auto& [count, collated] : decompositions)
     copies.push_back(
         std::make_shared<CaseCopy>(case_folder, count, std::move(collated), count == own_folders));

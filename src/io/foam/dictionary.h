@@ -3,25 +3,12 @@
 // OpenFOAM's dictionaries, with #include and $macros expanded. Code is never run.
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "io/foam/list.h"
+#include "io/foam/token.h"
 
 namespace weft::foam {
-
-struct Token {
-  /// `unknown` stands for code or an undefined macro, which is a fault only if its value is used.
-  enum Kind { word, quoted, mark, list, unknown } kind = word;
-  std::string text;  ///< For `unknown`, the reason.
-  Scanner place;
-  std::shared_ptr<const List> items;  ///< For `list`.
-
-  [[nodiscard]] bool is(std::string_view word_or_mark) const {
-    return (kind == word || kind == mark) && text == word_or_mark;
-  }
-};
 
 /// A key with either tokens or entries of its own. A whole file is one too.
 struct Entry {

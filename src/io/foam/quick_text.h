@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "core/buffer.h"
-#include "io/foam/scanner.h"
+#include "io/foam/list.h"
 
 namespace weft::foam {
 
@@ -85,5 +85,21 @@ class QuickText {
   const char* at_;
   const char* end_;
 };
+
+/// Runs `parse(reader)` on a chunk of text: quickly, and only if that fails with care.
+template <class Parse>
+void parse_chunk(const List& list, std::size_t chunk, Buffer<char>& scratch, const Parse& parse) {
+  const std::uint64_t begin = list.chunks[chunk].offset, end = list.chunks[chunk + 1].offset;
+  try {
+    QuickText quick(list.place.file(), begin, end - begin, scratch);
+    parse(quick);
+    quick.expect_end();
+  } catch (const QuickText::Unusual&) {
+    Scanner careful = list.place.at(begin);
+    parse(careful);
+    if (careful.offset() < end && (careful.peek(), careful.offset() < end))
+      careful.fail_expecting("an item of the list");
+  }
+}
 
 }  // namespace weft::foam

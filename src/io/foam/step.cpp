@@ -129,7 +129,7 @@ std::vector<std::string> ZoneNames::in(const CaseCopy& copy, const MeshFolders& 
   return known_[file->path] = std::move(names);
 }
 
-Step describe_step(std::shared_ptr<const CaseCopy> copy, const TimeFolder& time,
+Step describe_step(const std::shared_ptr<const CaseCopy>& copy, const TimeFolder& time,
                    ZoneNames& zone_names) {
   Step step{copy, regions_of(*copy, time)};
   add_clouds(step, time);

@@ -44,7 +44,7 @@ class ZoneNames {
 };
 
 /// Reads headers, and only those of the first subdomain unless there are clouds.
-[[nodiscard]] Step describe_step(std::shared_ptr<const CaseCopy> copy, const TimeFolder& time,
-                                 ZoneNames& zone_names);
+[[nodiscard]] Step describe_step(const std::shared_ptr<const CaseCopy>& copy,
+                                 const TimeFolder& time, ZoneNames& zone_names);
 
 }  // namespace weft::foam
