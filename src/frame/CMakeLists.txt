@@ -16,6 +16,7 @@ weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.c
   grid_data.cpp image_merger.cpp
   layer_geometry.cpp
   library.cpp
+  mesh_checksums.cpp
   mesh_data.cpp
   painter.cpp
   placed_layer.cpp

@@ -71,6 +71,11 @@ class CellPiece {
   [[nodiscard]] virtual PointNumbers read_point_numbers() { return {}; }
 };
 
+/// To be added to a header's versions, where only the pieces themselves tell whether they changed.
+struct MeshChecksums {
+  std::uint64_t faces = 0, points = 0;
+};
+
 class CellSource {
  public:
   virtual ~CellSource() = default;
@@ -78,6 +83,10 @@ class CellSource {
   /// Ascending; empty for data without time, whose one step is number 0.
   [[nodiscard]] virtual const std::vector<double>& times() const = 0;
   [[nodiscard]] virtual CellHeader header(std::size_t time) = 0;
+  /// One of `parts` terms of the sums, each of which takes other pieces to find.
+  [[nodiscard]] virtual MeshChecksums checksums(std::size_t /*time*/, int /*part*/, int /*parts*/) {
+    return {};
+  }
   /// Looks for times that came or went, which renumbers them. Versions stay comparable and open
   /// pieces valid. Nothing else may be reading meanwhile.
   virtual void refresh() {}

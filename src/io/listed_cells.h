@@ -44,6 +44,9 @@ class CellLister {
   // As in CellSource and CellPiece, for whole pieces.
   [[nodiscard]] virtual const std::vector<double>& times() const = 0;
   [[nodiscard]] virtual CellHeader header(std::size_t time) = 0;
+  [[nodiscard]] virtual MeshChecksums checksums(std::size_t /*time*/, int /*part*/, int /*parts*/) {
+    return {};
+  }
   virtual void refresh() {}
   [[nodiscard]] virtual bool is_complete(std::size_t /*time*/) { return true; }
   [[nodiscard]] virtual CellList read_cells(std::size_t piece, std::size_t time) = 0;

@@ -106,13 +106,14 @@ TEST(VtkCollection, HasTimesAndParts) {
   expect_boxes(CellsRead(path, 1), {2, 3, 4, 5});
   const auto source = open_cells(path);
   EXPECT_EQ(source->times(), (Numbers{5, 10}));
-  const CellHeader before = source->header(0);
-  EXPECT_EQ(before.zones, (Names{"part0", "fixed"}));
+  const MeshChecksums before = source->checksums(0, 0, 1);
+  EXPECT_EQ(source->checksums(0, 0, 2).faces + source->checksums(0, 1, 2).faces, before.faces);
+  EXPECT_EQ(source->header(0).zones, (Names{"part0", "fixed"}));
 
   scratch.write("a.pvd", list_of("Collection", entries + "<DataSet timestep='1' file='0.vtu'/>"));
   source->refresh();
   EXPECT_EQ(source->times(), (Numbers{1, 5, 10}));
-  EXPECT_EQ(source->header(1).points_version, before.points_version);
+  EXPECT_EQ(source->checksums(1, 0, 1).points, before.points);
 }
 
 TEST(Series, KeepsTheMeshWhileItIsTheSame) {
@@ -126,18 +127,19 @@ TEST(Series, KeepsTheMeshWhileItIsTheSame) {
         open_cells(series_of(scratch, ".vtu",
                              {box_vtu(sample), other.file("UnstructuredGrid", "", piece),
                               box_vtu(sample, 1), box_vtu(sample, 1, Polyhedra::old_layout)}));
-    const std::array headers{source->header(0), source->header(1), source->header(2),
-                             source->header(3)};
-    EXPECT_EQ(headers[0].points_version, headers[1].points_version);
-    EXPECT_NE(headers[0].points_version, headers[2].points_version);
-    EXPECT_EQ(headers[0].faces_version, headers[2].faces_version);
-    EXPECT_NE(headers[2].faces_version, headers[3].faces_version);
+    const auto sums = [&](std::size_t time) { return source->checksums(time, 0, 1); };
+    EXPECT_EQ(source->header(0).points_version, source->header(1).points_version);
+    EXPECT_EQ(sums(0).points, sums(1).points);
+    EXPECT_NE(sums(0).points, sums(2).points);
+    EXPECT_EQ(sums(0).faces, sums(2).faces);
+    EXPECT_NE(sums(2).faces, sums(3).faces);
 
     const auto cells = source->open({}, 0);
     (void)cells->read_faces();
     EXPECT_EQ(numbers_of(cells->read_points(2)), box_points(1));
-    EXPECT_EQ(numbers_of(cells->read_field(headers[1].fields.back(), 1).values), (Numbers{7, 8}));
-    EXPECT_TRUE(cells->read_field(headers[1].fields.back(), 2).values.values.empty());
+    EXPECT_EQ(numbers_of(cells->read_field(source->header(1).fields.back(), 1).values),
+              (Numbers{7, 8}));
+    EXPECT_TRUE(cells->read_field(source->header(1).fields.back(), 2).values.values.empty());
   }
 }
 

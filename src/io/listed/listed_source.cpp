@@ -157,6 +157,9 @@ class ListedSource final : public CellSource {
     return header;
   }
 
+  MeshChecksums checksums(std::size_t time, int part, int parts) override {
+    return lister_->checksums(time, part, parts);
+  }
   void refresh() override { lister_->refresh(); }
   bool is_complete(std::size_t time) override { return lister_->is_complete(time); }
 

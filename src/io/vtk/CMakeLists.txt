@@ -10,7 +10,7 @@ target_sources(weft_io PRIVATE
   legacy_file.cpp
   open_vtk.cpp
   piece_cells.cpp
-  piece_versions.cpp
+  piece_checksums.cpp
   poly_data.cpp
   stored_bytes.cpp
   stored_values.cpp

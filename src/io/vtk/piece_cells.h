@@ -22,7 +22,7 @@ struct OpenPiece {
 [[nodiscard]] Field field_of(const OpenPiece& open, const FieldInfo& info);
 
 /// Checksums of what is stored for the cells and for the points. Nothing is decompressed or parsed.
-[[nodiscard]] std::uint64_t version_of_cells(const OpenPiece& open);
-[[nodiscard]] std::uint64_t version_of_points(const OpenPiece& open);
+[[nodiscard]] std::uint64_t checksum_of_cells(const OpenPiece& open);
+[[nodiscard]] std::uint64_t checksum_of_points(const OpenPiece& open);
 
 }  // namespace weft

@@ -18,7 +18,6 @@ class StepContents {
 
   /// Without versions.
   [[nodiscard]] const CellHeader& header() const { return header_; }
-  [[nodiscard]] std::size_t file_count() const { return leaves_.size(); }
   [[nodiscard]] bool is_in_zone(std::size_t piece, std::size_t zone) const;
   /// That of all the piece's cells, or FaceRun::unnamed.
   [[nodiscard]] int patch_of(std::size_t piece) const { return leaf_of(piece).patch; }

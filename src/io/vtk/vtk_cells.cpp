@@ -11,8 +11,6 @@
 namespace weft {
 namespace {
 
-/// Every rank reads the cells of all files to see whether they changed, so there must be few.
-constexpr std::size_t most_files_to_compare = 8;
 /// The step that is drawn, the one that is read ahead, and the one that gave the faces.
 constexpr std::size_t steps_to_keep = 3;
 
@@ -24,10 +22,6 @@ void make_point_cloud(CellList& cells) {
   std::iota(cells.starts.data(), cells.starts.data() + count + 1, 0);
   cells.points = Buffer<std::uint32_t>(count);
   std::iota(cells.points.data(), cells.points.data() + count, 0);
-}
-
-std::uint64_t with_text(std::uint64_t version, const std::string& text) {
-  return mix_hash(version, std::hash<std::string>()(text));
 }
 
 class VtkCells final : public CellLister {
@@ -45,11 +39,29 @@ class VtkCells final : public CellLister {
   [[nodiscard]] const std::vector<double>& times() const override { return timeline_.times; }
 
   CellHeader header(std::size_t time) override {
-    const auto step = step_at(time);
-    CellHeader header = step->header();
+    CellHeader header = step_at(time)->header();
     header.format = format_;
-    if (read_timeline_) set_versions(*step, time, header);
+    header.faces_version = header.pieces.size();
+    for (const std::string& zone : header.zones)
+      header.faces_version = mix_hash(header.faces_version, std::hash<std::string>()(zone));
+    header.points_version = header.faces_version;
+    const MeshChecksums all = checksums(time, 0, 1);
+    header.faces_version += all.faces, header.points_version += all.points;
     return header;
+  }
+
+  MeshChecksums checksums(std::size_t time, int part, int parts) override {
+    MeshChecksums sums;
+    if (!read_timeline_) return sums;
+    const auto step = step_at(time);
+    const std::size_t pieces = step->header().pieces.size();
+    for (std::size_t piece = pieces * part / parts; piece < pieces * (part + 1) / parts; ++piece)
+      step->with_piece(piece, [&](const OpenPiece& open) {
+        const std::uint64_t faces = mix_hash(piece, checksum_of_cells(open));
+        sums.faces += faces;
+        sums.points += mix_hash(faces, checksum_of_points(open));
+      });
+    return sums;
   }
 
   void refresh() override {
@@ -114,21 +126,6 @@ class VtkCells final : public CellLister {
       steps_.splice(steps_.begin(), steps_, known);
     if (steps_.size() > steps_to_keep) steps_.pop_back();
     return steps_.front().second;
-  }
-
-  void set_versions(StepContents& step, std::size_t time, CellHeader& header) const {
-    std::uint64_t faces = header.pieces.size(), points = 0;
-    for (const std::string& zone : header.zones) faces = with_text(faces, zone);
-    if (step.file_count() > most_files_to_compare)
-      for (const ListedFile& file : timeline_.steps[time]) faces = with_text(faces, file.path);
-    else
-      for (std::size_t piece = 0; piece < header.pieces.size(); ++piece)
-        step.with_piece(piece, [&](const OpenPiece& open) {
-          faces = mix_hash(faces, version_of_cells(open));
-          points = mix_hash(points, version_of_points(open));
-        });
-    header.faces_version = faces;
-    header.points_version = mix_hash(faces, points);
   }
 
   using KeptStep = std::pair<std::size_t, std::shared_ptr<StepContents>>;

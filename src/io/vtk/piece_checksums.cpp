@@ -35,15 +35,13 @@ std::uint64_t checksum(const InputFile& file, std::uint64_t seed, const StoredVa
 
 }  // namespace
 
-std::uint64_t version_of_cells(const OpenPiece& open) {
+std::uint64_t checksum_of_cells(const OpenPiece& open) {
   const VtkPiece& piece = open.piece;
   const Index3 size = piece.extent.size();
-  std::uint64_t version = checksum(piece.point_count(), &size);
-  const auto add = [&](const StoredValues& values) {
-    version = checksum(open.file, version, values);
-  };
+  std::uint64_t sum = checksum(piece.point_count(), &size);
+  const auto add = [&](const StoredValues& values) { sum = checksum(open.file, sum, values); };
   const auto add_cells = [&](const StoredCells& cells) {
-    version = mix_hash(version, cells.count);
+    sum = mix_hash(sum, cells.count);
     add(cells.corners);
     if (cells.offsets) add(*cells.offsets);
   };
@@ -55,13 +53,13 @@ std::uint64_t version_of_cells(const OpenPiece& open) {
   }
   for (const StoredField& field : piece.fields)
     if (is_ghost_array(field.values.info)) add(field.values);
-  return version;
+  return sum;
 }
 
-std::uint64_t version_of_points(const OpenPiece& open) {
-  std::uint64_t version = checksum(checksum(0, &open.data.to_world), &open.piece.extent);
-  for (const StoredValues& axis : open.piece.axes) version = checksum(open.file, version, axis);
-  return checksum(open.file, version, open.piece.points);
+std::uint64_t checksum_of_points(const OpenPiece& open) {
+  std::uint64_t sum = checksum(checksum(0, &open.data.to_world), &open.piece.extent);
+  for (const StoredValues& axis : open.piece.axes) sum = checksum(open.file, sum, axis);
+  return checksum(open.file, sum, open.piece.points);
 }
 
 }  // namespace weft
