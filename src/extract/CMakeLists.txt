@@ -1,6 +1,11 @@
 weft_module(extract USES data
   SOURCES
     cell_cases.cpp
+    cells/glyphs.cpp
+    cells/samples.cpp
+    cells/selection.cpp
+    cells/surfaces.cpp
+    cells/tracing.cpp
     derived_fields.cpp
     fresh_memory.cpp
     grid_isosurface.cpp
@@ -11,6 +16,10 @@ weft_module(extract USES data
     surface_builder.cpp
   KERNELS
     carry.kernel.cpp
+    cells/polygons.kernel.cpp
+    cells/samples.kernel.cpp
+    cells/segments.kernel.cpp
+    cells/vertices.kernel.cpp
     isosurface_tiles.kernel.cpp
     isosurface_voxels.kernel.cpp
     neighbourhood.kernel.cpp

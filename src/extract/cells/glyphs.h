@@ -14,7 +14,8 @@ struct GlyphLayout {
   Bounds bounds;               ///< Of all ranks' cells.
   std::optional<Plane> plane;  ///< Without one, the lattice fills the bounds.
   int count = 1000;            ///< About so many arrows in all.
-  double scale = 1;            ///< At 1, the longest arrow spans the lattice's step.
+  double scale = 1;            ///< At 1, a vector of length `longest` spans the lattice's step.
+  double longest = 1;
 };
 
 /// This rank's arrows, with normals, on `device`. `vectors` has three components. Each carried

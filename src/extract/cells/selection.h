@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/cell_mesh.h"
+#include "extract/cells/views.h"
 
 namespace weft {
 
@@ -16,6 +17,8 @@ struct ChosenCells {
   const CellMesh& mesh;
   const CellSelection* selection = nullptr;  ///< Null for all cells.
 };
+
+[[nodiscard]] FacesView view_of(const ChosenCells& cells);
 
 /// For each cell, whether a scalar field is within [low, high], or outside it if `invert`. Of a
 /// point field, all the cell's points must be. NaN is neither.

@@ -1,0 +1,187 @@
+#include "extract/cells/tracing.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+
+namespace weft {
+namespace {
+
+constexpr std::int64_t words_a_task = 128;
+constexpr std::int64_t elements_a_task = 2048;
+
+void check_fits(std::uint64_t count) {
+  if (count >= no_index / 2)
+    fail("a surface of cells is too large for one rank\n  Use more ranks.");
+}
+
+Field field_like(Device device, const Field& field, std::size_t elements) {
+  return {field.info, Buffer<std::byte>(device, elements * field.info.bytes_per_element())};
+}
+
+}  // namespace
+
+Trace::Trace(Device device, Tracing tracing)
+    : device_(device), level_(tracing.level), groups_{.faces = tracing.faces} {
+  find_segments(tracing);
+  find_vertices();
+}
+
+void Trace::find_segments(Tracing tracing) {
+  const FacesView& faces = tracing.faces;
+  const std::uint64_t limit =
+      std::uint64_t{faces.cell_count} + (tracing.outline == Outline::none ? 0 : faces.count);
+  check_fits(limit / 2);
+  IndexSet groups(device_, limit);
+  const std::int64_t words = words_for(faces.count);
+  Buffer<std::uint64_t> face_bits(device_, words);
+  auto word_segments = zeroed<std::uint64_t>(device_, words);
+  tracing.groups = groups.bits();
+  tracing.face_bits = face_bits.data();
+  tracing.word_segments = word_segments.data();
+  launch(device_, MarkFacesJob{tracing}, words, words_a_task);
+
+  const std::uint64_t ends = 2 * exclusive_scan(word_segments);
+  check_fits(ends);
+  ends_ = Buffer<Crossing>(device_, ends);
+  seats_ = Buffer<Seat>(device_, ends);
+  group_numbers_ = Buffer<std::uint32_t>(device_, groups.close(device_));
+  group_starts_ = zeroed<std::uint32_t>(device_, group_numbers_.size() + 1);
+  launch(device_,
+         TraceFacesJob{
+             tracing, {ends_.data(), seats_.data()}, group_starts_.data(), group_numbers_.data()},
+         words, words_a_task);
+  link_count_ = exclusive_scan(group_starts_);
+  groups_.numbers = group_numbers_.data();
+  groups_.starts = group_starts_.data();
+}
+
+void Trace::find_vertices() {
+  const auto ends = static_cast<std::uint32_t>(ends_.size());
+  // An edge of a solid cell has two faces or more, so this is half full at most.
+  auto slots = zeroed<std::uint32_t>(device_, groups_.faces.solid ? 2 * ends : ends);
+  firsts_ = Buffer<std::uint32_t>(device_, ends);
+  vertices_ = IndexSet(device_, ends);
+  const EndTable table{ends_.data(),   ends,
+                       slots.data(),   static_cast<std::uint32_t>(slots.size()),
+                       firsts_.data(), vertices_.bits()};
+  launch(device_, EnterEndsJob{table}, vertices_.word_count(), words_a_task);
+  launch(device_, FindFirstEndsJob{table}, vertices_.word_count(), words_a_task);
+  vertex_count_ = vertices_.close(device_);
+}
+
+void Trace::blend(const float* from, int components, float* to) {
+  const VertexEnds at{groups_.faces.positions, level_, ends_.data(), vertices_.bits()};
+  launch(device_, BlendPointsJob{at, from, components, to}, vertices_.word_count(), words_a_task);
+}
+
+std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t first_vertex) {
+  links_ = Buffer<Link>(device_, link_count_);
+  groups_.links = links_.data();
+  groups_.vertices = vertices;
+  launch(device_,
+         SeatLinksJob{groups_, seats_.data(), firsts_.data(), vertices_.bits(), first_vertex},
+         std::ssize(seats_) / 2, elements_a_task);
+  seats_ = {};
+  firsts_ = {};
+
+  const int kinds = groups_.faces.solid ? 3 : 1;
+  for (int kind = 0; kind < kinds; ++kind)
+    primitive_starts_[kind] = zeroed<std::uint32_t>(device_, group_starts_.size());
+  groups_.triangles = primitive_starts_[0].data();
+  groups_.lines = primitive_starts_[1].data();
+  groups_.points = primitive_starts_[2].data();
+  launch(device_, ChainLinksJob{groups_}, std::ssize(group_numbers_), elements_a_task);
+  std::array<std::uint64_t, 3> counts{};
+  for (int kind = 0; kind < kinds; ++kind) counts[kind] = exclusive_scan(primitive_starts_[kind]);
+  return counts;
+}
+
+void Trace::fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags) {
+  launch(device_,
+         FillPrimitivesJob{groups_, outputs[0], outputs[1], outputs[2], edge_flags,
+                           level_.values != nullptr},
+         std::ssize(group_numbers_), elements_a_task);
+  links_ = {};
+}
+
+namespace {
+
+void blend_all(std::span<Trace> traces, const void* from, int components, void* to) {
+  auto* next = static_cast<float*>(to);
+  for (Trace& trace : traces) {
+    trace.blend(static_cast<const float*>(from), components, next);
+    next += std::size_t{trace.vertex_count()} * components;
+  }
+}
+
+/// Returns each primitive's group, if that is wanted.
+Buffer<std::uint32_t> add_primitives(Device device, std::span<Trace> traces, bool with_groups,
+                                     Mesh& mesh) {
+  std::vector<std::array<std::uint64_t, 3>> counts;
+  std::array<std::uint64_t, 3> totals{};
+  std::uint32_t first_vertex = 0;
+  for (Trace& trace : traces) {
+    counts.push_back(trace.chain(mesh.positions.data(), first_vertex));
+    for (int kind = 0; kind < 3; ++kind) totals[kind] += counts.back()[kind];
+    first_vertex += trace.vertex_count();
+  }
+
+  Buffer<std::uint32_t> groups(device, with_groups ? totals[0] + totals[1] + totals[2] : 0);
+  const std::array indices{&mesh.triangles, &mesh.lines, &mesh.points};
+  std::array<PrimitiveOutput, 3> next{};
+  for (std::uint64_t kind = 0, before = 0; kind < 3; before += totals[kind++]) {
+    *indices[kind] = Buffer<std::uint32_t>(device, totals[kind] * (3 - kind));
+    next[kind] = {indices[kind]->data(), groups.empty() ? nullptr : groups.data() + before};
+  }
+  mesh.edge_flags = Buffer<std::uint8_t>(device, totals[0]);
+  std::uint8_t* edge_flags = mesh.edge_flags.data();
+  for (std::size_t i = 0; i < traces.size(); ++i) {
+    traces[i].fill(next, edge_flags);
+    edge_flags += counts[i][0];
+    for (int kind = 0; kind < 3; ++kind) {
+      next[kind].indices += counts[i][kind] * (3 - kind);
+      if (with_groups) next[kind].groups += counts[i][kind];
+    }
+  }
+  return groups;
+}
+
+}  // namespace
+
+Mesh assemble(Device device, const ChosenCells& cells, std::span<Trace> traces,
+              const Field* gradients, CarriedValues carried) {
+  std::int64_t vertices = 0;
+  for (const Trace& trace : traces) vertices += trace.vertex_count();
+  check_fits(vertices);
+  Mesh mesh;
+  mesh.to_world = cells.mesh.to_world;
+  mesh.positions = Buffer<Vec3f>(device, vertices);
+  blend_all(traces, cells.mesh.positions.data(), 3, mesh.positions.data());
+  if (gradients) {
+    mesh.normals = Buffer<Vec3f>(device, vertices);
+    blend_all(traces, gradients->values.data(), 3, mesh.normals.data());
+    launch(device, TurnGradientsJob{mesh.to_world.axes, mesh.normals.data()}, vertices,
+           elements_a_task);
+  }
+
+  const auto is_flat = [](const CellValues* field) {
+    return field->values.info.association == Association::cell;
+  };
+  const auto groups = add_primitives(device, traces, std::ranges::any_of(carried, is_flat), mesh);
+  for (const CellValues* field : carried) {
+    const Field& from = field->values;
+    Field& to = mesh.fields.emplace_back(
+        field_like(device, from, is_flat(field) ? groups.size() : vertices));
+    if (is_flat(field))
+      launch(device,
+             CarryGroupsJob{view_of(cells), groups.data(), from.as<float>(),
+                            field->boundary.as<float>(), from.info.components, to.as<float>()},
+             std::ssize(groups), elements_a_task);
+    else
+      blend_all(traces, from.values.data(), from.info.components, to.values.data());
+  }
+  return mesh;
+}
+
+}  // namespace weft
