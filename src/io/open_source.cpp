@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "io/demo/demo.h"
 #include "io/foam/open_foam.h"
+#include "io/grids/open_grids.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/plugin.h"
 #include "io/series/series.h"
@@ -44,6 +45,10 @@ constexpr Format formats[]{
     {"TIFF", ".tif .tiff .btf .tf8", open_tiff},
     {"VTK", vtk_extensions, open_vtk},
     {"series", ".series", open_series_file},
+    {"VTKHDF", ".vtkhdf .hdf", open_vtkhdf},
+    {"Exodus II", exodus_extensions, open_exodus},
+    {"CGNS", ".cgns .adf", open_cgns},
+    {"EnSight", ".case .encas .sos", open_ensight},
     {"STL", ".stl .stlb", open_stl},
     {"PLY", ".ply", open_ply},
     {"OBJ", ".obj", open_obj},
@@ -52,7 +57,6 @@ constexpr Format formats[]{
 };
 
 constexpr Format unread_formats[]{
-    {"unstructured grids", ".ex2 .exo .e .case .cgns .vtkhdf .hdf"},
     {"HemeLB files", ".gmy .xtr"},
 };
 
@@ -96,6 +100,7 @@ Reader reader_for_file(const DataSpec& spec) {
   // Scanners and solvers give bare voxels all sorts of names, .img among them.
   if (spec.dimensions && (!format || has_extension(spec.path, ".img"))) return open_raw;
   if (format) return format->open;
+  if (is_numbered_exodus(spec.path)) return open_exodus;
   if (looks_like_dicom(spec.path)) return open_dicom;
   fail_unknown(spec.path);
 }
