@@ -1,23 +1,58 @@
 #include "io/grids/hdf5_turn.h"
 
 #include <hdf5.h>
+#include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <csignal>
+#include <cstring>
+#include <tuple>
 
 namespace weft::grids {
 namespace {
 
-std::atomic<std::recursive_mutex*> shared_mutex;
+std::recursive_mutex* shared_mutex = nullptr;
+std::atomic<const char*> path_in_use;
+std::atomic<pthread_t> its_reader;
+struct sigaction earlier_actions[NSIG];
+
+void report_fault(int signal, siginfo_t* info, void* /*context*/) {
+  const char* path = path_in_use;
+  if (!path || !pthread_equal(its_reader, pthread_self())) {
+    // It is not ours. A fault comes again by itself, for whoever had it before.
+    sigaction(signal, &earlier_actions[signal], nullptr);
+    if (info->si_code <= 0) raise(signal);
+    return;
+  }
+  for (const char* text :
+       {"weft: ", path, " is damaged in a way that its library cannot survive\n"})
+    std::ignore = write(STDERR_FILENO, text, std::strlen(text));
+  _exit(1);
+}
 
 }  // namespace
 
-Hdf5Turn::Hdf5Turn() : lock_(*shared_mutex) {
-  // At exit, HDF5 would complain of what it leaked while reading a damaged file.
-  H5dont_atexit();
+Hdf5Turn::Hdf5Turn(const std::string& path) : lock_(*shared_mutex) {
+  its_reader = pthread_self();
+  outer_path_ = path_in_use.exchange(path.c_str());
   // Some builds keep this setting for each thread.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
-void Hdf5Turn::go_by(std::recursive_mutex& mutex) { shared_mutex = &mutex; }
+Hdf5Turn::~Hdf5Turn() { path_in_use = outer_path_; }
+
+void Hdf5Turn::go_by(std::recursive_mutex& mutex) {
+  const std::lock_guard lock(mutex);
+  if (shared_mutex) return;
+  shared_mutex = &mutex;
+  // At exit, HDF5 would complain of what it leaked while reading a damaged file.
+  H5dont_atexit();
+  struct sigaction action {};
+  action.sa_sigaction = report_fault;
+  action.sa_flags = SA_SIGINFO;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT})
+    sigaction(signal, &action, &earlier_actions[signal]);
+}
 
 }  // namespace weft::grids

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "io/grids/hdf5_turn.h"
+#include "io/input_file.h"
 #include "io/volume/header_text.h"
 
 namespace weft::grids {
@@ -19,17 +20,38 @@ std::string last_error() {
   return printable(message);
 }
 
+/// The library takes what is left of an ADF file's last block for the whole block.
+void check_adf_length(const std::string& path) {
+  constexpr std::size_t version = 25, byte_order = 100, last_byte = 146;
+  const InputFile file(path);
+  const std::string head = file.head(last_byte + 12);
+  if (head.size() < last_byte + 12 || head.substr(4, 3) != "ADF") return;
+  const auto number = [&](std::size_t at, std::size_t size) {
+    std::string digits = head.substr(at, size);
+    if (head[version] == 'A')
+      return static_cast<double>(std::strtoull(digits.c_str(), nullptr, 16));
+    if (head[byte_order] == 'L') std::ranges::reverse(digits);
+    double value = 0;
+    for (const unsigned char digit : digits) value = 256 * value + digit;
+    return value;
+  };
+  const double needed = 4096 * number(last_byte, 8) + number(last_byte + 8, 4) + 1;
+  if (needed > file.size())
+    fail("{} is cut short: it holds {} bytes, but {:.0f} are needed", path, file.size(), needed);
+}
+
 }  // namespace
 
 struct CgnsNode::File {
   explicit File(std::string name) : path(std::move(name)) {
-    const Hdf5Turn turn;
+    check_adf_length(path);
+    const Hdf5Turn turn(path);
     if (cgio_open_file(path.c_str(), CGIO_MODE_READ, CGIO_FILE_NONE, &number))
       fail("{} is cut short, damaged or not a CGNS file: {}", path, last_error());
   }
   File(const File&) = delete;
   ~File() {
-    const Hdf5Turn turn;
+    const Hdf5Turn turn(path);
     cgio_close_file(number);
   }
 
@@ -42,7 +64,7 @@ struct CgnsNode::Id {
       : file(std::move(in)), address(std::move(at)), value(id) {}
   Id(const Id&) = delete;
   ~Id() {
-    const Hdf5Turn turn;
+    const Hdf5Turn turn(file->path);
     if (!address.empty()) cgio_release_id(file->number, value);
   }
 
@@ -52,7 +74,7 @@ struct CgnsNode::Id {
 };
 
 CgnsNode::CgnsNode(const std::string& path) {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path);
   const auto file = std::make_shared<const File>(path);
   double root = 0;
   const int status = cgio_get_root_id(file->number, &root);
@@ -77,7 +99,7 @@ void CgnsNode::check(int status) const {
 }
 
 std::vector<CgnsNode> CgnsNode::children(std::string_view label) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path());
   const int file = id_->file->number;
   int count = 0;
   check(cgio_number_children(file, id_->value, &count));
@@ -97,21 +119,21 @@ std::vector<CgnsNode> CgnsNode::children(std::string_view label) const {
 }
 
 std::optional<CgnsNode> CgnsNode::find(const std::string& child) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path());
   double id = 0;
   if (cgio_get_node_id(id_->file->number, id_->value, child.c_str(), &id)) return std::nullopt;
   return CgnsNode(*this, child, id);
 }
 
 CgnsNode CgnsNode::operator[](const std::string& child) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path());
   const auto found = find(child);
   if (!found) reject(fmt::format("{} is missing or damaged: {}", excerpt(child), last_error()));
   return *found;
 }
 
 std::string CgnsNode::type() const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path());
   char name[CGIO_MAX_NAME_LENGTH + 1]{};
   check(cgio_get_data_type(id_->file->number, id_->value, name));
   return name;
@@ -123,7 +145,7 @@ bool CgnsNode::holds_numbers() const {
 }
 
 std::vector<std::size_t> CgnsNode::shape() const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path());
   int rank = 0;
   cgsize_t sizes[32]{};  // as many as HDF5 allows
   check(cgio_get_dimensions(id_->file->number, id_->value, &rank, sizes));
@@ -140,7 +162,7 @@ std::size_t CgnsNode::size() const {
 
 template <class Stored>
 Buffer<Stored> CgnsNode::read() const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path());
   Buffer<Stored> values(size());
   if (values.empty()) return values;
   const int file = id_->file->number;

@@ -23,13 +23,13 @@ NetcdfFile::NetcdfFile(std::string path) : path_(std::move(path)) {
   check_classic_header(path_);
   // The library would fetch a name that looks like a URL.
   const std::string local = std::filesystem::canonical(path_);
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   if (const int status = nc_open(local.c_str(), NC_NOWRITE, &id_))
     fail("{} is cut short, damaged or not an Exodus II file: {}", path_, nc_strerror(status));
 }
 
 NetcdfFile::~NetcdfFile() {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   nc_close(id_);
 }
 
@@ -42,7 +42,7 @@ void NetcdfFile::check(int status, const std::string& variable) const {
 }
 
 std::size_t NetcdfFile::dimension(const std::string& name) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   int dimension = 0;
   std::size_t size = 0;
   if (nc_inq_dimid(id_, name.c_str(), &dimension) == NC_NOERR)
@@ -52,7 +52,7 @@ std::size_t NetcdfFile::dimension(const std::string& name) const {
 }
 
 bool NetcdfFile::has(const std::string& variable) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   int id = 0;
   return nc_inq_varid(id_, variable.c_str(), &id) == NC_NOERR;
 }
@@ -64,7 +64,7 @@ int NetcdfFile::id_of(const std::string& variable) const {
 }
 
 std::vector<std::size_t> NetcdfFile::shape(const std::string& variable) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   int rank = 0, dimensions[NC_MAX_VAR_DIMS];
   check(nc_inq_var(id_, id_of(variable), nullptr, nullptr, &rank, dimensions, nullptr), variable);
   if (rank == 0) return {1};
@@ -75,7 +75,7 @@ std::vector<std::size_t> NetcdfFile::shape(const std::string& variable) const {
 }
 
 std::string NetcdfFile::attribute(const std::string& variable, const char* name) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   const std::string full_name = variable + ":" + name;
   std::size_t size = 0;
   check(nc_inq_attlen(id_, id_of(variable), name, &size), full_name);
@@ -111,7 +111,7 @@ void NetcdfFile::check_count(const std::string& variable, std::size_t first_axis
 
 template <class T>
 Buffer<T> NetcdfFile::read(const std::string& variable, const std::vector<std::size_t>& at) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   Buffer<T> values(count(variable, at.size()));
   if (values.empty()) return values;
   std::vector<std::size_t> sizes = shape(variable), first = at;

@@ -54,7 +54,7 @@ std::optional<ValueType> value_type_of(hid_t stored) {
 
 HdfNode::HdfNode(std::string path, std::string name)
     : path_(std::move(path)), name_(std::move(name)) {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   const hid_t opened = H5Fopen(path_.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
   if (opened < 0) fail("{} is cut short, damaged or not an HDF5 file: {}", path_, last_error());
   const Handle file{opened};
@@ -70,7 +70,7 @@ HdfNode::HdfNode(HdfNode&& other) noexcept
       id_(std::exchange(other.id_, -1)) {}
 
 HdfNode::~HdfNode() {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   if (id_ >= 0) H5Oclose(id_);
 }
 
@@ -84,7 +84,7 @@ std::int64_t HdfNode::checked(std::int64_t result) const {
 }
 
 std::string HdfNode::text(const char* attribute) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   if (!checked(H5Aexists(id_, attribute))) return {};
   const Handle stored{checked(H5Aopen(id_, attribute, H5P_DEFAULT))};
   const Handle type{checked(H5Aget_type(stored))}, space{checked(H5Aget_space(stored))};
@@ -106,7 +106,7 @@ std::string HdfNode::text(const char* attribute) const {
 
 std::vector<double> HdfNode::numbers(const char* attribute, std::size_t count,
                                      std::vector<double> absent) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   if (!checked(H5Aexists(id_, attribute))) {
     if (absent.empty()) reject(fmt::format("the attribute {} is missing", attribute));
     return absent;
@@ -121,26 +121,26 @@ std::vector<double> HdfNode::numbers(const char* attribute, std::size_t count,
 }
 
 bool HdfNode::is_group() const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   return H5Iget_type(id_) == H5I_GROUP;
 }
 
 bool HdfNode::has(const std::string& child) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   const std::size_t slash = child.rfind('/');
   if (slash != child.npos && !has(child.substr(0, slash))) return false;
   return checked(H5Lexists(id_, child.c_str(), H5P_DEFAULT)) > 0;
 }
 
 HdfNode HdfNode::operator[](const std::string& child) const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   if (!has(child)) reject(fmt::format("{} is missing", printable(child)));
   const std::string name = name_ + "/" + child;
   return {path_, name, H5Oopen(id_, child.c_str(), H5P_DEFAULT)};
 }
 
 std::vector<std::string> HdfNode::children() const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   std::vector<std::string> names;
   const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
     static_cast<std::vector<std::string>*>(list)->emplace_back(name);
@@ -153,7 +153,7 @@ std::vector<std::string> HdfNode::children() const {
 }
 
 HdfNode::Sizes HdfNode::shape() const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   const Handle space{checked(H5Dget_space(id_))};
   hsize_t sizes[H5S_MAX_RANK]{1};
   const std::int64_t rank = checked(H5Sget_simple_extent_dims(space, sizes, nullptr));
@@ -161,14 +161,14 @@ HdfNode::Sizes HdfNode::shape() const {
 }
 
 std::optional<ValueType> HdfNode::type() const {
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   if (H5Iget_type(id_) != H5I_DATASET) return std::nullopt;
   return value_type_of(Handle{checked(H5Dget_type(id_))});
 }
 
 void HdfNode::read(const Sizes& first, const Sizes& count, ValueType as, void* out) const {
   if (std::ranges::count(count, 0) > 0) return;
-  const Hdf5Turn turn;
+  const Hdf5Turn turn(path_);
   if (!type()) reject("it does not hold numbers");
   const std::vector<hsize_t> start(first.begin(), first.end()), size(count.begin(), count.end());
   const Handle stored{checked(H5Dget_space(id_))};
