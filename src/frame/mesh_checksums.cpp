@@ -19,7 +19,7 @@ MeshChecksums checksums_of(Communicator& ranks, CellSource& source, std::size_t 
   };
   std::array halves{half(mine.faces, 0), half(mine.faces, 32), half(mine.points, 0),
                     half(mine.points, 32)};
-  ranks.reduce(halves, Reduction::sum);
+  ranks.reduce(halves, Communicator::Reduction::sum);
   const auto whole = [](double low, double high) {
     return static_cast<std::uint64_t>(low) + (static_cast<std::uint64_t>(high) << 32);
   };
