@@ -25,10 +25,11 @@ struct RowOrder {
   int strip = 1, strips = 0, step = 1;
 
   [[nodiscard]] WEFT_INLINE int turns() const { return strip * strips; }
-  /// The last strip may reach past `bottom`.
+  /// -1 where the last strip reaches past `bottom`.
   [[nodiscard]] WEFT_INLINE int row(int turn) const {
-    return top + static_cast<int>(std::int64_t{turn / strip} * step % strips) * strip +
-           turn % strip;
+    const auto place = static_cast<int>(std::int64_t{turn / strip} * step % strips);
+    const int y = top + place * strip + turn % strip;
+    return y < bottom ? y : -1;
   }
 };
 
