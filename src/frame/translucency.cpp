@@ -64,7 +64,7 @@ Translucency::Translucency(const Session& session, Rasteriser& rasteriser, Image
       rasteriser_(rasteriser),
       merger_(merger),
       // A GPU needs more work at a time to be busy.
-      room_((device_ == Device::cuda ? 8 : 1) * usual_room),
+      room_((device_ == Device::cuda ? 4 : 1) * usual_room),
       pool_(device_) {}
 
 void Translucency::draw(const Subject& subject, BlendImage& image) {

@@ -13,6 +13,38 @@ using cells::ViewPoint;
 /// A ray that gets no further in so many cells is going round in circles, in a broken mesh.
 constexpr int most_stalls = 256;
 
+/// The doors of a bin that a packet may still need. Most are missed or passed at the first look.
+class DoorList {
+ public:
+  WEFT_KERNEL void begin(const DoorBins& bins, const PacketPlace& packet) {
+    const int bin = bins.bin_at(packet.left, packet.top);
+    unlisted_ = bins.starts[bin];
+    end_ = bins.starts[bin + 1];
+    count_ = 0;
+  }
+
+  /// Calls `needed` on each one's place, and forgets those for which it is false, as room allows.
+  template <class Needed>
+  WEFT_KERNEL void sift(const DoorBins& bins, const Needed& needed) {
+    const std::uint32_t listed = count_, first = unlisted_;
+    count_ = 0;
+    bool fits = true;
+    for (std::uint32_t i = 0; i < listed + (end_ - first); ++i) {
+      const std::uint32_t place = i < listed ? listed_[i] : bins.places[first + (i - listed)];
+      const bool kept = needed(place);
+      fits = fits && (!kept || count_ < room);
+      if (fits && kept) listed_[count_++] = place;
+      if (fits && i >= listed) ++unlisted_;
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t room = 16 * lanes;
+
+  std::uint32_t unlisted_, end_, count_;
+  std::uint32_t listed_[room];
+};
+
 struct Walker : PacketPlace {
   Sights sights;
   Float last_z;
@@ -29,12 +61,14 @@ struct Walker : PacketPlace {
 
   Blender blender;
   Float peak;
+  DoorList doors;
 
   WEFT_KERNEL void begin(const WalkJob& job) {
     sights = {right(job.rays), up(job.rays)};
     last_z = opaque_z(job.rays, *this);
     door_z = wanted_by(job.rays) ? splat(-endless) : splat(endless);
     door = Int{};
+    doors.begin(job.bins, *this);
     unblended = Mask{};
     cell = cells::no_cell;
     blender.begin(job, *this);
@@ -101,13 +135,12 @@ struct Walker : PacketPlace {
     Exit nearest{Crossing{splat(endless)}, cell_in_lanes(cells::no_cell)};
     Int chosen{};
     Mask more{};
-    const int bin = job.bins.bin_at(left, top);
-    for (std::uint32_t i = job.bins.starts[bin]; i < job.bins.starts[bin + 1]; ++i) {
-      const Face face = job.bins.doors + job.bins.places[i];
-      const auto number = static_cast<int>(job.bins.places[i]);
+    doors.sift(job.bins, [&](std::uint32_t place) WEFT_LAMBDA {
+      const Face face = job.bins.doors + place;
+      const auto number = static_cast<int>(place);
       Face rest = face;
       Mask ahead = sights.winding(cells, rest) == -cells.outwards;
-      if (!any(ahead)) continue;
+      if (!any(ahead)) return false;
       const Crossing at = sights.crossing(cells, face);
       ahead = ahead & (at.z < last_z) & ((at.z > door_z) | ((at.z == door_z) & (door < number)));
       more = more | (ahead & (nearest.at.z < endless));
@@ -116,7 +149,8 @@ struct Walker : PacketPlace {
       nearest.at.take(cells, first, at);
       nearest.beyond = first ? cell_in_lanes(*face) : nearest.beyond;
       chosen = first ? splat(number) : chosen;
-    }
+      return any(ahead);
+    });
     door_z = nearest.at.z;
     door = chosen;
     more_doors = more;
@@ -136,7 +170,29 @@ struct Walker : PacketPlace {
   }
 };
 
-/// The pixels whose lines of sight, in front of the eye or behind it, may cross a face.
+/// Whether a face surely winds only the way that rays leave by. `corner` gives screen positions.
+template <class MakeCorner>
+WEFT_KERNEL bool faces_away(const SeenCells& cells, Face face, const MakeCorner& corner) {
+  bool away = true;
+  const auto check_turn = [&](const Vec3f& in, const Vec3f& out) {
+    const float length = abs(in.x) + abs(in.y) + abs(out.x) + abs(out.y);
+    const float turn = (in.y * out.x - in.x * out.y) * to_float(cells.outwards);
+    away = away && turn > length * (0.01f + 1e-5f * length);
+  };
+  Vec3f first{}, last{};
+  int edges = 0;
+  for_each_edge(face, corner, [&](const Vec3f& from, const Vec3f& to) {
+    if (edges++ == 0)
+      first = to - from;
+    else
+      check_turn(last, to - from);
+    last = to - from;
+  });
+  check_turn(last, first);
+  return away;
+}
+
+/// The pixels whose lines of sight, in front of the eye or behind it, may come in by a face.
 WEFT_KERNEL Rect pixels_around(const Rays& rays, const SeenCells& cells, Face face) {
   constexpr float margin = 0.125f;
   const Rect& all = rays.pixels;
@@ -160,6 +216,11 @@ WEFT_KERNEL Rect pixels_around(const Rays& rays, const SeenCells& cells, Face fa
   });
   if (signs[0] != 3 || signs[1] != 3) return {};
   if (low.z <= 0 && high.z >= 0) return all;
+  const auto projected = [&](std::uint32_t index) {
+    const Vec3f at = corner(index);
+    return at / at.z;
+  };
+  if (faces_away(cells, face, projected)) return {};
   const auto after = [](float at) { return to_int(floor(min(max(at, -1.f), 1e6f))) + 1; };
   return all.within({after(low.x - margin), after(low.y - margin), after(high.x + margin),
                      after(high.y + margin)});

@@ -29,7 +29,7 @@ std::vector<LooseFragment> FragmentPool::to_vector() const {
 
 // Pixel i's cursor is start i + 1, so that it ends where the next pixel starts.
 void FragmentPool::group(bool skips_clear) {
-  starts_.ensure(device_, static_cast<std::size_t>(area_.width()) * area_.height() + 1);
+  if (starts_.size() <= pixels()) starts_.ensure(device_, pixels() + 1);
   starts_.fill_bytes(0);
   const auto count = static_cast<std::int64_t>(given());
   GroupFragmentsJob job{loose_.data(), area_, skips_clear, starts_.data() + 1, nullptr};
@@ -43,7 +43,7 @@ Breaks FragmentPool::as_breaks() {
   if (given() == 0) return {};
   group(false);
   launch(device_, SortFragmentsJob{starts_.data(), grouped_.data()},
-         static_cast<std::int64_t>(starts_.size()) - 1, 8192);
+         static_cast<std::int64_t>(pixels()), 8192);
   return {starts_.data(), grouped_.data(), area_};
 }
 
@@ -51,8 +51,8 @@ DeepImage FragmentPool::as_image() {
   const Memory memory = loose_.on_gpu() ? Memory::gpu : Memory::host;
   if (given() == 0) return {.memory = memory};
   group(true);
-  return {.starts = {starts_.data(), starts_.size()},
-          .fragments = {grouped_.data(), starts_.fetch(starts_.size() - 1)},
+  return {.starts = {starts_.data(), pixels() + 1},
+          .fragments = {grouped_.data(), starts_.fetch(pixels())},
           .memory = memory};
 }
 

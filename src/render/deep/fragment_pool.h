@@ -32,6 +32,9 @@ class FragmentPool {
   [[nodiscard]] DeepImage as_image();
 
  private:
+  [[nodiscard]] std::size_t pixels() const {
+    return static_cast<std::size_t>(area_.width()) * area_.height();
+  }
   void group(bool skips_clear);
 
   Device device_;
