@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <future>
+#include <map>
 
-#include "core/error.h"
 #include "core/parallel.h"
 #include "core/trace.h"
+#include "extract/cells/samples.h"
 #include "extract/derived_fields.h"
 #include "frame/cell_step.h"
+#include "frame/mesh_checksums.h"
 
 namespace weft {
 namespace {
@@ -41,6 +43,7 @@ struct CellData::State {
 
   std::unique_ptr<CellStep> now;
   bool stale = false;  ///< Then `now` only lends its mesh to the next step.
+  std::map<std::size_t, MeshChecksums> checksums;  ///< By step.
   Facts facts;
   std::optional<BoundarySurvey> survey;
 
@@ -61,6 +64,18 @@ struct CellData::State {
     return std::ranges::min_element(times, {}, distance) - times.begin();
   }
 
+  /// Collective.
+  [[nodiscard]] MeshChecksums checksums_at(std::size_t number) {
+    if (const auto known = checksums.find(number); known != checksums.end()) return known->second;
+    const std::lock_guard lock(file->reading);
+    const MeshChecksums found = checksums_of(session.ranks, *file->source, number);
+    return checksums[number] = found;
+  }
+  [[nodiscard]] std::unique_ptr<CellStep> open_step(std::size_t number, const MeshChecksums& sums,
+                                                    const CellStep* earlier) {
+    return std::make_unique<CellStep>(session, *file, choice, number, sums, earlier);
+  }
+
   /// Calls `work` with the present step, once no other thread is using its cells.
   template <class Work>
   auto load(const Work& work) {
@@ -76,8 +91,7 @@ struct CellData::State {
     std::unique_ptr<CellStep> other;
     for (std::size_t number = first; number < step_count(); ++number) {
       if (number != now->number())
-        other = std::make_unique<CellStep>(session, *file, choice, number,
-                                           other ? other.get() : now.get());
+        other = open_step(number, checksums_at(number), other ? other.get() : now.get());
       use(number == now->number() ? *now : *other);
     }
   }
@@ -88,7 +102,7 @@ struct CellData::State {
                     const std::function<void(const Field&)>& use) {
     const FieldInfo info = now->fields()[field];
     const auto visit = [&](CellStep& step) {
-      if (const auto found = step.find_like(info))
+      if (const auto found = step.offer_like(info))
         use(step.values({*found}, Device::scalar)->values);
     };
     whole_series ? visit_steps(first, visit) : visit(*now);
@@ -126,11 +140,11 @@ void CellData::go_to(double time, bool whole_series) {
 
   const TraceSpan span("load");
   std::unique_ptr<CellStep> next = state.ahead.valid() ? state.ahead.get() : nullptr;
+  const MeshChecksums checksums = state.checksums_at(number);
   if (state.now) state.now->forget_fields();
   if (!next || next->number() != number) {
     next = nullptr;
-    next = std::make_unique<CellStep>(state.session, *state.file, state.choice, number,
-                                      state.now.get());
+    next = state.open_step(number, checksums, state.now.get());
   }
   state.facts = next->cells().facts();
   state.session.ranks.check_in();
@@ -144,25 +158,26 @@ void CellData::read_ahead(double time) {
   State& state = *state_;
   const std::size_t number = state.step_nearest(time);
   if (!state.now || state.stale || number == state.now->number() || state.ahead.valid()) return;
-  state.ahead = std::async(std::launch::async, [&state, number, wanted = state.now->fields_in_use(),
-                                                threads = thread_count()] {
-    std::unique_ptr<CellStep> next;
-    try {
-      ThreadTeam(threads).run([&] {
-        next = std::make_unique<CellStep>(state.session, *state.file, state.choice, number,
-                                          state.now.get());
-        next->fetch(wanted);
+  state.ahead = std::async(
+      std::launch::async, [&state, number, checksums = state.checksums_at(number),
+                           wanted = state.now->fields_in_use(), threads = thread_count()] {
+        std::unique_ptr<CellStep> next;
+        try {
+          ThreadTeam(threads).run([&] {
+            next = state.open_step(number, checksums, state.now.get());
+            next->fetch(wanted);
+          });
+        } catch (const std::exception&) {
+          next = nullptr;  // go_to() meets the error again, where all ranks can hear of it
+        }
+        return next;
       });
-    } catch (const std::exception&) {
-      next = nullptr;  // go_to() meets the error again, where all ranks can hear of it
-    }
-    return next;
-  });
 }
 
 void CellData::forget_steps() {
   if (state_->ahead.valid()) (void)state_->ahead.get();
   state_->stale = true;
+  state_->checksums.clear();
   state_->forget_summaries();
 }
 
@@ -249,8 +264,15 @@ std::int64_t CellData::count_points() {
   });
 }
 
-std::vector<double> CellData::sample(std::size_t, bool, std::span<const Vec3>) {
-  fail("this version of weft does not probe {}", path());
+std::vector<double> CellData::sample(std::size_t field, bool interpolate,
+                                     std::span<const Vec3> points) {
+  const Session& session = state_->session;
+  const Values source =
+      interpolate ? point_values(field, session.device) : values({field}, session.device);
+  const Samples samples = sample_cells(session.ranks, session.device, {*mesh(session.device)},
+                                       points, std::array{source.get()});
+  const float* first = samples.fields[0].as<float>();
+  return {first, first + points.size() * fields()[field].components};
 }
 
 }  // namespace weft

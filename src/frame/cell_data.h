@@ -40,7 +40,7 @@ class CellData {
   /// `whole_series`, summaries cover all steps. All that follows needs this first.
   void go_to(double time, bool whole_series);
   /// Starts reading, on a thread of its own, what the step nearest to `time` has for the fields
-  /// now in use, and returns at once. Not collective. Errors are left for go_to() to find.
+  /// now in use, and returns. Errors are left for go_to() to find.
   void read_ahead(double time);
   /// Forgets the steps, before the source numbers them anew. Not collective; go_to() must follow.
   void forget_steps();

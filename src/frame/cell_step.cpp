@@ -13,21 +13,15 @@ Field copy_to(Device device, const Field& field) {
   return {field.info, field.values.copy_to(device)};
 }
 
-std::optional<std::size_t> find_stored(std::span<const FieldInfo> fields, const FieldInfo& like) {
-  for (std::size_t i = 0; i < fields.size(); ++i)
-    if (fields[i].name == like.name && fields[i].association == like.association &&
-        fields[i].components == like.components)
-      return i;
-  return std::nullopt;
-}
-
 }  // namespace
 
 CellStep::CellStep(Session& session, CellFile& file, const CellChoice& choice, std::size_t number,
-                   const CellStep* earlier)
+                   const MeshChecksums& checksums, const CellStep* earlier)
     : session_(session), file_(file), number_(number) {
   const std::lock_guard lock(file.reading);
   header_ = file.source->header(number);
+  header_.faces_version += checksums.faces;
+  header_.points_version += checksums.points;
   fields_ = header_.fields;
   cells_ = earlier && earlier->cells_->serves(header_)
                ? earlier->cells_
@@ -40,7 +34,7 @@ void CellStep::fetch(std::span<const FieldInfo> wanted) {
   const std::lock_guard lock(file_.reading);
   cells_->read_points(header_, number_);
   for (const FieldInfo& like : wanted)
-    if (const auto field = find_stored(header_.fields, like))
+    if (const auto field = find_like(header_.fields, like))
       fetched_.emplace_back(*field, cells_->read_field(fields_[*field], number_));
 }
 
@@ -65,11 +59,11 @@ void CellStep::offer(const std::string& name) {
   derivations_.push_back({derived->kind, of});
 }
 
-std::optional<std::size_t> CellStep::find_like(const FieldInfo& other) {
+std::optional<std::size_t> CellStep::offer_like(const FieldInfo& other) {
   std::string stored = other.name;
   while (const auto derived = parse_derived(stored)) stored = derived->of;
   if (find_field(fields_, stored)) offer(other.name);
-  return find_stored(fields_, other);
+  return find_like(fields_, other);
 }
 
 RankCells& CellStep::cells() {

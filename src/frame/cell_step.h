@@ -15,7 +15,7 @@ class CellStep {
 
   /// Not collective. Shares the cells of `earlier`, which may be null, if its faces are the same.
   CellStep(Session& session, CellFile& file, const CellChoice& choice, std::size_t number,
-           const CellStep* earlier);
+           const MeshChecksums& checksums, const CellStep* earlier);
 
   /// Reads the points and the fields like those `wanted`, for later calls to find. Not collective.
   void fetch(std::span<const FieldInfo> wanted);
@@ -27,7 +27,7 @@ class CellStep {
   [[nodiscard]] const std::vector<FieldInfo>& fields() const { return fields_; }
   void offer(const std::string& name);
   /// The field with the name and association of `other`, derived if need be.
-  [[nodiscard]] std::optional<std::size_t> find_like(const FieldInfo& other);
+  [[nodiscard]] std::optional<std::size_t> offer_like(const FieldInfo& other);
 
   /// In this step's positions.
   [[nodiscard]] RankCells& cells();

@@ -14,6 +14,14 @@ std::optional<std::size_t> find_field(std::span<const FieldInfo> fields, const s
   return found;
 }
 
+std::optional<std::size_t> find_like(std::span<const FieldInfo> fields, const FieldInfo& like) {
+  for (std::size_t i = 0; i < fields.size(); ++i)
+    if (fields[i].name == like.name && fields[i].association == like.association &&
+        fields[i].components == like.components)
+      return i;
+  return std::nullopt;
+}
+
 std::size_t require_field(std::span<const FieldInfo> fields, const std::string& name,
                           const std::string& path) {
   if (name.empty()) {

@@ -13,6 +13,10 @@ namespace weft {
 [[nodiscard]] std::optional<std::size_t> find_field(std::span<const FieldInfo> fields,
                                                     const std::string& name);
 
+/// By name, association and components.
+[[nodiscard]] std::optional<std::size_t> find_like(std::span<const FieldInfo> fields,
+                                                   const FieldInfo& like);
+
 /// An empty name is the first scalar field, else the first. Errors name `path` and the choices.
 [[nodiscard]] std::size_t require_field(std::span<const FieldInfo> fields, const std::string& name,
                                         const std::string& path);

@@ -1,6 +1,7 @@
 #include "frame/grid_cells.h"
 
 #include "data/partition.h"
+#include "frame/field_lookup.h"
 #include "io/listed_cells.h"
 
 namespace weft {
@@ -53,12 +54,10 @@ class GridLister : public CellLister {
 
   Field read_field(std::size_t piece, const FieldInfo& info, std::size_t time) override {
     const std::vector<FieldInfo>& fields = volume_->header().fields;
-    const auto found = std::ranges::find_if(fields, [&](const FieldInfo& other) {
-      return other.name == info.name && other.association == info.association;
-    });
+    const std::size_t number = find_like(fields, info).value();
     const Box box = info.association == Association::cell ? bricks_[piece] : points_of(piece);
-    Field field{*found, Buffer<std::byte>(box.count() * found->bytes_per_element())};
-    volume_->read(found - fields.begin(), time, box, field.values.span(), [](double) {});
+    Field field{info, Buffer<std::byte>(box.count() * info.bytes_per_element())};
+    volume_->read(number, time, box, field.values.span(), [](double) {});
     return field;
   }
 

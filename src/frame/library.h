@@ -31,7 +31,7 @@ class Library {
   /// A mesh is loaded now; a grid's values and cells only when asked for.
   [[nodiscard]] Dataset open(const DataSpec& spec, const MeshChoice& choice,
                              const CellChoice& cells = {});
-  /// Of a file that is not a mesh. A regular grid is taken as cells of any shape.
+  /// A regular grid or a mesh is taken as cells of any shape.
   [[nodiscard]] Dataset open_cells(const DataSpec& spec, const CellChoice& choice);
   /// Empty for a mesh, which is not loaded for this.
   [[nodiscard]] std::vector<double> times_of(const DataSpec& spec);

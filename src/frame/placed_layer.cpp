@@ -42,12 +42,8 @@ Dataset open_data(Library& library, const Scene& scene, const Layer& layer,
   const auto is_derived = [&](const std::string& name) {
     return parse_derived(name) && !find_field(data.fields(), name);
   };
-  if (!data.cells && (needs_cells(layer) || std::ranges::any_of(fields, is_derived))) {
-    if (data.mesh)
-      fail("{} is a surface mesh, and clips, thresholds, glyphs and derived fields need a grid",
-           data.path());
+  if (!data.cells && (needs_cells(layer) || std::ranges::any_of(fields, is_derived)))
     data = library.open_cells(spec, {});
-  }
   go_to(data, scene, time);
   return data;
 }

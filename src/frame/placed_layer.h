@@ -22,7 +22,7 @@ enum class Purpose { drawing, extraction };
 [[nodiscard]] std::optional<double> time_of(Library& library, const Scene& scene, std::size_t step);
 
 /// Opens the data at the scene's `time`, with those of `fields` that are derived on offer. A
-/// regular grid is taken as cells if there are any. Collective.
+/// regular grid or a mesh is taken as cells if there are any. Collective.
 [[nodiscard]] Dataset open_for_fields(Library& library, const Scene& scene,
                                       std::optional<double> time,
                                       std::span<const std::string> fields);
