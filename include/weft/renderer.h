@@ -96,7 +96,8 @@ class Renderer {
 
   [[nodiscard]] Description describe(const DataSpec& data, TimeChoice time = {});
 
-  /// The times of all the scene's data, ascending; empty if none has any.
+  /// The times of all the scene's data, ascending; empty if none has any. If the scene's time is
+  /// `all`, they begin once the data has the fields and zones that the layers name.
   [[nodiscard]] std::vector<double> times(const Scene& scene);
 
   /// Rank 0 gets the picture, valid until the next call; the others get an empty one.
@@ -104,15 +105,16 @@ class Renderer {
   /// The step after it is then read while this one is drawn.
   [[nodiscard]] Picture render(const Scene& scene, std::size_t step = 0);
 
-  /// For data that a solver is still writing: looks at the scene's files again, and returns
-  /// times().
+  /// For data that a solver is still writing: looks at the open files again. Returns times(),
+  /// without the last if its files are not all there yet.
   std::vector<double> refresh(const Scene& scene);
 
-  /// Keeps the camera and the ranges that were chosen for the last picture, for later ones of the
-  /// same layers at other times. A range that is still a single value is left open.
+  /// From now on, pictures of the same layers at other times keep the first one's camera and
+  /// ranges. A range that is a single value is left open until a step gives a wider one.
   void hold();
 
   /// Values of the scene's own data at the scene's time, or at `step`. All ranks get them.
+  /// If the time is `all`, a field that the step lacks comes back with no components.
   [[nodiscard]] ProbeResult probe(const Scene& scene, const Probe& probe, std::size_t step = 0);
 
   /// Writes the geometry and fields of the scene's layers to .vtp, .ply, .stl or .obj.

@@ -36,8 +36,9 @@ std::string help_for(const Command& command) {
   for (const Section& section : command.sections)
     for (const Flag& flag : section.flags) known.emplace_back(flag.name());
   const std::string advice = suggest(name, known);
-  fail_usage("{0} has no flag {1}{2} See weft {0} --help.", command.name, name,
-             advice.substr(0, advice.find('?') + 1));
+  // Only the nearest one: the help has the list.
+  fail_usage("{0} has no flag {1}{2}? See weft {0} --help.", command.name, name,
+             advice.substr(0, advice.find_first_of(",?")));
 }
 
 CLI::Option* declare(CLI::App& app, const Flag& flag) {

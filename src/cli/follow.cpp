@@ -91,7 +91,7 @@ class Follower {
   void make(double time) {
     if (!std::ranges::binary_search(whole_, time))
       fail("not all files of time {} are written whole", time);
-    job_.begin(fmt::format("drawing time {}", time));
+    job_.begin(fmt::format("making the picture of time {}", time));
     work_.make(time);
   }
 
