@@ -50,18 +50,112 @@ WEFT_KERNEL std::uint32_t take_loop(const Vec3f* vertices, Link* links, std::uin
   return size;
 }
 
-/// Splits a loop into two triangles fewer than it has corners, by cutting off ears. It is used up:
-/// a link's `to` comes to say whether the side that starts there is one of the loop's own.
-class EarCutter {
+/// Once in a loop, a link's `to` holds this bit if the side that starts there is the loop's own.
+/// Above it, the first link holds the loop's size.
+constexpr std::uint32_t own_side = 1;
+WEFT_KERNEL std::uint32_t size_of_loop(const Link* loop) { return loop->to >> 1; }
+
+WEFT_KERNEL Vec3f area_of(const Vec3f* vertices, const Link* loop, std::uint32_t size) {
+  const Vec3f first = vertices[loop->from];
+  Vec3f area{};
+  for (std::uint32_t i = 2; i < size; ++i)
+    area = area + cross(vertices[loop[i - 1].from] - first, vertices[loop[i].from] - first);
+  return area;
+}
+
+/// Two axes on which a loop of some area runs anticlockwise.
+class Projection {
  public:
-  WEFT_KERNEL EarCutter(const Vec3f* vertices, Link* corners, std::uint32_t size)
-      : vertices_(vertices), corners_(corners), size_(size) {
-    Vec3f area{};
-    for (std::uint32_t i = 2; i < size; ++i) area = area + cross(at(i - 1) - at(0), at(i) - at(0));
+  WEFT_KERNEL Projection(const Vec3f* vertices, const Vec3f& area) : vertices_(vertices) {
     const int axis = longest_axis(area);
     u_ = (axis + (area[axis] > 0 ? 1 : 2)) % 3;
     v_ = 3 - axis - u_;
-    for (std::uint32_t i = 0; i < size; ++i) corners[i].to = 1;
+  }
+  WEFT_KERNEL Vec2f operator()(const Link& link) const {
+    const auto* axes = reinterpret_cast<const float*>(vertices_ + link.from);
+    return {axes[u_], axes[v_]};
+  }
+
+ private:
+  const Vec3f* vertices_;
+  int u_, v_;
+};
+
+/// Positive if the way from `a` over `b` to `c` turns left by more than about `angle`.
+WEFT_KERNEL float turn(Vec2f a, Vec2f b, Vec2f c, float angle = 0) {
+  const Vec2f in{b.x - a.x, b.y - a.y};
+  const Vec2f out{c.x - b.x, c.y - b.y};
+  return in.x * out.y - in.y * out.x - angle * max(in.x * out.x + in.y * out.y, 0.f);
+}
+
+/// A point in the middle of a straight side is no ear: its triangle would show no pixel.
+WEFT_KERNEL bool bends(Vec2f a, Vec2f b, Vec2f c) { return turn(a, b, c, 1e-3f) > 0; }
+
+/// Calls `visit(loop, before, corner, after)` on each corner of some loops.
+template <class Visit>
+WEFT_KERNEL void for_each_corner(Link* loop, const Link* end, const Visit& visit) {
+  for (; loop != end; loop += size_of_loop(loop))
+    for (std::uint32_t i = 0, size = size_of_loop(loop); i < size; ++i)
+      visit(loop, loop[(i + size - 1) % size], loop[i], loop[(i + 1) % size]);
+}
+
+WEFT_KERNEL void reverse(Link* begin, Link* end) {
+  for (; end - begin > 1; ++begin) swap(*begin, *--end);
+}
+
+/// A plane through a hollow cell gives a loop inside another. If the loop at `hole`, the last so
+/// far, is such, this joins it to the one round it by a way there and back. That takes two spare
+/// links from `end`, which the links yet to be chained move up to.
+WEFT_KERNEL_CALL bool bridge(const Vec3f* vertices, Link* loops, Link* hole, Link* end) {
+  const std::uint32_t size = size_of_loop(hole);
+  const Vec3f area = area_of(vertices, loops, size_of_loop(loops));
+  if (dot(area, area_of(vertices, hole, size)) >= 0) return false;
+  const Projection flat(vertices, area);
+  const Vec2f start = flat(*hole);
+  Link* outer = nullptr;
+  Link* pier = nullptr;
+  float shortest = 1e30f;
+  for_each_corner(
+      loops, hole, [&](Link* loop, Link& before, Link& corner, Link& after) WEFT_LAMBDA {
+        // Later holes lie wholly beyond this one's start, so a way back from there meets none.
+        const Vec3f way = vertices[corner.from] - vertices[hole->from];
+        if (dot(way, way) >= shortest || !precedes(way, Vec3f{})) return;
+        const Vec2f at = flat(corner);
+        const int sides =
+            int{turn(flat(before), at, start) > 0} + int{turn(at, flat(after), start) > 0};
+        bool free = sides >= (turn(flat(before), at, flat(after)) > 0 ? 2 : 1);
+        for_each_corner(loops, hole, [&](Link*, Link&, Link& from, Link& to) WEFT_LAMBDA {
+          free &= (turn(start, at, flat(from)) > 0) == (turn(start, at, flat(to)) > 0) ||
+                  (turn(flat(from), flat(to), start) > 0) == (turn(flat(from), flat(to), at) > 0) ||
+                  from.from == corner.from || to.from == corner.from;
+        });
+        if (free) outer = loop, pier = &corner, shortest = dot(way, way);
+      });
+  if (!pier) return false;
+
+  Link* back = hole + size;
+  end[0] = back[0];
+  end[1] = back[1];
+  back[0] = {hole->from, 0};
+  back[1] = {pier->from, pier->to & own_side};
+  pier->to &= ~own_side;
+  hole->to = own_side;
+  outer->to += (size + 2) << 1;
+  reverse(pier + 1, hole);
+  reverse(hole, back + 2);
+  reverse(pier + 1, back + 2);
+  return true;
+}
+
+/// Splits a loop into two triangles fewer than it has corners, by cutting off ears. It is used up.
+class EarCutter {
+ public:
+  WEFT_KERNEL EarCutter(const Vec3f* vertices, Link* loop)
+      : vertices_(vertices),
+        corners_(loop),
+        size_(size_of_loop(loop)),
+        projection_(vertices, area_of(vertices, loop, size_)) {
+    loop->to &= own_side;
   }
 
   /// With `fullest`, a convex loop gets the diagonals that enclose much area, as on regular grids.
@@ -92,20 +186,7 @@ class EarCutter {
   [[nodiscard]] WEFT_KERNEL const Vec3f& at(std::uint32_t i) const {
     return vertices_[corners_[i].from];
   }
-  /// In the plane where the loop runs anticlockwise.
-  [[nodiscard]] WEFT_KERNEL Vec2f flat(std::uint32_t i) const {
-    const auto* axes = reinterpret_cast<const float*>(&at(i));
-    return {axes[u_], axes[v_]};
-  }
-
-  /// Positive if the way from `a` over `b` to `c` turns left by more than about `angle`.
-  static WEFT_KERNEL float turn(Vec2f a, Vec2f b, Vec2f c, float angle = 0) {
-    const Vec2f in{b.x - a.x, b.y - a.y};
-    const Vec2f out{c.x - b.x, c.y - b.y};
-    return in.x * out.y - in.y * out.x - angle * max(in.x * out.x + in.y * out.y, 0.f);
-  }
-  /// A point in the middle of a straight side is no ear: its triangle would show no pixel.
-  static WEFT_KERNEL bool bends(Vec2f a, Vec2f b, Vec2f c) { return turn(a, b, c, 1e-3f) > 0; }
+  [[nodiscard]] WEFT_KERNEL Vec2f flat(std::uint32_t i) const { return projection_(corners_[i]); }
 
   [[nodiscard]] WEFT_KERNEL bool is_convex() const {
     bool convex = true;
@@ -156,7 +237,7 @@ class EarCutter {
   const Vec3f* vertices_;
   Link* corners_;
   std::uint32_t size_;
-  int u_, v_;
+  Projection projection_;
 };
 
 }  // namespace
@@ -173,7 +254,6 @@ WEFT_KERNEL void run(const SeatLinksJob& job, std::int64_t segment) {
 }
 WEFT_EXPORT_JOB(SeatLinksJob);
 
-/// Leaves each loop's size in the `to` of its first link.
 template <>
 WEFT_KERNEL void run(const ChainLinksJob& job, std::int64_t group) {
   const Groups& groups = job.groups;
@@ -188,11 +268,15 @@ WEFT_KERNEL void run(const ChainLinksJob& job, std::int64_t group) {
     groups.lines[group] = end - links;
     groups.points[group] = all_end - end;
   } else {
-    for (Link* rest = end; rest != all_end; ++rest) rest->to = 1;
-    for (; links != end; links += links->to) {
-      const std::uint32_t size = take_loop(groups.vertices, links, end - links);
-      links->to = size;
+    for (Link* loop = links; loop != end;) {
+      std::uint32_t size = take_loop(groups.vertices, loop, end - loop);
+      for (std::uint32_t i = 0; i < size; ++i) loop[i].to = own_side;
+      loop->to |= size << 1;
       triangles += max(size, 2U) - 2;
+      if (loop != links && !groups.curved && size >= 3 && all_end - end >= 2 &&
+          bridge(groups.vertices, links, loop, end))
+        size += 2, end += 2, triangles += 4;
+      loop += size;
     }
   }
   groups.triangles[group] = triangles;
@@ -220,11 +304,11 @@ WEFT_KERNEL void run(const FillPrimitivesJob& job, std::int64_t group) {
     sign(job.points, groups.points);
     return;
   }
-  for (std::int64_t triangle = groups.triangles[group]; links != end;) {
-    const std::uint32_t size = links->to;
+  for (std::int64_t triangle = groups.triangles[group]; triangle < groups.triangles[group + 1];) {
+    const std::uint32_t size = size_of_loop(links);
     if (size >= 3) {
-      EarCutter(groups.vertices, links, size)
-          .cut(job.curved, job.triangles.indices + 3 * triangle, job.edge_flags + triangle);
+      EarCutter(groups.vertices, links)
+          .cut(groups.curved, job.triangles.indices + 3 * triangle, job.edge_flags + triangle);
       triangle += size - 2;
     }
     links += size;

@@ -281,6 +281,10 @@ WEFT_KERNEL void run(const TraceFacesJob& job, std::int64_t word) {
     const std::uint32_t rank = rank_in(tracing.groups, group);
     const std::uint32_t place = atomic_add(job.group_sizes + rank, 1U);
     if (place == 0) job.group_numbers[rank] = group;
+    // A hole in a flat cut has three links or more, and needs two spare ones.
+    if (place >= 4 && !tracing.level.values && group < tracing.faces.cell_count &&
+        tracing.faces.is_solid(group))
+      atomic_add(job.group_sizes + rank, 1U);
     return Seat{rank, place};
   };
   std::uint64_t end = 2 * tracing.word_segments[word];

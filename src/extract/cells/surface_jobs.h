@@ -117,13 +117,14 @@ struct TurnGradientsJob {
   Vec3f* normals;
 };
 
-/// A segment between two vertices.
+/// A segment between two vertices. Spare ones, for bridges to holes, are from 0 to 0.
 struct Link {
   std::uint32_t from, to;
 };
 
 struct Groups {
   FacesView faces;
+  bool curved;  ///< The loops are of an isosurface.
   const std::uint32_t* numbers;
   const std::uint32_t* starts;  ///< In `links`.
   Link* links;
@@ -158,7 +159,6 @@ struct FillPrimitivesJob {
   Groups groups;
   PrimitiveOutput triangles, lines, points;
   std::uint8_t* edge_flags;
-  bool curved;  ///< The loops are of an isosurface.
 };
 
 /// Gives primitives the values of their groups. An item is a primitive.

@@ -22,7 +22,9 @@ Field field_like(Device device, const Field& field, std::size_t elements) {
 }  // namespace
 
 Trace::Trace(Device device, Tracing tracing)
-    : device_(device), level_(tracing.level), groups_{.faces = tracing.faces} {
+    : device_(device),
+      level_(tracing.level),
+      groups_{tracing.faces, tracing.level.values != nullptr} {
   find_segments(tracing);
   find_vertices();
 }
@@ -77,6 +79,7 @@ void Trace::blend(const float* from, int components, float* to) {
 
 std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t first_vertex) {
   links_ = Buffer<Link>(device_, link_count_);
+  if (!groups_.curved) links_.fill_bytes(0);
   groups_.links = links_.data();
   groups_.vertices = vertices;
   launch(device_,
@@ -98,9 +101,7 @@ std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t f
 }
 
 void Trace::fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags) {
-  launch(device_,
-         FillPrimitivesJob{groups_, outputs[0], outputs[1], outputs[2], edge_flags,
-                           level_.values != nullptr},
+  launch(device_, FillPrimitivesJob{groups_, outputs[0], outputs[1], outputs[2], edge_flags},
          std::ssize(group_numbers_), elements_a_task);
   links_ = {};
 }
