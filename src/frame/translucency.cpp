@@ -80,8 +80,9 @@ void Translucency::draw(const Subject& subject, BlendImage& image) {
   if (ranks_.is_root()) image.reset(device_, view.size);
   image.drawn = all;
 
-  int rows = rows_for(3.0 * all.width() + 1, room_);
+  double densest = 0.1;
   for (int top = all.top; top < all.bottom;) {
+    const int rows = rows_for(std::max(densest, last_densest_) * all.width(), room_);
     const Rect band = all.within({0, top, all.right, top + rows});
     pool_.reset(band, room_);
     const std::size_t given = fill_pool(subject, band);
@@ -96,8 +97,9 @@ void Translucency::draw(const Subject& subject, BlendImage& image) {
             "layer opaque, or the picture smaller.",
             least_rows, given);
     }
-    rows = std::min(rows_for(static_cast<double>(given + 1) / band.height(), room_), 2 * rows);
+    densest = std::max(densest, static_cast<double>(given) / band.width() / band.height());
   }
+  last_densest_ = densest;
 }
 
 /// Returns the most fragments that any rank has had. It gives up once they do not fit.

@@ -37,7 +37,8 @@ class Translucency {
   Device device_;
   Rasteriser& rasteriser_;
   ImageMerger& merger_;
-  std::size_t room_;  // grows only for a band of the least height
+  std::size_t room_;         // grows only for a band of the least height
+  double last_densest_ = 3;  // fragments a pixel, in the last frame's fullest band
   FragmentPool pool_;
   std::vector<Footprints> footprints_;
   Buffer<float> slabs_;

@@ -55,7 +55,7 @@ class Blender {
     first_ = place_of(job, door.z);
     level_ = Int{};
     for (int i = 1; i < job.level_count; ++i)
-      level_ = door.value >= job.levels[i] ? splat(i) : level_;
+      level_ = door.value >= job.levels[i].low ? splat(i) : level_;
     read_level(job);
   }
 
@@ -103,8 +103,9 @@ class Blender {
   }
 
   WEFT_KERNEL void read_level(const WalkJob& job) {
-    low_ = gather<Float>(job.levels, level_);
-    high_ = gather<Float>(job.levels + 1, level_);
+    const Words level = fetch_pairs([&](int i) { return job.levels + lane(level_, i); });
+    low_ = bit_cast<Float>(level.first);
+    high_ = bit_cast<Float>(level.second);
   }
 
   WEFT_KERNEL static Sample sample_at(const WalkJob& job, const Passage& passage, Float z) {

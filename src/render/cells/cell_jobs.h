@@ -85,6 +85,11 @@ struct BinDoorsJob {
   const std::uint32_t* door_places;
 };
 
+/// Values over which the palette changes so little that one sample stands for any stretch of a ray.
+struct alignas(8) Level {
+  float low, high;
+};
+
 /// Blends rays into fragments, or, if there is an image of peaks, fills that.
 struct WalkJob {
   Rays rays;
@@ -93,7 +98,7 @@ struct WalkJob {
   /// When blending, an entry's `alpha` times `halvings_scale` is how often a view unit halves
   /// light.
   PaletteView palette;
-  const float* levels;  ///< See levels.h.
+  const Level* levels;
   int level_count;
   float halvings_scale;
   float step;  ///< In view units, or 0.

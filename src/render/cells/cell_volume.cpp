@@ -29,12 +29,20 @@ CellVolume::CellVolume(Device device, const CellMesh& mesh, std::span<const floa
   if (!style.peaks)
     for (PaletteEntry& entry : entries) entry.alpha = cells::halvings_of(entry.alpha);
   palette_ = to_buffer(entries, device);
-  levels_ = to_buffer(cells::levels_of(palette), device);
+  levels_ = to_buffer(cells::levels_of(palette, style.unlit_opacity), device);
 
   // A value that is clear can still be a ray's peak, and hide lower ones that are not.
   linked_ = cells::link_cells(mesh.faces, values, [&](float low, float high) {
     return palette.shows(style.peaks ? std::min<double>(low, style.range.low) : low, high);
   });
+  // A door costs as much as several clear cells do, and thin shells have many doors.
+  const std::size_t outer_faces = mesh.faces.count() - mesh.faces.inner_count();
+  if (linked_.door_places.size() > mesh.faces.cell_count / 4 + outer_faces) {
+    std::vector<std::uint8_t> shown = std::move(linked_.used);
+    linked_ = {};
+    linked_ = cells::link_cells(mesh.faces, values, [](float, float) { return true; });
+    linked_.used = std::move(shown);
+  }
   for (auto* words : {&linked_.words, &linked_.doors, &linked_.door_places}) words->move_to(device);
   for (std::size_t point = 0; point < values.size(); ++point)
     if (linked_.used[point]) shown_.include(vector_cast<double>(mesh.positions[point]));
@@ -45,7 +53,7 @@ CellVolume::CellVolume(Device device, const CellMesh& mesh, std::span<const floa
   walk_.palette.rows_per_slope =
       to_finite_float(palette.rows_per_gradient() * palette.span() / across);
   walk_.levels = levels_.data();
-  walk_.level_count = static_cast<int>(levels_.size()) - 1;
+  walk_.level_count = static_cast<int>(levels_.size());
   walk_.shade = style.shade && arrays.gradients;
   walk_.unlit_alpha = cells::halvings_of(style.unlit_opacity);
   walk_.relief_gain = to_finite_float(1.0 / walk_.unlit_alpha);

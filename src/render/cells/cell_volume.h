@@ -51,7 +51,7 @@ class CellVolume {
   double slope_per_gradient_ = 0;
   Bounds shown_;  // in the frame of the positions
   Buffer<PaletteEntry> palette_;
-  Buffer<float> levels_;
+  Buffer<cells::Level> levels_;
   cells::LinkedCells linked_;
 
   View view_;

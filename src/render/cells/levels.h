@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "render/cells/cell_jobs.h"
 #include "render/volume/palette.h"
 
 namespace weft::cells {
@@ -9,8 +10,7 @@ namespace weft::cells {
 /// How often an opacity halves the light.
 [[nodiscard]] float halvings_of(double opacity);
 
-/// Ascending values between which the palette changes so little that one sample stands for any
-/// stretch of a ray. The first and last are infinite.
-[[nodiscard]] std::vector<float> levels_of(const Palette& palette);
+/// They ascend, and cover all values. `unlit_opacity` is as in a VolumeStyle.
+[[nodiscard]] std::vector<Level> levels_of(const Palette& palette, double unlit_opacity);
 
 }  // namespace weft::cells
