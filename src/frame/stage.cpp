@@ -63,14 +63,16 @@ Subject subject_of(std::span<const PlacedLayer> layers) {
     subject.bounds.include(lasting_bounds(placed).transformed(placed.placement));
   if (layers.empty()) return subject;
   subject.stance = stance_of(layers[0]);
-  const std::optional<Vec3> normal = plane_normal(layers[0]);
-  const bool one_plane = normal && std::ranges::all_of(layers, [&](const PlacedLayer& placed) {
-                           return plane_normal(placed) == normal;
-                         });
+  // A body is seen against the plane of the other layers.
+  std::vector<std::optional<Vec3>> normals;
+  for (const PlacedLayer& placed : layers)
+    if (layers.size() == 1 || !shows_body(placed)) normals.push_back(plane_normal(placed));
+  const bool one_plane =
+      !normals.empty() && std::ranges::count(normals, normals[0]) == std::ssize(normals);
   // Several parallel slices would hide each other.
   const auto slices = std::ranges::count(layers, LayerType::slice,
                                          [](const auto& placed) { return placed.layer.type; });
-  if (one_plane && slices <= 1) subject.facing = normal;
+  if (one_plane && slices <= 1) subject.facing = normals[0];
   return subject;
 }
 
