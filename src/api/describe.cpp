@@ -1,4 +1,5 @@
 #include "api/tasks.h"
+#include "frame/cell_layers.h"
 
 namespace weft {
 namespace {
@@ -34,10 +35,7 @@ ValueRange range_of(Library& library, const Scene& scene, const Dataset& data, s
   if (!data.cells) return range;
   data.cells->forget_fields();
   if (!range.empty()) return range;
-  CellChoice clouds;
-  for (const PieceInfo& piece : data.cells->header().pieces)
-    if (!piece.counts && piece.own_zone >= 0)
-      clouds.zones.push_back(data.cells->header().zones[piece.own_zone]);
+  const CellChoice clouds{clouds_of(data.cells->header())};
   if (clouds.zones.empty()) return range;
   const Dataset others = library.open_cells(scene.data, clouds);
   others.cells->go_to(time_of(library, scene, 0).value_or(0),

@@ -13,31 +13,29 @@ namespace {
 struct Tally {
   Bounds bounds;
   Vec3 across{0, 0, 0};  ///< How many lie across each axis, or nearly so, as a wedge's do.
-  double on_box = 0;     ///< The area of those that lie in a side of the box.
+  double volume = 0;     ///< Of the pyramids between them and the middle of the bounds.
 
   void add(const Tally& other) {
     bounds.include(other.bounds);
     across = across + other.across;
-    on_box += other.on_box;
+    volume += other.volume;
   }
 };
 
-Tally tally_of(const CellMesh& mesh, std::uint32_t face, const Bounds& box) {
+Tally tally_of(const CellMesh& mesh, std::uint32_t face, const Vec3& middle) {
   const auto points = mesh.faces.points_of(face);
   const auto corner = [&](std::size_t i) { return vector_cast<double>(mesh.positions[points[i]]); };
   Tally tally;
-  Vec3 normal{0, 0, 0};
+  Vec3 normal{0, 0, 0}, sum{0, 0, 0};
   for (std::size_t i = 0; i < points.size(); ++i) {
     tally.bounds.include(corner(i));
+    sum = sum + corner(i);
     if (i > 1) normal = normal + cross(corner(i - 1) - corner(0), corner(i) - corner(0));
   }
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < 3; ++axis)
     tally.across[axis] = normal[axis] * normal[axis] > 0.96 * dot(normal, normal);
-    const double margin = 1e-4 * box.extent()[axis];
-    if (tally.bounds.high[axis] < box.low[axis] + margin ||
-        tally.bounds.low[axis] > box.high[axis] - margin)
-      tally.on_box += std::abs(normal[axis]) / 2;
-  }
+  if (points.size() > 2)
+    tally.volume = dot(normal, sum / static_cast<double>(points.size()) - middle) / 6;
   return tally;
 }
 
@@ -46,6 +44,7 @@ Tally tally_of(const CellMesh& mesh, std::uint32_t face, const Bounds& box) {
 BoundarySurvey survey_boundary(Communicator& ranks, const CellMesh& mesh, std::size_t patch_count,
                                const Bounds& bounds, std::int64_t cells) {
   const Bounds box = bounds.transformed(mesh.to_world.inverse());
+  const Vec3 middle = box.center();
   BoundarySurvey survey{std::vector<BoundarySurvey::Patch>(patch_count)};
   Tally all;
   std::mutex adding;
@@ -54,7 +53,7 @@ BoundarySurvey survey_boundary(Communicator& ranks, const CellMesh& mesh, std::s
     Tally of_run;
     parallel_for(run.end - run.begin, 16384, [&](std::int64_t i, std::int64_t end) {
       Tally some;
-      for (; i < end; ++i) some.add(tally_of(mesh, run.begin + i, box));
+      for (; i < end; ++i) some.add(tally_of(mesh, run.begin + i, middle));
       const std::lock_guard lock(adding);
       of_run.add(some);
     });
@@ -65,7 +64,7 @@ BoundarySurvey survey_boundary(Communicator& ranks, const CellMesh& mesh, std::s
     survey.patches[run.patch].bounds.include(of_run.bounds);
   }
 
-  std::vector<double> sums{all.across.x, all.across.y, all.across.z, all.on_box,
+  std::vector<double> sums{all.across.x, all.across.y, all.across.z, all.volume,
                            static_cast<double>(survey.faces)};
   const std::size_t first_patch = sums.size();
   std::vector<Bounds> boxes;
@@ -84,7 +83,7 @@ BoundarySurvey survey_boundary(Communicator& ranks, const CellMesh& mesh, std::s
     if (cells > 8 && sums[axis] > 1.9 * static_cast<double>(cells) &&
         (!survey.thin_axis || size[axis] < size[*survey.thin_axis]))
       survey.thin_axis = axis;
-  survey.fills_box = sums[3] > 0.9 * 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
+  if (const double room = size.x * size.y * size.z; room > 0) survey.fullness = sums[3] / room;
   return survey;
 }
 

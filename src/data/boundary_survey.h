@@ -17,8 +17,8 @@ struct BoundarySurvey {
   std::int64_t faces = 0;
   /// The axis along which the mesh is one cell thick, as solvers keep two-dimensional flows.
   std::optional<int> thin_axis;
-  /// Whether the boundary covers the sides of the bounds, so that it looks like a plain box.
-  bool fills_box = false;
+  /// The share of the bounds' volume that the boundary encloses.
+  double fullness = 0;
 };
 
 /// Collective; on the host. `bounds` and `cells` are of all ranks.

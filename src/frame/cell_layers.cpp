@@ -5,9 +5,12 @@
 
 #include "core/error.h"
 #include "core/names.h"
+#include "frame/field_lookup.h"
 
 namespace weft {
 namespace {
+
+constexpr const char* water = "alpha.water";
 
 /// Whether a patch stands free, or on one side of the domain, as a vehicle does on the road.
 bool lies_within(const Bounds& patch, const Bounds& domain) {
@@ -77,6 +80,15 @@ std::vector<int> patches_named(const std::vector<std::string>& patterns, const C
   return chosen;
 }
 
+std::vector<std::string> clouds_of(const CellHeader& header) {
+  std::vector<std::string> clouds;
+  for (const PieceInfo& piece : header.pieces)
+    if (piece.fleeting && piece.own_zone >= 0 &&
+        std::ranges::count(clouds, header.zones[piece.own_zone]) == 0)
+      clouds.push_back(header.zones[piece.own_zone]);
+  return clouds;
+}
+
 Bounds shown_bounds(const PlacedLayer& placed) {
   if (placed.patches.empty()) return placed.data.bounds();
   Bounds bounds;
@@ -110,7 +122,14 @@ std::vector<PlacedLayer> telling_layers(PlacedLayer placed) {
     const bool faces_front = std::abs(dot(extent, side)) < std::abs(dot(extent, stance.front));
     return {placed, cut_across(placed, LayerType::slice, faces_front ? side : stance.front)};
   }
-  return {cells.survey().fills_box ? cut_across(placed, LayerType::clip, stance.front) : placed};
+  // A plain box or drum tells nothing from outside.
+  if (cells.survey().fullness < 0.55) return {placed};
+  if (!layer.color.field.empty() || !find_field(cells.fields(), water))
+    return {cut_across(placed, LayerType::clip, stance.front)};
+  placed.layer.type = LayerType::isosurface;
+  placed.layer.field = water;
+  placed.layer.values = {0.5};
+  return {placed};
 }
 
 std::optional<std::size_t> telling_cell_field(const PlacedLayer& placed) {
@@ -123,7 +142,7 @@ std::optional<std::size_t> telling_cell_field(const PlacedLayer& placed) {
     if (field.type < ValueType::float32) return 5;
     if (field.components > 1)
       return !on_walls && is_among(field.name, {"u", "v", "velocity"}) ? 1 : 4;
-    if (field.name == "alpha.water") return 0;
+    if (field.name == water) return 0;
     return is_among(field.name, {"p", "pressure", "t", "temp", "temperature"}) ? 2 : 3;
   };
   std::vector<std::size_t> fields(data.cells->header().fields.size());

@@ -4,12 +4,15 @@
 
 namespace weft {
 
-// Collective.
-
 /// The patches that the patterns name, by their own names or their groups', ascending. Empty stands
 /// for the whole boundary.
 [[nodiscard]] std::vector<int> patches_named(const std::vector<std::string>& patterns,
                                              const CellData& cells);
+
+/// The zones that are clouds.
+[[nodiscard]] std::vector<std::string> clouds_of(const CellHeader& header);
+
+// The rest are collective.
 
 /// Of the layer's patches, if it has any, else of its data.
 [[nodiscard]] Bounds shown_bounds(const PlacedLayer& placed);

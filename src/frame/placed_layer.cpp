@@ -10,6 +10,9 @@
 namespace weft {
 namespace {
 
+/// It stands out from the default colour maps.
+constexpr Rgb cloud_color{0.95, 0.45, 0.15};
+
 std::vector<Layer> layers_of(const Scene& scene) {
   return scene.layers.value_or(std::vector<Layer>(1));
 }
@@ -138,10 +141,19 @@ std::vector<PlacedLayer> place_layers(Library& library, const Scene& scene,
   for (const Layer& layer : layers_of(scene)) {
     PlacedLayer placed = place(library, scene, layer, time, purpose);
     settle_type(placed, purpose);
-    if (placed.layer.type == LayerType::automatic)
-      std::ranges::move(telling_layers(std::move(placed)), std::back_inserter(all));
-    else
+    if (placed.layer.type != LayerType::automatic) {
       all.push_back(std::move(placed));
+      continue;
+    }
+    const Layer clouds{.type = LayerType::surface,
+                       .data = layer.data,
+                       .transform = layer.transform,
+                       .color = {.solid = cloud_color},
+                       .zones = clouds_of(placed.data.cells->header())};
+    std::ranges::move(telling_layers(std::move(placed)), std::back_inserter(all));
+    if (clouds.zones.empty() || !layer.zones.empty() || !layer.patches.empty()) continue;
+    PlacedLayer parcels = place(library, scene, clouds, time, purpose);
+    if (parcels.data.cells->facts().cells > 0) all.push_back(std::move(parcels));
   }
   return all;
 }
