@@ -144,8 +144,8 @@ double show_departures(const VolumeSpread& spread, Curve& opacities) {
   constexpr int bins = VolumeSpread::bins;
   const double all = spread.all();
   const int centre = spread.bin_of(0.5 * all);
-  const int near_below = centre - std::max(centre / 10, (bins - centre) / 40);
-  const int near_above = centre + std::max((bins - centre) / 10, centre / 40) + 1;
+  const int margin = std::max(centre, bins - centre) / 10;
+  const int near_below = centre - margin, near_above = centre + margin + 1;
   const int first = std::min(spread.bin_of(0.15 * all), near_below);
   const int end = std::max(spread.bin_of(0.85 * all) + 1, near_above);
   const double below = spread.before(first), above = all - spread.before(end);
