@@ -45,8 +45,6 @@ class VtkCells final : public CellLister {
     for (const std::string& zone : header.zones)
       header.faces_version = mix_hash(header.faces_version, std::hash<std::string>()(zone));
     header.points_version = header.faces_version;
-    const MeshChecksums all = checksums(time, 0, 1);
-    header.faces_version += all.faces, header.points_version += all.points;
     return header;
   }
 
