@@ -34,6 +34,11 @@ class CgnsWriter {
     add(name, label, "C1", {32, static_cast<cgsize_t>(rows.size())}, letters.data());
   }
 
+  void link(const std::string& name, const char* file, const char* target) {
+    double id = 0;
+    EXPECT_EQ(cgio_create_link(file_, ids_.at("Base"), name.c_str(), file, target, &id), 0);
+  }
+
   /// Later names are within this zone.
   void zone(const std::string& name, const Integers& sizes, const std::vector<Vec3>& points) {
     within_ = "";
@@ -209,6 +214,37 @@ TEST_F(Cgns, FollowsPointersThroughTimeInAFlatZone) {
   EXPECT_EQ(last.patch_faces, (Counts{{"rim", 2}}));
   EXPECT_EQ(first.header.faces_version, last.header.faces_version);
   EXPECT_NE(first.header.points_version, last.header.points_version);
+}
+
+TEST_F(Cgns, FollowsLinksToTheZonesOfEachStep) {
+  for (const int form : {CGIO_FILE_ADF, CGIO_FILE_HDF5}) {
+    CgnsWriter(scratch.path("b.cgns"), form)
+        .zone("z", {3, 2, 2, 2, 1, 1, 0, 0, 0}, cubes(2, 1, 1).points);
+    {
+      CgnsWriter file(path, form);
+      file.integers("Base/steps", "BaseIterativeData_t", {2});
+      file.integers("Base/steps/IterationValues", "DataArray_t", {100, 200});
+      file.words("Base/steps/ZonePointers", "DataArray_t", {"coarse", "fine"});
+      file.link("fine", "b.cgns", "/Base/z");
+      file.zone("coarse", {2, 2, 2, 1, 1, 1, 0, 0, 0}, cubes(1, 1, 1).points);
+    }
+    const Contents first(path, 0), last(path, 1);
+    EXPECT_EQ(last.times, (Values{100, 200}));
+    EXPECT_EQ(first.zone_cells, (Counts{{"coarse", 1}, {"fine", 0}}));
+    EXPECT_EQ(last.zone_cells, (Counts{{"coarse", 0}, {"fine", 2}}));
+    EXPECT_NE(first.header.faces_version, last.header.faces_version);
+  }
+}
+
+TEST_F(Cgns, TurnsCylindricalCoordinates) {
+  {
+    CgnsWriter file(path, CGIO_FILE_HDF5, 2);
+    file.integers("Base/z", "Zone_t", {2, 2, 1, 1, 0, 0});
+    file.group("Base/z/GridCoordinates", "GridCoordinates_t");
+    file.array("Base/z/GridCoordinates/CoordinateR", {1, 3, 1, 3});
+    file.array("Base/z/GridCoordinates/CoordinateTheta", {0, 0, M_PI / 2, M_PI / 2});
+  }
+  EXPECT_NEAR(Contents(path).area, 4, 1e-9);
 }
 
 TEST_F(Cgns, NamesTheNodeThatIsWrong) {

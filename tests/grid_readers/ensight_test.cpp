@@ -38,15 +38,14 @@ TEST_F(Ensight, RefusesFilesThatAreCutWithinAPart) {
   for (const EnsightForm form : ensight_forms) {
     const std::string path = write_sample(form), values = ensight_node_values(form);
     const std::size_t line_end = form.kind == EnsightForm::text;
-    for (std::size_t size = values.find("coordinates"); size < values.size() - line_end; ++size) {
-      scratch.write("a.nodes", values.substr(0, size));
+    for (auto size = values.size() - line_end; size-- > values.find("coordinates");) {
+      std::filesystem::resize_file(scratch.path("a.nodes"), size);
       EXPECT_TRUE(mentions(error_reading(path), line_end ? "a.nodes, line" : "a.nodes, byte"))
           << size;
     }
     write_sample(form);
-    const std::string geometry = ensight_geometry(form);
-    for (std::size_t size = 0; size < geometry.size() - line_end; size += 7) {
-      scratch.write("a.geo", geometry.substr(0, size));
+    for (auto size = std::ssize(ensight_geometry(form)) - 2; size >= 0; size -= 7) {
+      std::filesystem::resize_file(scratch.path("a.geo"), size);
       EXPECT_TRUE(mentions(error_reading(path), scratch.path("a."))) << size;
     }
   }

@@ -224,10 +224,10 @@ std::vector<std::string> CgnsNode::words() const {
   return rows;
 }
 
-std::string CgnsNode::word_in(const std::string& child, std::string absent) const {
+std::string CgnsNode::word_in(const std::string& child, const std::string& absent) const {
   const auto node = find(child);
   const std::vector<std::string> found = node ? node->words() : std::vector<std::string>();
-  return found.empty() ? std::move(absent) : found[0];
+  return found.empty() ? absent : found[0];
 }
 
 }  // namespace weft::grids

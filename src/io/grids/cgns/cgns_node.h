@@ -42,7 +42,7 @@ class CgnsNode {
   /// The rows of a table of letters.
   [[nodiscard]] std::vector<std::string> words() const;
   /// The word in a child, or `absent`.
-  [[nodiscard]] std::string word_in(const std::string& child, std::string absent) const;
+  [[nodiscard]] std::string word_in(const std::string& child, const std::string& absent) const;
 
  private:
   struct File;

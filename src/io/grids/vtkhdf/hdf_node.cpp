@@ -43,10 +43,8 @@ std::optional<ValueType> value_type_of(hid_t stored) {
   const Handle type{H5Tcopy(stored)};
   if (H5Tget_class(type) > H5T_FLOAT || H5Tset_order(type, H5Tget_order(H5T_NATIVE_INT)) < 0)
     return std::nullopt;
-  for (int i = 0; i <= static_cast<int>(ValueType::float64); ++i) {
-    const Handle known{H5Tcopy(native(ValueType(i)))};
-    if (H5Tequal(type, known) > 0) return ValueType(i);
-  }
+  for (int i = 0; i <= static_cast<int>(ValueType::float64); ++i)
+    if (H5Tequal(type, native(ValueType(i))) > 0) return ValueType(i);
   return std::nullopt;
 }
 
