@@ -147,6 +147,26 @@ WEFT_KERNEL_CALL bool bridge(const Vec3f* vertices, Link* loops, Link* hole, Lin
   return true;
 }
 
+/// Most loops have four corners. One whose halves agree, and are no slivers, needs no ears.
+WEFT_KERNEL bool split_quad(const Vec3f* vertices, const Link* loop, bool fullest,
+                            std::uint32_t* indices, std::uint8_t* edge_flags) {
+  Vec3f ears[4];
+  WEFT_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const Vec3f corner = vertices[loop[i].from];
+    ears[i] =
+        cross(corner - vertices[loop[(i + 3) % 4].from], vertices[loop[(i + 1) % 4].from] - corner);
+  }
+  const auto area = [&](int i) WEFT_LAMBDA { return sqrt(dot(ears[i], ears[i])); };
+  const float least = 1e-3f * (area(0) + area(2)) * (area(1) + area(3));
+  if (!(min(dot(ears[0], ears[2]), dot(ears[1], ears[3])) > least)) return false;
+  const int first = (area(0) + area(2) > area(1) + area(3)) == fullest;
+  WEFT_UNROLL
+  for (int i = 0; i < 6; ++i) indices[i] = loop[(first + i - i / 3) % 4].from;
+  edge_flags[0] = edge_flags[1] = 3;
+  return true;
+}
+
 /// Splits a loop into two triangles fewer than it has corners, by cutting off ears. It is used up.
 class EarCutter {
  public:
@@ -158,12 +178,13 @@ class EarCutter {
     loop->to &= own_side;
   }
 
-  /// With `fullest`, a convex loop gets the diagonals that enclose much area, as on regular grids.
+  /// A warped convex loop gets diagonals that give little area, or much if `fullest`, which is how
+  /// isosurfaces of regular grids are split.
   WEFT_KERNEL void cut(bool fullest, std::uint32_t* indices, std::uint8_t* edge_flags) {
     const bool convex = size_ == 3 || is_convex();
     for (std::uint32_t ear = 1; size_ >= 3; --size_) {
       if (size_ > 3 && !convex) ear = find_ear(ear % size_);
-      if (size_ > 3 && convex && fullest) ear = fuller_ear();
+      if (size_ > 3 && convex) ear = (fuller_ear() == 1) == fullest ? 1 : 2;
       if (size_ == 3) ear = 1;
       Link& first = corners_[before(ear)];
       const Link last = corners_[after(ear)];
@@ -229,7 +250,7 @@ class EarCutter {
     return sqrt(dot(normal, normal));
   }
 
-  /// The better way to split the first four corners.
+  /// The ear that gives the first four corners more area.
   [[nodiscard]] WEFT_KERNEL std::uint32_t fuller_ear() const {
     return area(0, 1, 2) + area(0, 2, 3) >= area(1, 2, 3) + area(0, 1, 3) ? 1 : 2;
   }
@@ -306,11 +327,12 @@ WEFT_KERNEL void run(const FillPrimitivesJob& job, std::int64_t group) {
   }
   for (std::int64_t triangle = groups.triangles[group]; triangle < groups.triangles[group + 1];) {
     const std::uint32_t size = size_of_loop(links);
-    if (size >= 3) {
-      EarCutter(groups.vertices, links)
-          .cut(groups.curved, job.triangles.indices + 3 * triangle, job.edge_flags + triangle);
-      triangle += size - 2;
-    }
+    std::uint32_t* indices = job.triangles.indices + 3 * triangle;
+    std::uint8_t* edge_flags = job.edge_flags + triangle;
+    if (size >= 3 &&
+        !(size == 4 && split_quad(groups.vertices, links, groups.curved, indices, edge_flags)))
+      EarCutter(groups.vertices, links).cut(groups.curved, indices, edge_flags);
+    triangle += max(size, 2U) - 2;
     links += size;
   }
   sign(job.triangles, groups.triangles);

@@ -54,6 +54,36 @@ WEFT_KERNEL int sides_seen(const Tracing& tracing, std::uint32_t face, std::uint
 
 WEFT_KERNEL bool is_crossed(int seen) { return (seen & side::below) && seen != side::below; }
 
+/// Has no branch, which the processor would guess wrong on every other face.
+WEFT_KERNEL int cuts_of_quad(const std::uint8_t* sides, const std::uint32_t* points) {
+  const int a = sides[points[0]], b = sides[points[1]], c = sides[points[2]], d = sides[points[3]];
+  const int ways_up = (((a & ~b) | (b & ~c)) & side::below) + (((c & ~d) | (d & ~a)) & side::below);
+  return (a | b | c | d) & side::unknown ? 0 : ways_up;
+}
+
+/// The processor's own prefetching stops at each run of faces that takes longer.
+WEFT_KERNEL void stream_ahead(const FacesView& faces, std::uint32_t face) {
+  constexpr std::uint32_t lead = 256;
+  if (faces.count - face <= 2 * lead) return;
+  prefetch(faces.starts + face + 2 * lead);
+  const std::uint32_t* points = faces.points + faces.starts[face + lead];
+  prefetch(points), prefetch(points + 16), prefetch(points + 32), prefetch(points + 48);
+}
+
+/// Marked faces lie far apart. Where they start is fetched first, and their points once it is here.
+WEFT_KERNEL void fetch_ahead(const Tracing& tracing, std::int64_t word) {
+  constexpr std::int64_t lead = 16;
+  const FacesView& faces = tracing.faces;
+  if ((word + 2 * lead + 1) * word_bits > faces.inner_count) return;
+  for (std::uint64_t bits = tracing.face_bits[word + 2 * lead]; bits != 0; bits &= bits - 1) {
+    const std::int64_t face = (word + 2 * lead) * word_bits + lowest_bit(bits);
+    prefetch(faces.starts + face + 1), prefetch(faces.owners + face),
+        prefetch(faces.neighbours + face);
+  }
+  for (std::uint64_t bits = tracing.face_bits[word + lead]; bits != 0; bits &= bits - 1)
+    prefetch(faces.points + faces.starts[(word + lead) * word_bits + lowest_bit(bits)]);
+}
+
 /// One face against the level.
 class FaceCut {
  public:
@@ -245,23 +275,25 @@ WEFT_KERNEL void run(const MarkFacesJob& job, std::int64_t word) {
     return seen == side::above || (seen == side::below && !may_show);
   };
 
+  // Between two cells that both count, every cut is a segment, and their numbers need not be read.
+  const bool plain = !faces.chosen && end <= faces.inner_count;
+
   std::uint64_t bits = 0;
   std::uint64_t segments = 0;
   for (std::uint32_t face = first + crew_member() * together; face < end;
        face += crew_size * together) {
     const std::uint32_t last = min(face + together, end);
+    if (together > 1 && tracing.sides) stream_ahead(faces, face);
     if (together > 1 && is_idle(sides_seen(tracing, face, last))) continue;
     for (std::uint32_t one = face; one < last; ++one) {
-      const int seen = sides_seen(tracing, one, one + 1);
-      if (is_idle(seen)) continue;
-      FaceCut(tracing, one)
-          .for_each_segment(
-              seen, [&](Crossing, Crossing, std::uint32_t group, std::uint32_t other) WEFT_LAMBDA {
-                if (group != no_index) add_member(tracing.groups, group);
-                if (other != no_index) add_member(tracing.groups, other);
-                bits |= bit_of(one);
-                ++segments;
-              });
+      const Ring ring = ring_of(faces, one);
+      int count = 0;
+      if (plain && tracing.sides && ring.size == 4)
+        count = cuts_of_quad(tracing.sides, ring.points);
+      else if (const int seen = sides_seen(tracing, one, one + 1); !is_idle(seen))
+        FaceCut(tracing, one).for_each_segment(seen, [&](auto...) WEFT_LAMBDA { ++count; });
+      bits |= std::uint64_t{count > 0} << (one - first);
+      segments += count;
     }
   }
   bits = crew_or(bits);
@@ -277,16 +309,10 @@ template <>
 WEFT_KERNEL void run(const TraceFacesJob& job, std::int64_t word) {
   const Tracing& tracing = job.tracing;
   const auto seat_in = [&](std::uint32_t group) WEFT_LAMBDA {
-    if (group == no_index) return Seat{no_index, 0};
-    const std::uint32_t rank = rank_in(tracing.groups, group);
-    const std::uint32_t place = atomic_add(job.group_sizes + rank, 1U);
-    if (place == 0) job.group_numbers[rank] = group;
-    // A hole in a flat cut has three links or more, and needs two spare ones.
-    if (place >= 4 && !tracing.level.values && group < tracing.faces.cell_count &&
-        tracing.faces.is_solid(group))
-      atomic_add(job.group_sizes + rank, 1U);
-    return Seat{rank, place};
+    if (group != no_index) add_member(tracing.groups, group);
+    return Seat{group, 0};
   };
+  if (crew_size == 1) fetch_ahead(tracing, word);
   std::uint64_t end = 2 * tracing.word_segments[word];
   for (std::uint64_t bits = tracing.face_bits[word]; bits != 0; bits &= bits - 1) {
     const auto face = static_cast<std::uint32_t>(word * word_bits + lowest_bit(bits));
@@ -303,6 +329,20 @@ WEFT_KERNEL void run(const TraceFacesJob& job, std::int64_t word) {
   }
 }
 WEFT_EXPORT_JOB(TraceFacesJob);
+
+template <>
+WEFT_KERNEL void run(const TakeSeatsJob& job, std::int64_t end) {
+  const std::uint32_t group = job.seats[end].group;
+  if (group == no_index) return;
+  const std::uint32_t rank = rank_in(job.groups, group);
+  const std::uint32_t place = atomic_add(job.group_sizes + rank, 1U);
+  if (place == 0) job.group_numbers[rank] = group;
+  // A hole in a flat cut has three links or more, and needs two spare ones.
+  if (!job.curved && place >= 4 && group < job.faces.cell_count && job.faces.is_solid(group))
+    atomic_add(job.group_sizes + rank, 1U);
+  job.seats[end] = {rank, place};
+}
+WEFT_EXPORT_JOB(TakeSeatsJob);
 
 template <>
 WEFT_KERNEL void run(const CountMembersJob& job, std::int64_t word) {

@@ -17,6 +17,12 @@ WEFT_KERNEL std::uint32_t atomic_claim(std::uint32_t* at, std::uint32_t value) {
 #endif
 }
 
+WEFT_KERNEL void prefetch([[maybe_unused]] const void* at) {
+#ifndef __CUDACC__
+  __builtin_prefetch(at);
+#endif
+}
+
 WEFT_KERNEL std::uint64_t bit_of(std::uint64_t index) {
   return std::uint64_t{1} << index % word_bits;
 }

@@ -46,7 +46,7 @@ struct Tracing {
   std::uint64_t* word_segments;  ///< For each of those words: how many, and then where they start.
 };
 
-/// Sets the last three arrays. An item is a word of faces.
+/// Sets the last two arrays. An item is a word of faces.
 struct MarkFacesJob {
   static constexpr bool by_crews = true;
   Tracing tracing;
@@ -59,7 +59,7 @@ struct Crossing {
 
 /// One of the places in a group's list of links.
 struct Seat {
-  std::uint32_t group;  ///< Its rank, or no_index.
+  std::uint32_t group;  ///< Its number and then its rank, or no_index.
   std::uint32_t place;
 };
 
@@ -69,10 +69,18 @@ struct Segments {
   Seat* seats;
 };
 
-/// An item is a word of faces.
+/// Writes the segments and notes their groups. An item is a word of faces.
 struct TraceFacesJob {
   Tracing tracing;
   Segments segments;
+};
+
+/// An item is a seat.
+struct TakeSeatsJob {
+  FacesView faces;
+  bool curved;
+  IndexBits groups;
+  Seat* seats;
   std::uint32_t* group_sizes;  ///< By rank, like the next.
   std::uint32_t* group_numbers;
 };

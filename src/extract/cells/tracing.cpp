@@ -47,12 +47,14 @@ void Trace::find_segments(Tracing tracing) {
   check_fits(ends);
   ends_ = Buffer<Crossing>(device_, ends);
   seats_ = Buffer<Seat>(device_, ends);
+  launch(device_, TraceFacesJob{tracing, {ends_.data(), seats_.data()}}, words, words_a_task);
+
   group_numbers_ = Buffer<std::uint32_t>(device_, groups.close(device_));
   group_starts_ = zeroed<std::uint32_t>(device_, group_numbers_.size() + 1);
   launch(device_,
-         TraceFacesJob{
-             tracing, {ends_.data(), seats_.data()}, group_starts_.data(), group_numbers_.data()},
-         words, words_a_task);
+         TakeSeatsJob{faces, groups_.curved, groups.bits(), seats_.data(), group_starts_.data(),
+                      group_numbers_.data()},
+         std::ssize(seats_), 4 * elements_a_task);
   link_count_ = exclusive_scan(group_starts_);
   groups_.numbers = group_numbers_.data();
   groups_.starts = group_starts_.data();

@@ -14,7 +14,12 @@ WEFT_KERNEL void run(const EnterEndsJob& job, std::int64_t word) {
   for (std::uint32_t end = word * word_bits; end < end_of_word(table, word); ++end) {
     const Crossing mine = table.ends[end];
     const std::uint64_t hash = (std::uint64_t{mine.under} << 32 | mine.over) * 0x9e3779b97f4a7c15;
-    auto slot = static_cast<std::uint32_t>(((hash ^ hash << 29) >> 32) * table.slot_count >> 32);
+    table.firsts[end] = ((hash ^ hash << 29) >> 32) * table.slot_count >> 32;
+    prefetch(table.slots + table.firsts[end]);
+  }
+  for (std::uint32_t end = word * word_bits; end < end_of_word(table, word); ++end) {
+    const Crossing mine = table.ends[end];
+    std::uint32_t slot = table.firsts[end];
     for (;; slot = slot + 1 == table.slot_count ? 0 : slot + 1) {
       const std::uint32_t held = atomic_claim(table.slots + slot, ~end);
       if (held == 0) break;
