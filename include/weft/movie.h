@@ -11,11 +11,10 @@ struct MovieFormat {
   int width = 0;  ///< An odd side gets its last row or column twice, as H.264 needs even ones.
   int height = 0;
   double frames_per_second = 24;
-  /// Hold no frames back, so that finish() is quick. The file is then larger.
-  bool live = false;
 };
 
-/// An MP4 file in the making. It appears whole, at finish(), or not at all.
+/// An MP4 file in the making. It appears whole, at finish(), or not at all. No frames are held
+/// back, so finish() is quick.
 class Movie {
  public:
   virtual ~Movie() = default;

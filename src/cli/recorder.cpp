@@ -17,7 +17,7 @@ Recorder::Recorder(const Request& request, ResultNames names, Console& console)
   if (scene.transparent)
     fail_usage("cannot write {}: MP4 has no transparency\n  Use .png, or an opaque background.",
                request.output);
-  MovieFormat format{.width = scene.size[0], .height = scene.size[1], .live = request.follow};
+  MovieFormat format{.width = scene.size[0], .height = scene.size[1]};
   if (request.frames_per_second) format.frames_per_second = *request.frames_per_second;
   movie_ = create_movie(request.output, format);
 }

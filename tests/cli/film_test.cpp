@@ -22,7 +22,7 @@ TEST_F(Films, BeginOnceTheirFieldExists) {
   write_case();
   for (const int time : {0, 1, 2, 3, 4}) write_step("run/" + std::to_string(time), time, 0);
   ok("for time in 2 3 4; do cp run/$time/p run/$time/T; done");
-  for (const std::string flags : {"--time all", "--follow --idle 0.01"}) {
+  for (const char* flags : {"--time all", "--follow --idle 0.01"}) {
     const Outcome outcome =
         shell("rm -f f_*; weft render run -o f.png" + gray + "--color T --range 0,4 " + flags);
     EXPECT_EQ(outcome.status, 0);

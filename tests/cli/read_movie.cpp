@@ -30,8 +30,9 @@ DecodedPicture picture_of(const AVFrame& frame) {
   for (int y = 0; y < frame.height; ++y)
     for (int x = 0; x < frame.width; ++x) {
       const double luma = (frame.data[0][y * frame.linesize[0] + x] - 16) / 219.0;
-      const double to_blue = (frame.data[1][y / 2 * frame.linesize[1] + x / 2] - 128) / 224.0;
-      const double to_red = (frame.data[2][y / 2 * frame.linesize[2] + x / 2] - 128) / 224.0;
+      const int chroma = y / 2 * frame.linesize[1] + x / 2;
+      const double to_blue = (frame.data[1][chroma] - 128) / 224.0;
+      const double to_red = (frame.data[2][chroma] - 128) / 224.0;
       const double red = luma + 1.5748 * to_red;
       const double blue = luma + 1.8556 * to_blue;
       const double green = (luma - 0.2126 * red - 0.0722 * blue) / 0.7152;

@@ -100,11 +100,12 @@ class Mp4 : public Movie {
     encoder.color_trc = AVCOL_TRC_IEC61966_2_1;  // sRGB, as a PNG is taken to be
     encoder.chroma_sample_location = AVCHROMA_LOC_CENTER;
     encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    encoder.thread_count = 4;  // The cores belong to the ranks, and each thread holds frames.
+    encoder.thread_count = 4;  // The cores belong to the ranks.
     if (x264) {
       check(av_opt_set(encoder.priv_data, "preset", "veryfast", 0));
-      check(av_opt_set(encoder.priv_data, "crf", "17", 0));
-      if (format_.live) check(av_opt_set(encoder.priv_data, "tune", "zerolatency", 0));
+      check(av_opt_set(encoder.priv_data, "crf", "19", 0));
+      // Looking ahead would hold 300 MB of frames at 1080p, and delay the end after a signal.
+      check(av_opt_set(encoder.priv_data, "tune", "zerolatency", 0));
     } else {
       const double bits_a_pixel = 0.25;
       encoder.bit_rate =
