@@ -93,6 +93,7 @@ TEST(VtkMultiblock, HasPatchesAsFoamToVtkWritesThem) {
   EXPECT_TRUE(read.header.pieces[0].counts && !read.header.pieces[1].counts);
   EXPECT_EQ(read.cell_ids, (Numbers{0, 1, 0, 1, 2, 3}));
   EXPECT_EQ(read.areas[0], 4);
+  EXPECT_EQ(std::ranges::count(read.header.fields, "n", &FieldInfo::name), 0);
 }
 
 TEST(VtkCollection, HasTimesAndParts) {

@@ -87,6 +87,8 @@ void StepContents::add_fields(const VtkDataSet& data) {
     const auto is_same = [&](const FieldInfo& other) {
       return other.name == info.name && other.association == info.association;
     };
+    // They would be the default field of most surfaces.
+    if (data.kind == VtkKind::poly_data && field.role == StoredField::normals) continue;
     if (!is_ghost_array(info) && std::ranges::none_of(header_.fields, is_same))
       header_.fields.push_back(info);
   }
