@@ -55,8 +55,10 @@ std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
     field = telling_field(*data.mesh);
   if (!field && asks_for_scale(coloring)) field = require_field(data.fields(), "", data.path());
   if (!field) return std::nullopt;
-  return FieldChoice{*field,
-                     require_component(data.fields()[*field], coloring.component, data.path())};
+  const FieldInfo& info = data.fields()[*field];
+  const bool averaged =
+      data.grid && info.association == Association::cell && layer.interpolate == true;
+  return FieldChoice{*field, require_component(info, coloring.component, data.path()), averaged};
 }
 
 /// Turns the colour channels that a grid's surface carries into its own colours.

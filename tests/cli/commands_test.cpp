@@ -65,6 +65,21 @@ TEST_F(Commands, ASavedSceneGivesTheSamePictureFromAnyFolder) {
   EXPECT_TRUE(mentions(bytes("views/v.json"), "\"../ramp.raw\""));
 }
 
+TEST_F(Commands, ACellFieldIsFlatUnlessInterpolated) {
+  folder.write(
+      "a.vtk",
+      "# vtk DataFile Version 3.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 2 2\n"
+      "ORIGIN 0 0 0\nSPACING 1 1 1\nCELL_DATA 2\nSCALARS p float\nLOOKUP_TABLE default\n0 4\n");
+  const auto gray_in_the_first_cell = [&](const std::string& flags) {
+    ok("weft render a.vtk --slice z --colormap gray --camera .5,.5,4:.5,.5,.5:0,1,0 --size 33x33 "
+       "-o a.png " +
+       flags);
+    return png("a.png").pixels.at(16 * 33 + 16).g;
+  };
+  EXPECT_EQ(gray_in_the_first_cell(""), 0);
+  EXPECT_NEAR(gray_in_the_first_cell("--interpolate"), 64, 2);
+}
+
 TEST_F(Commands, ExtractWritesTheGeometry) {
   ok("weft extract" + ramp + "--iso 15 -o iso.ply");
   const json info = json::parse(ok("weft info iso.ply --json"));
