@@ -33,8 +33,10 @@ CellVolumeLayer::CellVolumeLayer(const Session& session, const PlacedLayer& plac
   if (!style.peaks && (style.shade || style.transfer.uses_gradient()))
     gradients_ = cells.point_gradients(choice, session.device);
   const TraceSpan span("link cells");
-  const CellArrays arrays{mesh_on_device_->positions.data(), values_->values.as<float>(),
-                          gradients_ ? gradients_->values.as<Vec3f>() : nullptr};
+  CellArrays arrays{mesh_on_device_->positions.data(), values_->values.as<float>(),
+                    gradients_ ? gradients_->values.as<Vec3f>() : nullptr};
+  if (gradients_ && style.transfer.uses_gradient())
+    arrays.steepest = value_range(session.ranks, gradients_->values, magnitude).high;
   volume_.emplace(session.device, *mesh_, values, arrays, placement_, length(bounds_.extent()),
                   style);
   if (session.ranks.reduce(!volume_->empty(), Communicator::Reduction::max) == 0)

@@ -124,6 +124,17 @@ TEST_P(DeepPictures, KeepThePromiseForAnyMixWithCells) {
   }
 }
 
+TEST(DeepFrames, AGradientBoundBeyondAllOfACellVolumesMeansAndAbove) {
+  const Scratch scratch;
+  const DataSpec cells = write_cells(scratch);
+  const auto up_to = [&](double top) {
+    return render(plain_scene(
+        cells, {{.type = LayerType::volume, .regions = {{{0, 100}, {9, top}, {1, 0, 0}, 0.3}}}}));
+  };
+  EXPECT_GT(up_to(1e6).covered(), 0.05);
+  EXPECT_TRUE(same_picture(up_to(1e6), up_to(1e30)));
+}
+
 TEST(DeepFrames, ShiftedAndScaledCellsGiveTheSamePicture) {
   const Scratch scratch;
   const auto picture = [&](double scale, double shift) {

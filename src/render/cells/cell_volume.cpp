@@ -23,8 +23,7 @@ CellVolume::CellVolume(Device device, const CellMesh& mesh, std::span<const floa
       to_scene_(placement * mesh.to_world),
       step_(style.step * mean_scale(placement)),
       unit_distance_(style.transfer.unit_distance * mean_scale(placement)) {
-  // Floats tell no smaller cells apart.
-  const Palette palette(style.transfer, style.range, 1e-6 * size, style.transfer.unit_distance);
+  const Palette palette(style.transfer, style.range, arrays.steepest, style.transfer.unit_distance);
   std::vector<PaletteEntry> entries = palette.entries();
   if (!style.peaks)
     for (PaletteEntry& entry : entries) entry.alpha = cells::halvings_of(entry.alpha);

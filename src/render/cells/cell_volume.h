@@ -12,7 +12,8 @@ namespace weft {
 struct CellArrays {
   const Vec3f* positions;
   const float* values;
-  const Vec3f* gradients;  ///< In the mesh's world. Null unless the style needs them.
+  const Vec3f* gradients;      ///< In the mesh's world. Null unless the style needs them.
+  double steepest = infinity;  ///< The longest gradient of all ranks.
 };
 
 /// One rank's cells of a scalar point field, made ready for rays.

@@ -58,11 +58,10 @@ Detail detail_of(const std::vector<double>& breaks) {
 
 }  // namespace
 
-Palette::Palette(const TransferFunction& transfer, const ValueRange& range, double smallest_spacing,
+Palette::Palette(const TransferFunction& transfer, const ValueRange& range, double steepest,
                  double step) {
   choose_columns(transfer, range);
-  if (transfer.uses_gradient())
-    choose_rows(transfer, 2 * (range.high - range.low) / smallest_spacing);
+  if (transfer.uses_gradient()) choose_rows(transfer, steepest);
 
   const std::vector<double> values = column_values(transfer, range);
   entries_.resize(static_cast<std::size_t>(rows_) * columns_);

@@ -22,9 +22,9 @@ namespace weft {
 /// and stands for NaN.
 class Palette {
  public:
-  /// `range` is that of the whole volume. The entries' opacities hold over the distance `step`.
-  Palette(const TransferFunction& transfer, const ValueRange& range, double smallest_spacing,
-          double step);
+  /// `range` is that of the whole volume, and no gradient exceeds `steepest`. The entries'
+  /// opacities hold over the distance `step`.
+  Palette(const TransferFunction& transfer, const ValueRange& range, double steepest, double step);
 
   [[nodiscard]] const std::vector<PaletteEntry>& entries() const { return entries_; }
   [[nodiscard]] int columns() const { return columns_; }

@@ -40,7 +40,9 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
     fail("a volume layer takes at most {} points along an axis", 1 << 20);
 
   const Vec3 spacing = brick.grid.spacing();
-  const Palette palette(style.transfer, style.range, std::min({spacing.x, spacing.y, spacing.z}),
+  const double steepest =
+      2 * (style.range.high - style.range.low) / std::min({spacing.x, spacing.y, spacing.z});
+  const Palette palette(style.transfer, style.range, steepest,
                         style.peaks ? style.transfer.unit_distance : style.step);
   palette_ = to_buffer(palette.entries(), device);
   describe_voxels(on_device, palette);
