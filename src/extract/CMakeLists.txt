@@ -4,6 +4,7 @@ weft_module(extract USES data
     cells/glyphs.cpp
     cells/samples.cpp
     cells/selection.cpp
+    cells/smoothing.cpp
     cells/surfaces.cpp
     cells/tracing.cpp
     derived_fields.cpp

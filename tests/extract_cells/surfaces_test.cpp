@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "extract_cells/polyhedra.h"
 
@@ -45,13 +46,13 @@ TEST_P(CellSurfaces, AreTheSameBitsInAnyPartitionAndNumbering) {
     return p.x == 0.5 && p.z == 0.25 ? NAN
                                      : std::sin(23 * p.x) + std::sin(19 * p.y) * std::cos(17 * p.z);
   };
-  const auto surfaces = [](Device device, const Share& share) {
+  const auto surfaces = [](Communicator& ranks, Device device, const Share& share) {
     const auto fields = share.fields();
     std::vector<Mesh> all;
     for (const ChosenCells& cells : {ChosenCells{share.mesh}, {share.mesh, &share.two_in_three}}) {
       all.push_back(cell_boundary(device, cells, fields));
-      all.push_back(cell_isosurface(device, cells, share.at_points.values, &share.positions.values,
-                                    std::array{0.0, 0.6}, fields));
+      all.push_back(smooth_cell_isosurface(ranks, device, cells, share.at_points.values,
+                                           std::array{0.0, 0.6}, fields));
       for (const Vec3& normal : {Vec3{1, 2, 3}, {0, -1, 0}, {1, 1, 0}}) {
         all.push_back(cell_slice(device, cells, middle, normal, fields));
         all.push_back(cell_clip(device, cells, middle, normal, fields));
@@ -61,12 +62,15 @@ TEST_P(CellSurfaces, AreTheSameBitsInAnyPartitionAndNumbering) {
   };
   const auto gathered = [&](Device device, const Polyhedra& all, int ranks, int seed) {
     std::map<int, std::vector<std::string>> primitives;
-    for (int rank = 0; rank < ranks; ++rank) {
-      int which = 0;
-      for (Mesh& mesh : surfaces(device, share_of(device, all, waves, rank, ranks, seed)))
-        std::ranges::move(primitives_of(on_host(std::move(mesh))),
-                          std::back_inserter(primitives[which++]));
-    }
+    std::vector<std::vector<Mesh>> meshes(ranks);
+    run_on_threads(ranks, [&](Communicator& team) {
+      meshes[team.rank()] =
+          surfaces(team, device, share_of(device, all, waves, team.rank(), ranks, seed));
+    });
+    for (auto& mine : meshes)
+      for (int which = 0; which < std::ssize(mine); ++which)
+        std::ranges::move(primitives_of(on_host(std::move(mine[which]))),
+                          std::back_inserter(primitives[which]));
     for (auto& each : primitives) std::ranges::sort(each.second);
     return primitives;
   };
@@ -146,27 +150,27 @@ TEST_P(CellSurfaces, IsosurfacesAreClosedAndFaceLowerValues) {
     };
     const Share share = share_of(device(), all, rough);
     for (const double value : {1.5, 2.0}) {
-      const Mesh mesh = on_host(cell_isosurface(device(), {share.mesh}, share.at_points.values,
-                                                nullptr, {&value, 1}, {}));
+      const Mesh mesh =
+          on_host(cell_isosurface(device(), {share.mesh}, share.at_points.values, {&value, 1}, {}));
       EXPECT_EQ(unmatched_edges(mesh), 0);
       EXPECT_GT(volume_of(mesh), 0.05);
     }
   }
   Share share = share_of(device(), lumps(random, 1, 0.2F), [](const Vec3& p) { return dot(p, p); });
-  const Mesh ball = on_host(cell_isosurface(device(), {share.mesh}, share.at_points.values,
-                                            &share.positions.values, std::array{0.81}, {}));
+  const Mesh ball = on_host(smooth_cell_isosurface(*thread_ranks(1)[0], device(), {share.mesh},
+                                                   share.at_points.values, std::array{0.81}, {}));
   EXPECT_NEAR(area_of(ball), 0.81 * std::numbers::pi / 2, 0.02);
   for (std::uint32_t i = 0; i < ball.positions.size(); ++i)
-    ASSERT_NEAR(dot(vector_cast<double>(ball.normals[i]), normalized(world_position(ball, i))), -1,
-                1e-5);
+    ASSERT_LT(dot(vector_cast<double>(ball.normals[i]), normalized(world_position(ball, i))),
+              -0.98);
 }
 
 TEST_P(CellSurfaces, OnlyIsosurfacesSkipCellsWithANonFiniteCorner) {
   std::mt19937 random(6);
   const Share share = share_of(device(), lumps(random, 1, 0),
                                [](const Vec3& p) { return p == middle ? infinity : p.z; });
-  const Mesh level = on_host(cell_isosurface(device(), {share.mesh}, share.at_points.values,
-                                             nullptr, std::array{0.55}, {}));
+  const Mesh level = on_host(
+      cell_isosurface(device(), {share.mesh}, share.at_points.values, std::array{0.55}, {}));
   EXPECT_NEAR(area_of(level), 60 / 64.0, 1e-6);
   EXPECT_NEAR(
       area_of(on_host(cell_slice(device(), {share.mesh}, {0, 0, 0.55}, {0, 0, 1}, share.fields()))),
@@ -192,6 +196,22 @@ TEST_P(CellSurfaces, BoundariesShowChosenPatchesWithTheirValuesAndOwnEdges) {
   EXPECT_EQ(unmatched_edges(whole), 0);
   for (std::size_t i = 0; i < whole.triangle_count(); ++i)
     EXPECT_GT(length(area_vector(whole, i)), 0);
+}
+
+TEST_P(CellSurfaces, BothSidesOfABaffleAreSplitAlike) {
+  std::mt19937 random(9);
+  Polyhedra all = notched_sheet();
+  for (Vec3f& point : all.points) point.z = static_cast<float>(random() % 100) / 1000;
+  for (int side = 0; side < 2; ++side) {
+    all.faces.push_back({all.faces[side].points, all.cells++});
+    std::ranges::reverse(all.faces.back().points);
+  }
+  const Mesh mesh = on_host(cell_boundary(device(), {share_of(device(), all, slope).mesh}, {}));
+  std::map<std::set<std::uint32_t>, int> times;
+  for (std::size_t i = 0; i < mesh.triangles.size(); i += 3)
+    ++times[{mesh.triangles[i], mesh.triangles[i + 1], mesh.triangles[i + 2]}];
+  EXPECT_EQ(times.size(), 7 + 2);
+  EXPECT_EQ(unmatched_edges(mesh), 0);
 }
 
 TEST_P(CellSurfaces, ThresholdsEncloseTheCellsInRange) {
@@ -227,8 +247,8 @@ TEST_P(CellSurfaces, SheetsLinesAndVerticesGiveWhatTheirShapeAllows) {
   EXPECT_EQ(across.triangle_count(), 0);
   EXPECT_NEAR(drawn_length(across), 1, 1e-6);
   EXPECT_EQ(across.points.size(), 1);
-  const Mesh contours = on_host(cell_isosurface(device(), {share.mesh}, share.at_points.values,
-                                                nullptr, std::array{0.1, 0.6}, {}));
+  const Mesh contours = on_host(
+      cell_isosurface(device(), {share.mesh}, share.at_points.values, std::array{0.1, 0.6}, {}));
   EXPECT_NEAR(drawn_length(contours), 2, 1e-6);
   const Mesh half = on_host(cell_clip(device(), {share.mesh}, middle, {0, -1, 0}, {}));
   EXPECT_NEAR(area_of(half), 0.5, 1e-6);
@@ -238,10 +258,10 @@ TEST_P(CellSurfaces, SheetsLinesAndVerticesGiveWhatTheirShapeAllows) {
 TEST_P(CellSurfaces, NoCellsGiveAnEmptyMeshWithAllFields) {
   const Share none = share_of(device(), {}, slope);
   const auto fields = none.fields();
-  for (const Mesh& mesh : {cell_boundary(device(), {none.mesh}, fields),
-                           cell_clip(device(), {none.mesh}, middle, middle, fields),
-                           cell_isosurface(device(), {none.mesh}, none.at_points.values, nullptr,
-                                           std::array{1.0}, fields)}) {
+  for (const Mesh& mesh :
+       {cell_boundary(device(), {none.mesh}, fields),
+        cell_clip(device(), {none.mesh}, middle, middle, fields),
+        cell_isosurface(device(), {none.mesh}, none.at_points.values, std::array{1.0}, fields)}) {
     EXPECT_EQ(mesh.primitive_count(), 0);
     EXPECT_EQ(mesh.fields.size(), 2);
   }

@@ -147,6 +147,11 @@ WEFT_KERNEL_CALL bool bridge(const Vec3f* vertices, Link* loops, Link* hole, Lin
   return true;
 }
 
+/// Whether a split is to be preferred to the usual one. Rounding must not decide between equals.
+WEFT_KERNEL bool is_better(float area, float usual, bool fullest) {
+  return fullest ? area > usual * 1.00001f : area * 1.00001f < usual;
+}
+
 /// Most loops have four corners. One whose halves agree, and are no slivers, needs no ears.
 WEFT_KERNEL bool split_quad(const Vec3f* vertices, const Link* loop, bool fullest,
                             std::uint32_t* indices, std::uint8_t* edge_flags) {
@@ -160,7 +165,7 @@ WEFT_KERNEL bool split_quad(const Vec3f* vertices, const Link* loop, bool fulles
   const auto area = [&](int i) WEFT_LAMBDA { return sqrt(dot(ears[i], ears[i])); };
   const float least = 1e-3f * (area(0) + area(2)) * (area(1) + area(3));
   if (!(min(dot(ears[0], ears[2]), dot(ears[1], ears[3])) > least)) return false;
-  const int first = (area(0) + area(2) > area(1) + area(3)) == fullest;
+  const int first = is_better(area(0) + area(2), area(1) + area(3), fullest);
   WEFT_UNROLL
   for (int i = 0; i < 6; ++i) indices[i] = loop[(first + i - i / 3) % 4].from;
   edge_flags[0] = edge_flags[1] = 3;
@@ -184,7 +189,7 @@ class EarCutter {
     const bool convex = size_ == 3 || is_convex();
     for (std::uint32_t ear = 1; size_ >= 3; --size_) {
       if (size_ > 3 && !convex) ear = find_ear(ear % size_);
-      if (size_ > 3 && convex) ear = (fuller_ear() == 1) == fullest ? 1 : 2;
+      if (size_ > 3 && convex) ear = better_ear(fullest);
       if (size_ == 3) ear = 1;
       Link& first = corners_[before(ear)];
       const Link last = corners_[after(ear)];
@@ -250,9 +255,9 @@ class EarCutter {
     return sqrt(dot(normal, normal));
   }
 
-  /// The ear that gives the first four corners more area.
-  [[nodiscard]] WEFT_KERNEL std::uint32_t fuller_ear() const {
-    return area(0, 1, 2) + area(0, 2, 3) >= area(1, 2, 3) + area(0, 1, 3) ? 1 : 2;
+  /// Of the two ways to split the first four corners.
+  [[nodiscard]] WEFT_KERNEL std::uint32_t better_ear(bool fullest) const {
+    return is_better(area(1, 2, 3) + area(0, 1, 3), area(0, 1, 2) + area(0, 2, 3), fullest) ? 2 : 1;
   }
 
   const Vec3f* vertices_;
@@ -260,6 +265,38 @@ class EarCutter {
   std::uint32_t size_;
   Projection projection_;
 };
+
+WEFT_KERNEL void add_normal(const Vec3f* vertices, const Link* loop, NormalSum* sums) {
+  const std::uint32_t size = size_of_loop(loop);
+  const Vec3f area = area_of(vertices, loop, size);
+  const float square = dot(area, area);
+  if (!(square > 1e-36f)) return;
+  const auto whole = vector_cast<std::int64_t>(area * (unit_normal / sqrt(square)));
+  constexpr std::int64_t next = std::int64_t{1} << bits_an_axis;
+  const auto normal = static_cast<NormalSum>(whole.x + next * (whole.y + next * whole.z));
+  for (std::uint32_t i = 0; i < size; ++i) atomic_add(sums + loop[i].from, normal);
+}
+
+WEFT_KERNEL void split(const FillPrimitivesJob& job, Link* loop, bool is_face,
+                       std::int64_t triangle) {
+  const Vec3f* vertices = job.groups.vertices;
+  const std::uint32_t size = size_of_loop(loop);
+  std::uint32_t* indices = job.triangles.indices + 3 * triangle;
+  std::uint8_t* edge_flags = job.edge_flags + triangle;
+  if (job.normal_sums) add_normal(vertices, loop, job.normal_sums);
+
+  // The two sides of a baffle are split the same way round, or they would cut through each other.
+  const bool turned = is_face && precedes(vertices[loop[size - 1].from], vertices[loop[1].from]);
+  if (turned) reverse(loop + 1, loop + size);
+  if (size != 4 || !split_quad(vertices, loop, job.groups.curved, indices, edge_flags))
+    EarCutter(vertices, loop).cut(job.groups.curved, indices, edge_flags);
+  for (std::uint32_t i = 0; turned && i < size - 2; ++i, indices += 3) {
+    const std::uint32_t second = indices[1];
+    indices[1] = indices[2];
+    indices[2] = second;
+    edge_flags[i] = (edge_flags[i] & 1) << 2 | (edge_flags[i] & 2) | edge_flags[i] >> 2;
+  }
+}
 
 }  // namespace
 
@@ -272,6 +309,9 @@ WEFT_KERNEL void run(const SeatLinksJob& job, std::int64_t segment) {
   };
   put(job.seats[2 * segment], {from, to});
   put(job.seats[2 * segment + 1], {to, from});
+  if (2 * segment < job.first_rim_end) return;
+  job.rim[2 * segment - job.first_rim_end] = from;
+  job.rim[2 * segment - job.first_rim_end + 1] = to;
 }
 WEFT_EXPORT_JOB(SeatLinksJob);
 
@@ -308,7 +348,6 @@ template <>
 WEFT_KERNEL void run(const FillPrimitivesJob& job, std::int64_t group) {
   const Groups& groups = job.groups;
   Link* links = groups.links + groups.starts[group];
-  const Link* end = groups.links + groups.starts[group + 1];
   const auto sign = [&](const PrimitiveOutput& output, const std::uint32_t* starts) WEFT_LAMBDA {
     for (std::uint32_t i = starts[group]; output.groups && i < starts[group + 1]; ++i)
       output.groups[i] = groups.numbers[group];
@@ -319,7 +358,7 @@ WEFT_KERNEL void run(const FillPrimitivesJob& job, std::int64_t group) {
       job.lines.indices[2 * i] = links->from;
       job.lines.indices[2 * i + 1] = links->to;
     }
-    for (std::int64_t i = groups.points[group]; links != end; ++i, ++links)
+    for (std::int64_t i = groups.points[group]; i < groups.points[group + 1]; ++i, ++links)
       job.points.indices[i] = links->from;
     sign(job.lines, groups.lines);
     sign(job.points, groups.points);
@@ -327,11 +366,7 @@ WEFT_KERNEL void run(const FillPrimitivesJob& job, std::int64_t group) {
   }
   for (std::int64_t triangle = groups.triangles[group]; triangle < groups.triangles[group + 1];) {
     const std::uint32_t size = size_of_loop(links);
-    std::uint32_t* indices = job.triangles.indices + 3 * triangle;
-    std::uint8_t* edge_flags = job.edge_flags + triangle;
-    if (size >= 3 &&
-        !(size == 4 && split_quad(groups.vertices, links, groups.curved, indices, edge_flags)))
-      EarCutter(groups.vertices, links).cut(groups.curved, indices, edge_flags);
+    if (size >= 3) split(job, links, groups.numbers[group] >= groups.faces.cell_count, triangle);
     triangle += max(size, 2U) - 2;
     links += size;
   }

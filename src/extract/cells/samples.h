@@ -1,7 +1,6 @@
 #pragma once
 
 #include "extract/cells/surfaces.h"
-#include "weft/communicator.h"
 
 namespace weft {
 

@@ -316,6 +316,9 @@ WEFT_KERNEL void run(const TraceFacesJob& job, std::int64_t word) {
   std::uint64_t end = 2 * tracing.word_segments[word];
   for (std::uint64_t bits = tracing.face_bits[word]; bits != 0; bits &= bits - 1) {
     const auto face = static_cast<std::uint32_t>(word * word_bits + lowest_bit(bits));
+    // Chosen cells may touch across a seam by no more than an edge of inner faces.
+    if (tracing.level.values && (face >= tracing.faces.inner_count || tracing.faces.chosen))
+      atomic_max(job.first_rim_end, ~static_cast<std::uint32_t>(end));
     FaceCut(tracing, face)
         .for_each_segment(sides_seen(tracing, face, face + 1),
                           [&](Crossing from, Crossing to, std::uint32_t group, std::uint32_t other)

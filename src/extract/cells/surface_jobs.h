@@ -6,6 +6,7 @@
 //
 // Cell `c` is group `c`, and face `f` is group `cell_count + f`.
 
+#include "extract/cells/normal_sums.h"
 #include "extract/cells/views.h"
 
 namespace weft {
@@ -73,6 +74,7 @@ struct Segments {
 struct TraceFacesJob {
   Tracing tracing;
   Segments segments;
+  std::uint32_t* first_rim_end;  ///< The complement of the first end from a boundary face, or 0.
 };
 
 /// An item is a seat.
@@ -119,12 +121,6 @@ struct BlendPointsJob {
   float* to;
 };
 
-/// Turns gradients of world space into normals. An item is a vertex.
-struct TurnGradientsJob {
-  Vector3<Vec3> axes;
-  Vec3f* normals;
-};
-
 /// A segment between two vertices. Spare ones, for bridges to holes, are from 0 to 0.
 struct Link {
   std::uint32_t from, to;
@@ -149,6 +145,8 @@ struct SeatLinksJob {
   const std::uint32_t* firsts;
   IndexBits vertices;
   std::uint32_t first_vertex;
+  std::uint32_t first_rim_end;
+  std::uint32_t* rim;  ///< The vertices of the ends from that one on.
 };
 
 /// Puts links in order and counts the primitives. An item is a group.
@@ -167,6 +165,7 @@ struct FillPrimitivesJob {
   Groups groups;
   PrimitiveOutput triangles, lines, points;
   std::uint8_t* edge_flags;
+  NormalSum* normal_sums;  ///< Null if not wanted.
 };
 
 /// Gives primitives the values of their groups. An item is a primitive.

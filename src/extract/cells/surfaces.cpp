@@ -84,6 +84,23 @@ Buffer<std::uint8_t> finite_cells(Device device, const ChosenCells& cells, const
   return finite;
 }
 
+Mesh isosurface(Device device, const ChosenCells& cells, const Field& field,
+                Communicator* smoothing, std::span<const double> values, CarriedValues carried) {
+  FacesView faces = view_of(cells);
+  Buffer<std::uint8_t> finite;
+  std::vector<Trace> traces;
+  for (const double value : values) {
+    const Level level{.values = field.as<float>(), .offset = static_cast<float>(value)};
+    const Sides sides = classify(device, cells.mesh, level);
+    if (sides.any_unknown && finite.empty()) {
+      finite = finite_cells(device, cells, field);
+      faces.chosen = finite.data();
+    }
+    traces.emplace_back(device, Tracing{faces, level, sides.of_points.data(), Outline::none});
+  }
+  return assemble(device, cells, traces, smoothing, carried);
+}
+
 }  // namespace
 
 Mesh cell_boundary(Device device, const ChosenCells& cells, CarriedValues carried) {
@@ -110,21 +127,14 @@ Mesh cell_clip(Device device, const ChosenCells& cells, const Vec3& origin, cons
 }
 
 Mesh cell_isosurface(Device device, const ChosenCells& cells, const Field& field,
-                     const Field* gradients, std::span<const double> values,
-                     CarriedValues carried) {
-  FacesView faces = view_of(cells);
-  Buffer<std::uint8_t> finite;
-  std::vector<Trace> traces;
-  for (const double value : values) {
-    const Level level{.values = field.as<float>(), .offset = static_cast<float>(value)};
-    const Sides sides = classify(device, cells.mesh, level);
-    if (sides.any_unknown && finite.empty()) {
-      finite = finite_cells(device, cells, field);
-      faces.chosen = finite.data();
-    }
-    traces.emplace_back(device, Tracing{faces, level, sides.of_points.data(), Outline::none});
-  }
-  return assemble(device, cells, traces, gradients, carried);
+                     std::span<const double> values, CarriedValues carried) {
+  return isosurface(device, cells, field, nullptr, values, carried);
+}
+
+Mesh smooth_cell_isosurface(Communicator& ranks, Device device, const ChosenCells& cells,
+                            const Field& field, std::span<const double> values,
+                            CarriedValues carried) {
+  return isosurface(device, cells, field, &ranks, values, carried);
 }
 
 }  // namespace weft

@@ -1,7 +1,7 @@
 #pragma once
 
 // Surfaces of one rank's cells, made on `device`, where the cells and fields lie, and left there.
-// Nothing here is collective. The ranks' meshes together are the same primitives, bit for bit,
+// The ranks' meshes together are the same primitives, bit for bit,
 // whatever the partition and the numbering. Planes are in the mesh's world space, and its positions
 // are taken to reach about 1.
 
@@ -9,6 +9,7 @@
 
 #include "data/mesh.h"
 #include "extract/cells/selection.h"
+#include "weft/communicator.h"
 
 namespace weft {
 
@@ -34,10 +35,20 @@ using CarriedValues = std::span<const CellValues* const>;
                              const Vec3& normal, CarriedValues carried);
 
 /// `field` is a scalar point field. Cells with a non-finite corner are skipped, and polygon cells
-/// give lines. `gradients` are the field's at the points, in world space, and give the normals;
-/// without them shading is flat.
+/// give lines.
 [[nodiscard]] Mesh cell_isosurface(Device device, const ChosenCells& cells, const Field& field,
-                                   const Field* gradients, std::span<const double> values,
-                                   CarriedValues carried);
+                                   std::span<const double> values, CarriedValues carried);
+
+/// The same with normals, which are continuous across ranks. It alone is collective.
+[[nodiscard]] Mesh smooth_cell_isosurface(Communicator& ranks, Device device,
+                                          const ChosenCells& cells, const Field& field,
+                                          std::span<const double> values, CarriedValues carried);
+
+/// For callers that still pass gradients.
+[[nodiscard]] inline Mesh cell_isosurface(Device device, const ChosenCells& cells,
+                                          const Field& field, const Field* /*gradients*/,
+                                          std::span<const double> values, CarriedValues carried) {
+  return cell_isosurface(device, cells, field, values, carried);
+}
 
 }  // namespace weft

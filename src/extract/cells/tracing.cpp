@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "extract/cells/smoothing.h"
 
 namespace weft {
 namespace {
@@ -47,7 +48,11 @@ void Trace::find_segments(Tracing tracing) {
   check_fits(ends);
   ends_ = Buffer<Crossing>(device_, ends);
   seats_ = Buffer<Seat>(device_, ends);
-  launch(device_, TraceFacesJob{tracing, {ends_.data(), seats_.data()}}, words, words_a_task);
+  auto first_rim_end = zeroed<std::uint32_t>(device_, 1);
+  launch(device_, TraceFacesJob{tracing, {ends_.data(), seats_.data()}, first_rim_end.data()},
+         words, words_a_task);
+  rim_ =
+      Buffer<std::uint32_t>(device_, ends - std::min<std::uint64_t>(~first_rim_end.fetch(0), ends));
 
   group_numbers_ = Buffer<std::uint32_t>(device_, groups.close(device_));
   group_starts_ = zeroed<std::uint32_t>(device_, group_numbers_.size() + 1);
@@ -85,7 +90,8 @@ std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t f
   groups_.links = links_.data();
   groups_.vertices = vertices;
   launch(device_,
-         SeatLinksJob{groups_, seats_.data(), firsts_.data(), vertices_.bits(), first_vertex},
+         SeatLinksJob{groups_, seats_.data(), firsts_.data(), vertices_.bits(), first_vertex,
+                      static_cast<std::uint32_t>(ends_.size() - rim_.size()), rim_.data()},
          std::ssize(seats_) / 2, elements_a_task);
   seats_ = {};
   firsts_ = {};
@@ -102,8 +108,10 @@ std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t f
   return counts;
 }
 
-void Trace::fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags) {
-  launch(device_, FillPrimitivesJob{groups_, outputs[0], outputs[1], outputs[2], edge_flags},
+void Trace::fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags,
+                 NormalSum* normal_sums) {
+  launch(device_,
+         FillPrimitivesJob{groups_, outputs[0], outputs[1], outputs[2], edge_flags, normal_sums},
          std::ssize(group_numbers_), elements_a_task);
   links_ = {};
 }
@@ -120,7 +128,7 @@ void blend_all(std::span<Trace> traces, const void* from, int components, void* 
 
 /// Returns each primitive's group, if that is wanted.
 Buffer<std::uint32_t> add_primitives(Device device, std::span<Trace> traces, bool with_groups,
-                                     Mesh& mesh) {
+                                     NormalSum* normal_sums, Mesh& mesh) {
   std::vector<std::array<std::uint64_t, 3>> counts;
   std::array<std::uint64_t, 3> totals{};
   std::uint32_t first_vertex = 0;
@@ -140,7 +148,7 @@ Buffer<std::uint32_t> add_primitives(Device device, std::span<Trace> traces, boo
   mesh.edge_flags = Buffer<std::uint8_t>(device, totals[0]);
   std::uint8_t* edge_flags = mesh.edge_flags.data();
   for (std::size_t i = 0; i < traces.size(); ++i) {
-    traces[i].fill(next, edge_flags);
+    traces[i].fill(next, edge_flags, normal_sums);
     edge_flags += counts[i][0];
     for (int kind = 0; kind < 3; ++kind) {
       next[kind].indices += counts[i][kind] * (3 - kind);
@@ -153,7 +161,7 @@ Buffer<std::uint32_t> add_primitives(Device device, std::span<Trace> traces, boo
 }  // namespace
 
 Mesh assemble(Device device, const ChosenCells& cells, std::span<Trace> traces,
-              const Field* gradients, CarriedValues carried) {
+              Communicator* smoothing, CarriedValues carried) {
   std::int64_t vertices = 0;
   for (const Trace& trace : traces) vertices += trace.vertex_count();
   check_fits(vertices);
@@ -161,17 +169,18 @@ Mesh assemble(Device device, const ChosenCells& cells, std::span<Trace> traces,
   mesh.to_world = cells.mesh.to_world;
   mesh.positions = Buffer<Vec3f>(device, vertices);
   blend_all(traces, cells.mesh.positions.data(), 3, mesh.positions.data());
-  if (gradients) {
-    mesh.normals = Buffer<Vec3f>(device, vertices);
-    blend_all(traces, gradients->values.data(), 3, mesh.normals.data());
-    launch(device, TurnGradientsJob{mesh.to_world.axes, mesh.normals.data()}, vertices,
-           elements_a_task);
-  }
 
   const auto is_flat = [](const CellValues* field) {
     return field->values.info.association == Association::cell;
   };
-  const auto groups = add_primitives(device, traces, std::ranges::any_of(carried, is_flat), mesh);
+  auto sums = zeroed<NormalSum>(device, smoothing ? vertices : 0);
+  const auto groups =
+      add_primitives(device, traces, std::ranges::any_of(carried, is_flat), sums.data(), mesh);
+  if (smoothing) {
+    std::vector<std::uint32_t> rim;
+    for (const Trace& trace : traces) std::ranges::copy(trace.rim(), std::back_inserter(rim));
+    finish_normals(*smoothing, device, std::move(rim), std::move(sums), mesh);
+  }
   for (const CellValues* field : carried) {
     const Field& from = field->values;
     Field& to = mesh.fields.emplace_back(

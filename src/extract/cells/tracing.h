@@ -19,7 +19,10 @@ class Trace {
   void blend(const float* from, int components, float* to);
   /// Forms the loops, given the mesh's vertices. Returns how many triangles, lines and points.
   std::array<std::uint64_t, 3> chain(const Vec3f* vertices, std::uint32_t first_vertex);
-  void fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags);
+  void fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags,
+            NormalSum* normal_sums);
+  /// Of an isosurface, after chain(): the vertices on boundary faces, most of them twice.
+  [[nodiscard]] std::vector<std::uint32_t> rim() const { return rim_.to_vector(); }
 
  private:
   void find_segments(Tracing tracing);
@@ -30,7 +33,7 @@ class Trace {
   Groups groups_;
   Buffer<Crossing> ends_;
   Buffer<Seat> seats_;
-  Buffer<std::uint32_t> firsts_, group_numbers_, group_starts_;
+  Buffer<std::uint32_t> firsts_, group_numbers_, group_starts_, rim_;
   IndexSet vertices_;
   std::uint32_t vertex_count_ = 0;
   std::uint64_t link_count_ = 0;
@@ -38,8 +41,9 @@ class Trace {
   std::array<Buffer<std::uint32_t>, 3> primitive_starts_;
 };
 
-/// Puts traces into one mesh of exactly their size. `gradients` may be null.
+/// Puts traces into one mesh of exactly their size. With `smoothing`, it gets normals, and this is
+/// collective.
 [[nodiscard]] Mesh assemble(Device device, const ChosenCells& cells, std::span<Trace> traces,
-                            const Field* gradients, CarriedValues carried);
+                            Communicator* smoothing, CarriedValues carried);
 
 }  // namespace weft

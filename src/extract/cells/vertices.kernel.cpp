@@ -63,14 +63,27 @@ WEFT_KERNEL void run(const BlendPointsJob& job, std::int64_t word) {
 WEFT_EXPORT_JOB(BlendPointsJob);
 
 template <>
-WEFT_KERNEL void run(const TurnGradientsJob& job, std::int64_t vertex) {
-  const Vec3 world = vector_cast<double>(job.normals[vertex]);
-  const Vec3 local{dot(job.axes.x, world), dot(job.axes.y, world), dot(job.axes.z, world)};
-  const double length = __builtin_sqrt(dot(local, local));
-  const bool usable = length > 0 && length - length == 0;
-  job.normals[vertex] = usable ? vector_cast<float>(local * (-1 / length)) : Vec3f{};
+WEFT_KERNEL void run(const CopyRimJob& job, std::int64_t item) {
+  RimVertex& rim = job.rim[item];
+  if (job.back)
+    job.sums[rim.vertex] = rim.sum;
+  else
+    rim = {job.positions[rim.vertex], rim.vertex, job.sums[rim.vertex]};
 }
-WEFT_EXPORT_JOB(TurnGradientsJob);
+WEFT_EXPORT_JOB(CopyRimJob);
+
+template <>
+WEFT_KERNEL void run(const FinishNormalsJob& job, std::int64_t vertex) {
+  NormalSum sum = job.sums[vertex];
+  const auto take_axis = [&]() WEFT_LAMBDA {
+    const auto low = static_cast<std::int64_t>(sum << (64 - bits_an_axis)) >> (64 - bits_an_axis);
+    sum = (sum - low) >> bits_an_axis;
+    return static_cast<float>(low);
+  };
+  const Vec3f normal{take_axis(), take_axis(), take_axis()};
+  job.normals[vertex] = normal * (1 / sqrt(max(dot(normal, normal), 1.f)));
+}
+WEFT_EXPORT_JOB(FinishNormalsJob);
 
 template <>
 WEFT_KERNEL void run(const CarryGroupsJob& job, std::int64_t primitive) {
