@@ -95,6 +95,13 @@ TEST(FoamDamage, NamesWhatIsMissing) {
   EXPECT_TRUE(mentions(error_reading({{"system/controlDict", ""}}), "has no mesh"));
 }
 
+TEST(FoamDamage, ListsAVelocityWithoutAHeaderAsAVector) {
+  CaseFiles files = case_of(FoamBox(small_box), {});
+  files["1/U"].clear();
+  EXPECT_EQ(WrittenCase(files).source->header(0).fields[0].components, 3);
+  EXPECT_TRUE(mentions(error_reading(files), "1/U, line 1: the file is cut short"));
+}
+
 TEST(FoamDamage, DoesNotReadWhatIsNotAskedFor) {
   CaseFiles files = case_of(FoamBox(small_box), {});
   files["1/U"].resize(20);

@@ -118,8 +118,10 @@ std::vector<FieldInfo> list_fields(const CaseCopy& copy, int subdomain, const st
     } catch (const NoHeader&) {
       continue;  // something to #include, or not OpenFOAM's at all
     } catch (const Error&) {
-      // It may not be needed. If it is, reading it tells what is wrong.
-      fields.push_back({name, Association::cell});
+      // It may not be needed. If it is, reading it tells what is wrong. A velocity stays a vector,
+      // or it would be passed over or refused before it is read.
+      const bool is_velocity = name == "U" || name.starts_with("U.");
+      fields.push_back({name, Association::cell, is_velocity ? 3 : 1});
     }
     if (type && of_cloud == (type->holder == FieldClass::particles))
       fields.push_back({name,
