@@ -46,11 +46,12 @@ CellFaces faces_of(const Solid& solid, const std::vector<int>& cells, std::mt199
         std::swap(quad.owner, quad.neighbour);
         std::ranges::reverse(quad.points);
       }
-      std::ranges::rotate(quad.points, quad.points.begin() + random() % 4);
+      std::rotate(quad.points.begin(), quad.points.begin() + random() % 4, quad.points.end());
       quads.push_back(quad);
     }
   });
-  std::ranges::stable_partition(quads, [](const Quad& quad) { return quad.neighbour >= 0; });
+  std::stable_partition(quads.begin(), quads.end(),
+                        [](const Quad& quad) { return quad.neighbour >= 0; });
   std::vector<std::uint32_t> starts{0}, corners, owners, neighbours;
   for (const Quad& quad : quads) {
     corners.insert(corners.end(), quad.points.begin(), quad.points.end());

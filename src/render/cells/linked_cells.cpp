@@ -83,7 +83,7 @@ std::optional<Hexahedron> as_hexahedron(std::span<const Side> sides) {
   if (found != 0b111111) return std::nullopt;
   for (int face = 0; face < 4; ++face) points[4 + face] = loops[face][2];
   auto& top = loops[Hexahedron::top];
-  std::ranges::rotate(top, std::ranges::find(top, points[7]));
+  std::rotate(top.begin(), std::ranges::find(top, points[7]), top.end());
   for (const int face : {0, 1, 2, 3, Hexahedron::top})
     for (int k = 0; k < 4; ++k)
       if (loops[face][k] != points[Hexahedron::corner(face, k)]) return std::nullopt;
