@@ -151,6 +151,7 @@ Samples sample_cells(Communicator& ranks, Device device, const ChosenCells& cell
   // Rounded as the mesh's own points are, so that a position in a face is still in it.
   const Affine to_mesh = cells.mesh.to_world.inverse();
   std::vector<Vec3> local;
+  local.reserve(positions.size());
   for (const Vec3& position : positions)
     local.push_back(vector_cast<double>(vector_cast<float>(to_mesh.point(position))));
 
@@ -158,8 +159,8 @@ Samples sample_cells(Communicator& ranks, Device device, const ChosenCells& cell
   sample_missing(ranks, device, cells, local, {&still, 1}, fields, samples);
   // A position on the outer boundary is inside when moved a little towards one of the octants.
   const Vec3 reach = Vec3{1, 0.83, 0.71} * 0x1p-21;
-  std::vector<Vec3> nudges;
-  for (int octant = 0; octant < 8; ++octant) nudges.push_back(Bounds{-reach, reach}.corner(octant));
+  std::array<Vec3, 8> nudges{};
+  for (int octant = 0; octant < 8; ++octant) nudges[octant] = Bounds{-reach, reach}.corner(octant);
   sample_missing(ranks, device, cells, local, nudges, fields, samples);
   return samples;
 }

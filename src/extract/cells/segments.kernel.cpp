@@ -165,6 +165,7 @@ class FaceCut {
     return is_below(corner) ? between(from, to) : between(to, from);
   }
   [[nodiscard]] WEFT_KERNEL Crossing between(std::uint32_t under, std::uint32_t over) const {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a level crosses a face
     return {tracing_.sides[over] == side::on ? over : under, over};
   }
 
@@ -250,7 +251,7 @@ WEFT_KERNEL void run(const ClassifyPointsJob& job, std::int64_t item) {
     const Float value = level.values ? load<Float>(level.values + i)
                                      : height_over(level, load_positions(job.positions + i));
     const Float height = level.values ? value - level.offset : value;
-    const Mask finite = value - value == 0.f;
+    const Mask finite = value * 0.f == 0.f;
     Int sides = height < 0.f ? splat(side::below) : splat(side::above);
     sides = abs(height) <= level.tolerance ? splat(side::on) : sides;
     store_bytes(job.sides + i, finite ? sides : splat(side::unknown));
