@@ -10,7 +10,6 @@ namespace {
 using Matrix = Vector3<Vec3>;  // by rows
 
 WEFT_KERNEL bool is_finite(float value) { return value - value == 0; }
-WEFT_KERNEL double size_of(const Vec3& v) { return __builtin_sqrt(dot(v, v)); }
 WEFT_KERNEL Vec3 times(const Matrix& m, const Vec3& v) {
   return {dot(m.x, v), dot(m.y, v), dot(m.z, v)};
 }
@@ -42,24 +41,27 @@ struct Face {
   [[nodiscard]] WEFT_KERNEL Vec3 middle() const {
     Vec3 sum{0, 0, 0};
     for (std::uint32_t i = 0; i < count; ++i) sum = sum + corner(i);
-    return sum / static_cast<double>(count);
+    return sum * (1.0 / count);
   }
   /// Along the normal, and twice as long as the area.
   [[nodiscard]] WEFT_KERNEL Vec3 area() const {
     Vec3 sum{0, 0, 0};
+    if (count == 4) return cross(corner(2) - corner(0), corner(3) - corner(1));
     for (std::uint32_t i = 0; i < count; ++i) sum = sum + cross(corner(i), corner(i + 1));
     return sum;
   }
-  [[nodiscard]] WEFT_KERNEL Vec3 centroid() const {
+  [[nodiscard]] WEFT_KERNEL Vec3 centroid(const Vec3& normal) const {
     const Vec3 hub = middle();
-    Vec3 moment{0, 0, 0};
+    Vec3 moment{0, 0, 0}, from = corner(0) - hub;
     double total = 0;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const double weight = size_of(cross(corner(i) - hub, corner(i + 1) - hub));
-      moment = moment + (hub + corner(i) + corner(i + 1)) * weight;
+    for (std::uint32_t i = 1; i <= count; ++i) {
+      const Vec3 to = corner(i) - hub;
+      const double weight = dot(cross(from, to), normal);
+      moment = moment + (from + to) * weight;
       total += weight;
+      from = to;
     }
-    return total > 0 ? moment / (3 * total) : hub;
+    return total > 0 ? hub + moment * (1 / (3 * total)) : hub;
   }
 };
 
@@ -69,34 +71,40 @@ struct Cell {
   std::uint32_t number;
   const std::uint32_t* faces;
   std::uint32_t count;
-  Vec3 origin{0, 0, 0};  ///< The mean of the middles of its faces.
+  std::uint32_t base = 0;  ///< Any of its points.
+  Vec3 origin{0, 0, 0};    ///< That point's position.
 
   WEFT_KERNEL Cell(const ShapeArrays& all, std::uint32_t cell)
       : shapes(all),
         number(cell),
         faces(all.cell_faces.items + all.cell_faces.starts[cell]),
         count(all.cell_faces.starts[cell + 1] - all.cell_faces.starts[cell]) {
-    Vec3 sum{0, 0, 0};
-    for (std::uint32_t i = 0; i < count; ++i) sum = sum + face(i).middle();
-    origin = sum / static_cast<double>(count);
+    if (count == 0) return;
+    base = face(0).point(0);
+    origin = face(0).corner(0);
   }
 
   [[nodiscard]] WEFT_KERNEL bool solid() const { return !shapes.solid || shapes.solid[number]; }
   [[nodiscard]] WEFT_KERNEL Face face(std::uint32_t i) const { return {shapes, faces[i], origin}; }
-  [[nodiscard]] WEFT_KERNEL Vec3 outward_area(std::uint32_t i) const {
-    return face(i).area() * (shapes.owners[faces[i]] == number ? 1.0 : -1.0);
+  /// What turns the area of face `i` outwards.
+  [[nodiscard]] WEFT_KERNEL double sign(std::uint32_t i) const {
+    return shapes.owners[faces[i]] == number ? 1 : -1;
   }
   [[nodiscard]] WEFT_KERNEL Vec3 centroid() const {
-    if (!solid()) return count == 1 ? origin + face(0).centroid() : origin;
+    Vec3 apex{0, 0, 0};
+    for (std::uint32_t i = 0; i < count; ++i) apex = apex + face(i).middle();
+    apex = apex / static_cast<double>(count);
+    if (!solid()) return origin + (count == 1 ? face(0).centroid(face(0).area()) : apex);
     Vec3 moment{0, 0, 0};
     double total = 0;
     for (std::uint32_t i = 0; i < count; ++i) {
-      const Vec3 base = face(i).centroid();
-      const double pyramid = dot(outward_area(i), base);
-      moment = moment + base * pyramid;
+      const Vec3 area = face(i).area();
+      const Vec3 foot = face(i).centroid(area) - apex;
+      const double pyramid = sign(i) * dot(area, foot);
+      moment = moment + foot * pyramid;
       total += pyramid;
     }
-    return total != 0 ? origin + moment * (0.75 / total) : origin;
+    return origin + (total != 0 ? apex + moment * (0.75 / total) : apex);
   }
 };
 
@@ -104,59 +112,64 @@ struct Cell {
 /// the place, `of_values` is `of_places` times their gradient, whatever the cell's shape.
 struct Integrals {
   const DerivativeJob& job;
-  std::uint32_t base;  ///< A point whose value and place are taken off, against cancellation.
+  Vec3 base_value, base_place;  ///< Of one point. They are taken off, against cancellation.
   Matrix of_values{}, of_places{};
-  double measure = 0;
 
-  WEFT_KERNEL Vec3 value(std::uint32_t point) const {
+  WEFT_KERNEL Integrals(const DerivativeJob& of, const Cell& cell)
+      : job(of), base_value(value(cell.base)), base_place(place(cell.base)) {
+    for (std::uint32_t i = 0; i < cell.count; ++i) add(cell, i);
+  }
+
+  [[nodiscard]] WEFT_KERNEL Vec3 value(std::uint32_t point) const {
     const float* at = job.values + std::int64_t{point} * job.components;
     return {at[0], job.components > 1 ? at[1] : 0.0, job.components > 2 ? at[2] : 0.0};
+  }
+  [[nodiscard]] WEFT_KERNEL Vec3 place(std::uint32_t point) const {
+    return vector_cast<double>(job.places[point]);
   }
 
   /// A side made of the face's corners from `first` to `last`.
   WEFT_KERNEL void add(const Face& face, std::uint32_t first, std::uint32_t last,
-                       const Vec3& outward, double dimensions) {
-    Vec3 values{0, 0, 0}, places{0, 0, 0}, corners{0, 0, 0};
+                       const Vec3& outward) {
+    Vec3 values{0, 0, 0}, places{0, 0, 0};
     for (std::uint32_t i = first; i <= last; ++i) {
-      const std::uint32_t point = face.point(i);
-      values = values + (value(point) - value(base));
-      places =
-          places + (vector_cast<double>(job.places[point]) - vector_cast<double>(job.places[base]));
-      corners = corners + face.corner(i);
+      values = values + value(face.point(i));
+      places = places + place(face.point(i));
     }
-    const Vec3 weight = outward / (last - first + 1.0);
-    of_values = of_values + outer(weight, values);
-    of_places = of_places + outer(weight, places);
-    measure += dot(weight, corners) / dimensions;
+    const double corners = last - first + 1;
+    const Vec3 weight = outward * (1 / corners);
+    of_values = of_values + outer(weight, values - base_value * corners);
+    of_places = of_places + outer(weight, places - base_place * corners);
   }
 
   WEFT_KERNEL void add(const Cell& cell, std::uint32_t i) {
     const Face face = cell.face(i);
-    if (cell.solid()) return add(face, 0, face.count - 1, cell.outward_area(i), 3);
+    if (cell.solid()) return add(face, 0, face.count - 1, face.area() * cell.sign(i));
     if (face.count == 2) {
       const Vec3 along = face.corner(1) - face.corner(0);
-      add(face, 0, 0, -along, 1);
-      return add(face, 1, 1, along, 1);
+      add(face, 0, 0, -along);
+      return add(face, 1, 1, along);
     }
     const Vec3 normal = face.area();
     for (std::uint32_t k = 0; k < face.count; ++k)
-      add(face, k, k + 1, cross(face.corner(k + 1) - face.corner(k), normal), 2);
+      add(face, k, k + 1, cross(face.corner(k + 1) - face.corner(k), normal));
   }
 
   /// A row for each component. Least squares, slightly damped: along a direction in which the
   /// places do not spread, as across a mesh one cell thick, the gradient is zero.
   [[nodiscard]] WEFT_KERNEL Matrix gradient() const {
-    constexpr double damping = 1e-6;
+    constexpr double damping = 1e-7;
+    const double measure = of_places.x.x + of_places.y.y + of_places.z.z;
     if (measure == 0) return {};
-    const Matrix columns = transposed(of_places / measure);
-    const Matrix wanted = transposed(of_values / measure);
+    const Matrix columns = transposed(of_places * (1 / measure));
+    const Matrix wanted = transposed(of_values * (1 / measure));
     Matrix normal{times(columns, columns.x), times(columns, columns.y), times(columns, columns.z)};
     for (int axis = 0; axis < 3; ++axis) normal[axis][axis] += damping;
     const Matrix inverse =
-        Matrix{cross(normal.y, normal.z), cross(normal.z, normal.x), cross(normal.x, normal.y)} /
-        dot(normal.x, cross(normal.y, normal.z));
-    Matrix rows;
-    for (int component = 0; component < 3; ++component) {
+        Matrix{cross(normal.y, normal.z), cross(normal.z, normal.x), cross(normal.x, normal.y)} *
+        (1 / dot(normal.x, cross(normal.y, normal.z)));
+    Matrix rows{};
+    for (int component = 0; component < job.components; ++component) {
       const Vec3 damped = times(inverse, times(columns, wanted[component]));
       rows[component] = damped + times(inverse, damped) * damping;
     }
@@ -206,19 +219,15 @@ WEFT_KERNEL void run(const CentroidJob& job, std::int64_t item) {
   }
   const std::int64_t face = item - shapes.cell_count;
   const float value = job.boundary[face * job.components];
-  job.of_faces[face] =
-      is_finite(value)
-          ? vector_cast<float>(Face(shapes, shapes.inner_count + face, {0, 0, 0}).centroid())
-          : Vec3f{value, value, value};
+  const Face shape(shapes, shapes.inner_count + face, {0, 0, 0});
+  job.of_faces[face] = is_finite(value) ? vector_cast<float>(shape.centroid(shape.area()))
+                                        : Vec3f{value, value, value};
 }
 WEFT_EXPORT_JOB(CentroidJob);
 
 template <>
 WEFT_KERNEL void run(const DerivativeJob& job, std::int64_t item) {
-  const Cell cell(job.shapes, item);
-  Integrals integrals{job, cell.count > 0 ? cell.face(0).point(0) : 0};
-  for (std::uint32_t i = 0; i < cell.count; ++i) integrals.add(cell, i);
-  const Matrix g = integrals.gradient() / job.unit;
+  const Matrix g = Integrals(job, Cell(job.shapes, item)).gradient() * (1 / job.unit);
   const auto store = [&](std::int64_t at, const Vec3& v) WEFT_LAMBDA {
     for (int axis = 0; axis < 3; ++axis) job.result[3 * at + axis] = static_cast<float>(v[axis]);
   };
