@@ -60,7 +60,7 @@ Description describe(Library& library, const DataSpec& spec, TimeChoice time) {
   if (!bounds.empty())
     description.bounds = {bounds.low.x,  bounds.high.x, bounds.low.y,
                           bounds.high.y, bounds.low.z,  bounds.high.z};
-  for (std::size_t field = 0; field < data.fields().size(); ++field) {
+  for (std::size_t field = 0; field < data.stored_fields().size(); ++field) {
     const FieldInfo& info = data.fields()[field];
     const ValueRange range = range_of(library, scene, data, field);
     description.fields.push_back(

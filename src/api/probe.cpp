@@ -9,7 +9,7 @@ namespace {
 
 std::vector<std::string> stored_names(const Dataset& data) {
   std::vector<std::string> names;
-  for (const FieldInfo& field : data.fields())
+  for (const FieldInfo& field : data.stored_fields())
     if (std::ranges::count(names, field.name) == 0) names.push_back(field.name);
   return names;
 }

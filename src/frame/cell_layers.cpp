@@ -145,7 +145,7 @@ std::optional<std::size_t> telling_cell_field(const PlacedLayer& placed) {
     if (field.name == water) return 0;
     return is_among(field.name, {"p", "pressure", "t", "temp", "temperature"}) ? 2 : 3;
   };
-  std::vector<std::size_t> fields(data.cells->header().fields.size());
+  std::vector<std::size_t> fields(data.stored_fields().size());
   std::iota(fields.begin(), fields.end(), 0);
   std::ranges::stable_sort(fields, {}, place_of);
   std::optional<std::size_t> constant;

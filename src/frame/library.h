@@ -17,6 +17,10 @@ struct Dataset {
 
   [[nodiscard]] const std::string& path() const;
   [[nodiscard]] const std::vector<FieldInfo>& fields() const;
+  /// The first of those: all but the derived ones.
+  [[nodiscard]] const std::vector<FieldInfo>& stored_fields() const {
+    return cells ? cells->header().fields : fields();
+  }
   /// Collective.
   [[nodiscard]] ValueRange range(const FieldChoice& choice) const;
   [[nodiscard]] Stance stance() const;
