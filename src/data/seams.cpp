@@ -97,9 +97,10 @@ void find_seams(Communicator& ranks, CellMesh& mesh, std::span<const CellPart> p
     }
     std::vector<std::uint32_t> order(run.end - run.begin);
     std::iota(order.begin(), order.end(), run.begin);
-    const auto seams = std::ranges::stable_partition(
-        order, [&](std::uint32_t face) { return !meets[face - faces.inner_count()]; });
-    const std::uint32_t middle = run.end - seams.size();
+    const auto seams = std::stable_partition(order.begin(), order.end(), [&](std::uint32_t face) {
+      return !meets[face - faces.inner_count()];
+    });
+    const std::uint32_t middle = run.begin + (seams - order.begin());
     if (middle > run.begin) runs.push_back({FaceRun::unnamed, run.begin, middle});
     if (middle < run.end) runs.push_back({FaceRun::seam, middle, run.end});
     if (middle > run.begin && middle < run.end) reorder(faces, run.begin, order);

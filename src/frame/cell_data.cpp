@@ -1,11 +1,12 @@
 #include "frame/cell_data.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <future>
 #include <map>
 
 #include "core/parallel.h"
-#include "core/trace.h"
 #include "extract/cells/samples.h"
 #include "extract/derived_fields.h"
 #include "frame/cell_step.h"
@@ -76,23 +77,43 @@ struct CellData::State {
     return std::make_unique<CellStep>(session, *file, choice, number, sums, earlier);
   }
 
-  /// Calls `work` with the present step, once no other thread is using its cells.
-  template <class Work>
-  auto load(const Work& work) {
-    const TraceSpan span("load");
-    if (ahead.valid()) ahead.wait();
-    auto result = work(*now);
-    session.load_ms += span.milliseconds();
-    return result;
+  /// Collective. The step that was read ahead, if it is this one. Frees the present one's fields.
+  [[nodiscard]] std::unique_ptr<CellStep> take_step(std::size_t number) {
+    const Loading loading(session);
+    std::unique_ptr<CellStep> next = ahead.valid() ? ahead.get() : nullptr;
+    if (next && next->number() != number) next = nullptr;
+    if (now) {
+      now->forget_fields();
+#ifdef __GLIBC__
+      malloc_trim(0);  // or each thread's heap keeps the fields that it once read
+#endif
+    }
+    const MeshChecksums sums = checksums_at(number);
+    return next ? std::move(next) : open_step(number, sums, now.get());
+  }
+
+  /// The present step, once no other thread is using its cells.
+  [[nodiscard]] CellStep& present() {
+    if (ahead.valid()) {
+      const Loading loading(session);
+      ahead.wait();
+    }
+    return *now;
   }
 
   /// Collective. Calls `use` with each step from `first` on.
   void visit_steps(std::size_t first, const std::function<void(CellStep&)>& use) {
     std::unique_ptr<CellStep> other;
     for (std::size_t number = first; number < step_count(); ++number) {
-      if (number != now->number())
+      if (number == present().number()) {
+        use(*now);
+        continue;
+      }
+      {
+        const Loading loading(session);
         other = open_step(number, checksums_at(number), other ? other.get() : now.get());
-      use(number == now->number() ? *now : *other);
+      }
+      use(*other);
     }
   }
 
@@ -105,7 +126,7 @@ struct CellData::State {
       if (const auto found = step.offer_like(info))
         use(step.values({*found}, Device::scalar)->values);
     };
-    whole_series ? visit_steps(first, visit) : visit(*now);
+    whole_series ? visit_steps(first, visit) : visit(present());
   }
 
   [[nodiscard]] Topic topic_of(const FieldChoice& of) const {
@@ -138,20 +159,12 @@ void CellData::go_to(double time, bool whole_series) {
   state.whole_series = whole_series;
   if (!moves) return;
 
-  const TraceSpan span("load");
-  std::unique_ptr<CellStep> next = state.ahead.valid() ? state.ahead.get() : nullptr;
-  const MeshChecksums checksums = state.checksums_at(number);
-  if (state.now) state.now->forget_fields();
-  if (!next || next->number() != number) {
-    next = nullptr;
-    next = state.open_step(number, checksums, state.now.get());
-  }
-  state.facts = next->cells().facts();
+  std::unique_ptr<CellStep> next = state.take_step(number);
+  state.facts = next->place();
   state.session.ranks.check_in();
   state.now = std::move(next);
   state.stale = false;
   state.survey.reset();
-  state.session.load_ms += span.milliseconds();
 }
 
 void CellData::read_ahead(double time) {
@@ -186,19 +199,19 @@ void CellData::offer(const std::string& name) { state_->now->offer(name); }
 void CellData::forget_fields() { state_->now->forget_fields(); }
 
 std::shared_ptr<const CellMesh> CellData::mesh(Device device) {
-  return state_->load([&](CellStep& now) { return now.cells().mesh(device); });
+  return state_->present().cells().mesh(device);
 }
 
 CellData::Values CellData::values(const FieldChoice& choice, Device device) {
-  return state_->load([&](CellStep& now) { return now.values(choice, device); });
+  return state_->present().values(choice, device);
 }
 
 CellData::Values CellData::point_values(std::size_t field, Device device) {
-  return state_->load([&](CellStep& now) { return now.point_values(field, device); });
+  return state_->present().point_values(field, device);
 }
 
 CellData::Values CellData::point_gradients(const FieldChoice& choice, Device device) {
-  return state_->load([&](CellStep& now) { return now.point_gradients(choice, device); });
+  return state_->present().point_gradients(choice, device);
 }
 
 Buffer<std::uint8_t> CellData::marked_beyond_seams(const Buffer<std::uint8_t>& marked) {
@@ -210,13 +223,11 @@ Buffer<std::uint8_t> CellData::marked_beyond_seams(const Buffer<std::uint8_t>& m
 ValueRange CellData::range(const FieldChoice& choice) {
   State& state = *state_;
   return recall(state.ranges, state.topic_of(choice), [&] {
-    return state.load([&](CellStep&) {
-      ValueRange range;
-      state.visit_values(choice.field, 0, [&](const Field& field) {
-        range.include(value_range(state.session.ranks, field, choice.component));
-      });
-      return range;
+    ValueRange range;
+    state.visit_values(choice.field, 0, [&](const Field& field) {
+      range.include(value_range(state.session.ranks, field, choice.component));
     });
+    return range;
   });
 }
 
@@ -225,14 +236,12 @@ Histogram CellData::histogram(const FieldChoice& choice, const ValueRange& range
   Topic topic = state.topic_of(choice);
   topic.low = range.low, topic.high = range.high, topic.bins = bins;
   return recall(state.histograms, topic, [&] {
-    return state.load([&](CellStep&) {
-      Histogram counts{range.low, range.high, std::vector<double>(bins)};
-      state.visit_values(choice.field, state.step_count() - 1, [&](const Field& field) {
-        counts =
-            weft::histogram(state.session.ranks, scalar_of(field, choice.component), range, bins);
-      });
-      return counts;
+    Histogram counts{range.low, range.high, std::vector<double>(bins)};
+    state.visit_values(choice.field, state.step_count() - 1, [&](const Field& field) {
+      counts =
+          weft::histogram(state.session.ranks, scalar_of(field, choice.component), range, bins);
     });
+    return counts;
   });
 }
 
@@ -247,21 +256,18 @@ const BoundarySurvey& CellData::survey() {
 Bounds CellData::lasting_bounds() {
   State& state = *state_;
   if (!state.whole_series) return facts().bounds;
-  if (!state.lasting_bounds)
-    state.lasting_bounds = state.load([&](CellStep&) {
-      Bounds all;
-      state.visit_steps(0, [&](CellStep& step) { all.include(step.cells().facts().bounds); });
-      return all;
-    });
+  if (!state.lasting_bounds) {
+    Bounds all;
+    state.visit_steps(0, [&](CellStep& step) { all.include(step.place().bounds); });
+    state.lasting_bounds = all;
+  }
   return *state.lasting_bounds;
 }
 
 std::int64_t CellData::count_points() {
-  return state_->load([&](CellStep& now) {
-    const RankCells& cells = now.cells();
-    const std::lock_guard lock(state_->file->reading);
-    return cells.count_points(state_->session.ranks);
-  });
+  const RankCells& cells = state_->present().cells();
+  const std::lock_guard lock(state_->file->reading);
+  return cells.count_points(state_->session.ranks);
 }
 
 std::vector<double> CellData::sample(std::size_t field, bool interpolate,

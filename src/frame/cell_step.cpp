@@ -66,10 +66,18 @@ std::optional<std::size_t> CellStep::offer_like(const FieldInfo& other) {
   return find_like(fields_, other);
 }
 
+const CellData::Facts& CellStep::place() {
+  if (!cells_->is_placed(header_)) {
+    const Loading loading(session_);
+    fetch({});
+    cells_->place(session_.ranks);
+  }
+  return cells_->facts();
+}
+
 RankCells& CellStep::cells() {
-  if (cells_->is_placed(header_)) return *cells_;
-  fetch({});
-  cells_->place(session_.ranks);
+  place();
+  cells_->settle_seams(session_.ranks);
   return *cells_;
 }
 
@@ -127,6 +135,7 @@ CellValues CellStep::read(std::size_t field) {
   const auto found =
       std::ranges::find_if(fetched_, [&](const auto& one) { return one.first == field; });
   if (found == fetched_.end()) {
+    const Loading loading(session_);
     const std::lock_guard lock(file_.reading);
     return cells_->read_field(fields_[field], number_);
   }
@@ -136,11 +145,13 @@ CellValues CellStep::read(std::size_t field) {
 }
 
 Field CellStep::average(const CellValues& of_cells) {
+  const TraceSpan span("average");
   return neighbourhood().average(session_.device, of_cells);
 }
 
 CellValues CellStep::derive(const CellValues& stored, const Field& at_points, Derivative kind,
                             const std::string& name) {
+  const TraceSpan span("derive");
   const Device device = session_.device;
   const auto host = cells().mesh(Device::scalar);
   CellValues derived{neighbourhood().derive(device, *host, *cells().mesh(device), stored, at_points,

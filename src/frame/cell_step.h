@@ -29,7 +29,9 @@ class CellStep {
   /// The field with the name and association of `other`, derived if need be.
   [[nodiscard]] std::optional<std::size_t> offer_like(const FieldInfo& other);
 
-  /// In this step's positions.
+  /// Moves the cells to this step's positions.
+  const CellData::Facts& place();
+  /// In those, and with their seams.
   [[nodiscard]] RankCells& cells();
   [[nodiscard]] Values values(const FieldChoice& choice, Device device);
   [[nodiscard]] Values point_values(std::size_t field, Device device);

@@ -92,10 +92,17 @@ ChosenPieces open_chosen(const Communicator& ranks, CellSource& source, const st
   std::vector<std::size_t> within_pieces = zones;
   for (const PieceInfo& piece : header.pieces)
     if (piece.own_zone >= 0) std::erase(within_pieces, piece.own_zone);
-  const auto is_chosen = [&](const PieceInfo& piece) {
-    if (zones.empty()) return choice.extras ? !piece.counts && !piece.fleeting : piece.counts;
+  const auto in_zones = [&](const PieceInfo& piece) {
+    if (zones.empty()) return !piece.fleeting;
     return piece.own_zone < 0 ? !within_pieces.empty()
                               : std::ranges::count(zones, piece.own_zone) > 0;
+  };
+  const bool extras =
+      choice.extras || std::ranges::none_of(header.pieces, [&](const PieceInfo& piece) {
+        return in_zones(piece) && !is_extra(piece);
+      });
+  const auto is_chosen = [&](const PieceInfo& piece) {
+    return in_zones(piece) && is_extra(piece) == extras;
   };
 
   ChosenPieces chosen{.drops_cells = !within_pieces.empty()};

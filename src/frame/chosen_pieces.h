@@ -7,11 +7,16 @@ namespace weft {
 
 /// Which cells of a source.
 struct CellChoice {
-  std::vector<std::string> zones;  ///< Names or wildcards. Empty is all pieces that count.
-  bool extras = false;             ///< Instead, the lasting pieces that do not count.
+  std::vector<std::string> zones;  ///< Names or wildcards. Empty is all but clouds.
+  bool extras = false;             ///< Of those, the extra pieces instead of the others.
 
   bool operator==(const CellChoice&) const = default;
 };
+
+/// Some formats keep patches apart from the cells, as pieces that repeat their faces.
+[[nodiscard]] inline bool is_extra(const PieceInfo& piece) {
+  return !piece.counts && !piece.fleeting;
+}
 
 /// The pieces that may hold chosen cells, dealt out.
 struct ChosenPieces {

@@ -5,7 +5,6 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
-#include "core/trace.h"
 #include "extract/derived_fields.h"
 #include "extract/grid_probe.h"
 
@@ -108,12 +107,11 @@ std::shared_ptr<LoadedField> GridData::load(Key key) {
   for (const auto& [other, field] : loaded_)
     if (other == key) return field.lock();
 
-  const TraceSpan span("load");
+  const Loading loading(session_);
   const Progress progress = [&](double done) { session_.report("reading " + path_, done); };
   std::optional<Field> early = take_if_read_ahead(key);
   auto field = std::make_shared<LoadedField>(early ? std::move(*early) : read(key, progress));
   loaded_.emplace_back(key, field);
-  session_.load_ms += span.milliseconds();
   return field;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/trace.h"
 #include "frame/grid_cells.h"
 #include "io/series/series.h"
 
@@ -33,7 +32,7 @@ Library::File& Library::file_for(const DataSpec& spec) {
   const auto known = std::ranges::find(files_, spec, &File::spec);
   if (known != files_.end()) return *known;
 
-  const TraceSpan span("open");
+  const Loading loading(session_);
   Source source = open_source(spec);
   // Only a file that every rank could open is remembered, so that their lists stay alike.
   session_.ranks.check_in();
@@ -44,7 +43,6 @@ Library::File& Library::file_for(const DataSpec& spec) {
     file.cell_file.reset(new CellFile{spec.path, std::move(*cells)});
   else
     file.mesh_source = std::get<MeshSource>(source);
-  session_.load_ms += span.milliseconds();
   return files_.emplace_back(std::move(file));
 }
 

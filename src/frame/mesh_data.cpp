@@ -5,7 +5,6 @@
 
 #include "core/error.h"
 #include "core/names.h"
-#include "core/trace.h"
 #include "data/mesh_normals.h"
 #include "data/mesh_sharing.h"
 
@@ -73,7 +72,7 @@ std::vector<std::string> broadcast_names(Communicator& ranks,
 MeshData::MeshData(Session& session, std::string path, const MeshSource& source,
                    const MeshChoice& choice)
     : path_(std::move(path)) {
-  const TraceSpan span("load");
+  const Loading loading(session);
   Communicator& ranks = session.ranks;
   MeshFile file;
   if (ranks.is_root()) {
@@ -101,7 +100,6 @@ MeshData::MeshData(Session& session, std::string path, const MeshSource& source,
   }
   ranges_.resize(range_count);
   ranks.broadcast(std::as_writable_bytes(std::span(ranges_)));
-  session.load_ms += span.milliseconds();
 }
 
 ValueRange MeshData::range(std::size_t field, int component) const {

@@ -51,10 +51,8 @@ Dataset open_data(Library& library, const Scene& scene, const Layer& layer,
   return data;
 }
 
-/// Some formats keep patches apart from the cells, as pieces that do not count.
 bool has_patches_elsewhere(const PlacedLayer& placed) {
-  const auto is_extra = [](const PieceInfo& piece) { return !piece.counts && !piece.fleeting; };
-  return !placed.patches.empty() && placed.layer.zones.empty() &&
+  return !placed.patches.empty() &&
          std::ranges::any_of(placed.data.cells->header().pieces, is_extra) &&
          shown_bounds(placed).empty();
 }
@@ -72,7 +70,7 @@ PlacedLayer place(Library& library, const Scene& scene, const Layer& layer,
   if (!data.cells) return placed;
   placed.patches = patches_named(layer.patches, *data.cells);
   if (has_patches_elsewhere(placed)) {
-    data = library.open_cells(layer.data.value_or(scene.data), {.extras = true});
+    data = library.open_cells(layer.data.value_or(scene.data), {layer.zones, true});
     go_to(data, scene, time);
   }
   for (const std::string& name : fields) data.cells->offer(name);

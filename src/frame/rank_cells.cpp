@@ -158,7 +158,6 @@ Bounds RankCells::bounds_of_points() const {
 }
 
 void RankCells::place(Communicator& ranks) {
-  const TraceSpan span("place cells");
   Bounds bounds = bounds_of_points();
   unite(ranks, {&bounds, 1});
   const Affine frame = local_frame(bounds, ValueType::float64, path_);
@@ -173,16 +172,22 @@ void RankCells::place(Communicator& ranks) {
          ? copy_centred<float>
          : copy_centred<double>)(from, frame, host_->positions.data() + parts_[part].points.begin);
   }
-  if (seeks_seams_) find_seams(ranks, *host_, parts_, chosen_.drops_cells);
 
   const CellFaces& faces = host_->faces;
   std::array<double, 2> counts{static_cast<double>(faces.cell_count),
                                static_cast<double>(std::ranges::count(faces.solid.span(), 0))};
   ranks.reduce(counts, Reduction::sum);
   facts_ = {std::llround(counts[0]), std::llround(counts[0] - counts[1]), bounds};
-  seeks_seams_ = false;
   coordinates_.clear();
   placed_ = std::exchange(read_, std::nullopt);
+}
+
+void RankCells::settle_seams(Communicator& ranks) {
+  if (!seeks_seams_) return;
+  const TraceSpan span("find seams");
+  find_seams(ranks, *host_, parts_, chosen_.drops_cells);
+  ranks.check_in();
+  seeks_seams_ = false;
 }
 
 std::shared_ptr<const CellMesh> RankCells::mesh(Device device) {

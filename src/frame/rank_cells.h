@@ -29,6 +29,9 @@ class RankCells {
   /// Moves the mesh to the points last read. All that follows needs this first.
   void place(Communicator& ranks);
 
+  /// Finds the seams that the pieces do not know. The mesh is handed out only after this.
+  void settle_seams(Communicator& ranks);
+
   [[nodiscard]] const CellData::Facts& facts() const { return facts_; }
   [[nodiscard]] std::span<const CellPart> parts() const { return parts_; }
   [[nodiscard]] std::shared_ptr<const CellMesh> mesh(Device device);

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/device.h"
+#include "core/trace.h"
 #include "io/source.h"
 #include "weft/renderer.h"
 
@@ -21,6 +22,19 @@ struct Session {
   void report(std::string_view task, double fraction) const {
     if (ranks.is_root() && options.on_progress) options.on_progress(task, fraction);
   }
+};
+
+/// Counts its lifetime as time spent reading.
+class Loading {
+ public:
+  explicit Loading(Session& session) : session_(session), span_("load") {}
+  Loading(const Loading&) = delete;
+  Loading& operator=(const Loading&) = delete;
+  ~Loading() { session_.load_ms += span_.milliseconds(); }
+
+ private:
+  Session& session_;
+  TraceSpan span_;
 };
 
 }  // namespace weft

@@ -168,10 +168,10 @@ TEST_P(Partitions, GiveExactDerivativesOfALinearFlow) {
 }
 
 TEST(Derivatives, AreZeroAcrossASheet) {
-  const auto [u, v, w] = flow_gradient;
   const Block sheet{.cells = {5, 4, 1}, .distortion = 0};
   with_cells(sheet, 2, [&](Communicator&, CellData& cells) {
     EXPECT_EQ(cells.survey().thin_axis, 2);
+    const auto [u, v, w] = flow_gradient;
     expect_everywhere(cells, "grad(U)", {u.x, u.y, 0, v.x, v.y, 0, w.x, w.y, 0});
   });
 }
