@@ -1,6 +1,7 @@
 #include "data/shared_points.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace weft {
 namespace {
@@ -85,6 +86,11 @@ std::size_t SharedPoints::copies() const {
   std::size_t count = 0;
   for (const auto& list : copies_) count += list.size();
   return count;
+}
+
+void SharedPoints::blank_copies(std::span<float> values) const {
+  for (const auto& list : copies_)
+    for (const std::uint32_t index : list) values[points_[index]] = NAN;
 }
 
 void SharedPoints::sum(std::span<double> values, std::size_t width) const {

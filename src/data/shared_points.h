@@ -21,6 +21,8 @@ class SharedPoints {
   [[nodiscard]] std::span<const std::uint32_t> points() const { return points_; }
   /// How many of them are not originals.
   [[nodiscard]] std::size_t copies() const;
+  /// Of a value for each point of the mesh, makes those of the copies NaN.
+  void blank_copies(std::span<float> values) const;
 
   /// Collective. `values` has `width` numbers for each of points(). They are replaced by their sums
   /// over all copies, which all get the same bits.

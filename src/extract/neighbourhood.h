@@ -13,6 +13,8 @@ class Neighbourhood {
   /// `mesh` is on the host.
   Neighbourhood(const CellMesh& mesh, SharedPoints shared);
 
+  [[nodiscard]] const SharedPoints& shared() const { return shared_; }
+
   /// Gives each point the unweighted mean of the finite boundary values around it, or else of the
   /// cells. All copies of a point get the same bits.
   [[nodiscard]] Field average(Device device, const CellValues& of_cells);

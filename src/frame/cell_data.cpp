@@ -120,11 +120,11 @@ struct CellData::State {
   /// Collective. Calls `use` with the field's values at the present step or, for a whole series, at
   /// those steps from `first` on that have it.
   void visit_values(std::size_t field, std::size_t first,
-                    const std::function<void(const Field&)>& use) {
+                    const std::function<void(CellStep&, const Field&)>& use) {
     const FieldInfo info = now->fields()[field];
     const auto visit = [&](CellStep& step) {
       if (const auto found = step.offer_like(info))
-        use(step.values({*found}, Device::scalar)->values);
+        use(step, step.values({*found}, Device::scalar)->values);
     };
     whole_series ? visit_steps(first, visit) : visit(present());
   }
@@ -224,7 +224,7 @@ ValueRange CellData::range(const FieldChoice& choice) {
   State& state = *state_;
   return recall(state.ranges, state.topic_of(choice), [&] {
     ValueRange range;
-    state.visit_values(choice.field, 0, [&](const Field& field) {
+    state.visit_values(choice.field, 0, [&](CellStep&, const Field& field) {
       range.include(value_range(state.session.ranks, field, choice.component));
     });
     return range;
@@ -237,9 +237,13 @@ Histogram CellData::histogram(const FieldChoice& choice, const ValueRange& range
   topic.low = range.low, topic.high = range.high, topic.bins = bins;
   return recall(state.histograms, topic, [&] {
     Histogram counts{range.low, range.high, std::vector<double>(bins)};
-    state.visit_values(choice.field, state.step_count() - 1, [&](const Field& field) {
-      counts =
-          weft::histogram(state.session.ranks, scalar_of(field, choice.component), range, bins);
+    const std::size_t last = state.step_count() - 1;
+    state.visit_values(choice.field, last, [&](CellStep& step, const Field& field) {
+      Field scalars = scalar_of(field, choice.component);
+      // A point that several parts have counts once.
+      if (field.info.association == Association::point)
+        step.neighbourhood().shared().blank_copies({scalars.as<float>(), scalars.elements()});
+      counts = weft::histogram(state.session.ranks, scalars, range, bins);
     });
     return counts;
   });

@@ -61,11 +61,11 @@ class Builder {
   }
 
   [[nodiscard]] Mesh isosurface() const {
-    const FieldChoice shown = shown_field(placed_);
-    const auto scalars = data_.values(shown, device_);
-    const auto gradients = lit_ ? data_.point_gradients(shown, device_) : nullptr;
-    return cell_isosurface(device_, {*mesh_}, scalars->values, lit_ ? &gradients->values : nullptr,
-                           isovalues(session_, placed_), carried_);
+    const auto scalars = data_.values(shown_field(placed_), device_);
+    const std::vector<double> values = isovalues(session_, placed_);
+    return lit_ ? smooth_cell_isosurface(session_.ranks, device_, {*mesh_}, scalars->values, values,
+                                         carried_)
+                : cell_isosurface(device_, {*mesh_}, scalars->values, values, carried_);
   }
 
   [[nodiscard]] Mesh threshold() const {

@@ -33,6 +33,7 @@ class CellStep {
   const CellData::Facts& place();
   /// In those, and with their seams.
   [[nodiscard]] RankCells& cells();
+  [[nodiscard]] Neighbourhood& neighbourhood();
   [[nodiscard]] Values values(const FieldChoice& choice, Device device);
   [[nodiscard]] Values point_values(std::size_t field, Device device);
   [[nodiscard]] Values point_gradients(const FieldChoice& choice, Device device);
@@ -61,7 +62,6 @@ class CellStep {
   [[nodiscard]] Field average(const CellValues& of_cells);
   [[nodiscard]] CellValues derive(const CellValues& stored, const Field& at_points, Derivative kind,
                                   const std::string& name);
-  [[nodiscard]] Neighbourhood& neighbourhood();
 
   Session& session_;
   CellFile& file_;

@@ -87,7 +87,7 @@ SurfaceStyle plain_style(const PlacedLayer& placed, int number) {
   const bool is_image = layer.type == LayerType::slice ||
                         (data.grid && data.grid->header().grid.flat()) ||
                         (data.cells && layer.type == LayerType::surface &&
-                         std::min({extent.x, extent.y, extent.z}) == 0);
+                         std::min({extent.x, extent.y, extent.z}) <= 1e-9 * length(extent));
   using Draw = SurfaceStyle::Draw;
   return {.draw = layer.representation == Representation::wireframe ? Draw::wireframe
                   : layer.representation == Representation::points  ? Draw::points
@@ -147,9 +147,12 @@ void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice
   const FieldInfo& info = data.fields()[choice.field];
   // A given range spares a film the reading of every step before its first picture.
   const std::optional<Range>& given = placed.layer.color.range;
-  const ValueRange range = given && !(placed.layer.color.log && (*given)[0] <= 0)
-                               ? ValueRange{(*given)[0], (*given)[1]}
-                               : data.range(choice);
+  ValueRange range = given && !(placed.layer.color.log && (*given)[0] <= 0)
+                         ? ValueRange{(*given)[0], (*given)[1]}
+                         : data.range(choice);
+  // A length is never negative, even if it is zero everywhere.
+  if (info.components > 1 && choice.component == magnitude && !given && range.high == 0)
+    range.high = 1;
   const bool is_scan =
       data.grid && whole_numbers(info) && placed.layer.type != LayerType::isosurface;
   const ColorScale whole{range.low, range.high, false,

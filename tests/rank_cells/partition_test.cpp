@@ -94,6 +94,14 @@ TEST(Shares, WorkWithMoreRanksThanCellsAndFarFromTheOrigin) {
   });
 }
 
+TEST(Histograms, CountASharedPointOnce) {
+  for (const int ranks : {1, 3})
+    with_cells(scattered(4, ranks), ranks, [](Communicator&, CellData& cells) {
+      const Histogram all = cells.histogram({flow_at_points}, {0, 1e9}, 1);
+      EXPECT_EQ(all.counts[0], 7 * 6 * 5);
+    });
+}
+
 TEST(Seams, AreFoundBetweenPiecesThatDoNotKnowThem) {
   for (const int ranks : {1, 4, 9})
     with_cells(scattered(5, ranks), ranks, [](Communicator& all, CellData& cells) {
