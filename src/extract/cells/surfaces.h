@@ -44,11 +44,4 @@ using CarriedValues = std::span<const CellValues* const>;
                                           const ChosenCells& cells, const Field& field,
                                           std::span<const double> values, CarriedValues carried);
 
-/// For callers that still pass gradients.
-[[nodiscard]] inline Mesh cell_isosurface(Device device, const ChosenCells& cells,
-                                          const Field& field, const Field* /*gradients*/,
-                                          std::span<const double> values, CarriedValues carried) {
-  return cell_isosurface(device, cells, field, values, carried);
-}
-
 }  // namespace weft
