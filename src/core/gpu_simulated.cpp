@@ -26,6 +26,9 @@ struct Card {
   std::size_t used = 0;  // addresses are never reused
   std::map<const void*, std::size_t> allocations;
 
+  // Every visit changes the protection of each page in use.
+  Card() { madvise(memory, address_space, MADV_HUGEPAGE); }
+
   [[nodiscard]] bool allocated(const void* address) const {
     const auto after = allocations.upper_bound(address);
     if (after == allocations.begin()) return false;
