@@ -36,7 +36,7 @@ Shot rasterised(Stage& stage, const View& view) {
 
 Shot marched(const VolumeLayers& volumes, const View& view) {
   BlendImage image;
-  march(fastest_cpu(), volumes.blended(), volumes.region(), view, {}, image);
+  volumes.march_bricks(view, nullptr, image);
   Shot shot(view.size, Operator::over);
   copy_rect(image.drawn, view.size.width, image.pixels.data(), shot.color, to_8_bits);
   shot.drawn = image.drawn;
