@@ -13,7 +13,7 @@ namespace weft::bench {
 namespace {
 
 /// Frames before the timed ones, at least: buffers grow and weft measures whether coding pays.
-constexpr int warm_up_frames = 3;
+constexpr int warm_up_frames = 6;
 
 template <class T>
 void all_reduce(std::vector<T>& values, MPI_Datatype type, MPI_Op how) {

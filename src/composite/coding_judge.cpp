@@ -6,8 +6,9 @@ namespace weft::composite {
 namespace {
 
 constexpr int cycle = 128;
-/// For each way. The faster counts, since a late rank or a new connection looks like a slow link.
-constexpr int trials = 2;
+/// Whether the frames that begin a cycle are coded. The fastest of each kind counts, since a late
+/// rank or a new connection looks like a slow link.
+constexpr std::array trials{false, false, true, true, false, false};
 /// Coding takes time from whatever else the rank does, so it must win clearly.
 constexpr double margin = 0.9;
 
@@ -15,14 +16,14 @@ constexpr double margin = 0.9;
 
 bool CodingJudge::codes() const {
   if (choice_ != Choice::automatic) return choice_ == Choice::on;
-  if (place_in_cycle_ < 2 * trials) return place_in_cycle_ >= trials;
+  if (place_in_cycle_ < std::ssize(trials)) return trials[place_in_cycle_];
   return costs_[true] > 0 && costs_[true] < margin * costs_[false];
 }
 
 void CodingJudge::end_frame(const CompositeStatistics& frame) {
   if (frame.passes == 0) return;
   if (place_in_cycle_ == 0) costs_ = {};
-  if (place_in_cycle_ < 2 * trials && frame.pack.bytes > 0) {
+  if (place_in_cycle_ < std::ssize(trials) && frame.pack.bytes > 0) {
     const double cost = (frame.code.ms + frame.exchange.ms + frame.gather.ms) /
                         static_cast<double>(frame.pack.bytes);
     double& best = costs_[codes()];

@@ -1,6 +1,7 @@
 #include "composite/pass.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace weft::composite {
@@ -14,8 +15,8 @@ constexpr std::int64_t lent_bytes = 2 << 20;
 constexpr std::int64_t gpu_parcel_bytes = 8 << 20;
 constexpr std::int64_t largest_parcel_bytes = 1 << 30;
 
-/// Taller strips give coding more neighbours to predict from, and more of them give balance.
-constexpr int tallest_strip = 8;
+/// Taller strips are read faster and coded better, and more of them give balance.
+constexpr int tallest_strip = 32;
 constexpr int strips_a_layer = 8;
 
 /// Steps of this share of the whole are spread the most evenly, however many are taken.
@@ -39,12 +40,15 @@ void Pass::prepare(const Rect& rows, const CompositorOptions& options, int most_
     if (layers[i].rank == tiles.front().owner) owner = i;
   const std::int64_t bytes_a_row = row_bytes();
   strategy.choose(algorithm, bytes_a_row * drawn.height(), owner);
-  choose_order(options.interlace && !tiles.empty());
 
   const std::int64_t bytes =
       options.progress == ProgressMode::steps ? largest_parcel_bytes : parcel_bytes(most_threads);
-  const std::int64_t strips = bytes / std::max<std::int64_t>(bytes_a_row * order.strip, 1);
-  parcel_turns = order.strip * static_cast<int>(std::clamp<std::int64_t>(strips, 1, order.strips));
+  const auto parcel_rows = static_cast<int>(
+      std::clamp<std::int64_t>(bytes / std::max<std::int64_t>(bytes_a_row, 1), 1, area.height()));
+  choose_order(options.interlace && !tiles.empty(), parcel_rows);
+  parcel_turns =
+      (parcel_rows < area.height() ? std::max(parcel_rows / order.strip, 1) : order.strips) *
+      order.strip;
 }
 
 std::int64_t Pass::parcel_bytes(int threads) const {
@@ -87,7 +91,7 @@ std::int64_t Pass::row_bytes() const {
   return bytes * std::max<std::int64_t>(count / drawn.height(), drawn.width());
 }
 
-void Pass::choose_order(bool interlace) {
+void Pass::choose_order(bool interlace, int parcel_rows) {
   const int height = area.height();
   if (!interlace) {
     order = {area.top, area.bottom, 1, height, 1};
@@ -95,7 +99,9 @@ void Pass::choose_order(bool interlace) {
     return;
   }
   const auto layer_count = static_cast<int>(layers.size());
-  const int strip = std::clamp(drawn.height() / layer_count / strips_a_layer, 1, tallest_strip);
+  const int wanted = std::min(drawn.height() / layer_count / strips_a_layer, parcel_rows);
+  const int strip =
+      static_cast<int>(std::bit_floor<unsigned>(std::clamp(wanted, 1, tallest_strip)));
   const int strips = (height + strip - 1) / strip;
   int step = static_cast<int>(strips * golden_section) + 1;
   while (std::gcd(step, strips) != 1) ++step;

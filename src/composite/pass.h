@@ -42,7 +42,7 @@ struct Pass {
  private:
   [[nodiscard]] bool gains_by_nodes() const;
   void find_layers(bool by_node);
-  void choose_order(bool interlace);
+  void choose_order(bool interlace, int parcel_rows);
   [[nodiscard]] std::int64_t row_bytes() const;
   [[nodiscard]] std::int64_t parcel_bytes(int threads) const;
 

@@ -19,20 +19,40 @@ WEFT_KERNEL Uint over_rgba8(Uint front, Uint back) {
 
 #else
 
+using Halves = std::uint16_t __attribute__((vector_size(sizeof(Uint))));
+
+#if defined(WEFT_TARGET_AVX512)
+WEFT_KERNEL Halves high_product(Halves a, Halves b) {
+  return bit_cast<Halves>(_mm512_mulhi_epu16(bit_cast<__m512i>(a), bit_cast<__m512i>(b)));
+}
+WEFT_KERNEL Uint add_bytes_up_to_255(Uint a, Halves b) {
+  return bit_cast<Uint>(_mm512_adds_epu8(bit_cast<__m512i>(a), bit_cast<__m512i>(b)));
+}
+#elif defined(WEFT_TARGET_AVX2)
+WEFT_KERNEL Halves high_product(Halves a, Halves b) {
+  return bit_cast<Halves>(_mm256_mulhi_epu16(bit_cast<__m256i>(a), bit_cast<__m256i>(b)));
+}
+WEFT_KERNEL Uint add_bytes_up_to_255(Uint a, Halves b) {
+  return bit_cast<Uint>(_mm256_adds_epu8(bit_cast<__m256i>(a), bit_cast<__m256i>(b)));
+}
+#else
+WEFT_KERNEL Halves high_product(Halves a, Halves b) {
+  return vuzp2q_u16(vreinterpretq_u16_u32(vmull_u16(vget_low_u16(a), vget_low_u16(b))),
+                    vreinterpretq_u16_u32(vmull_high_u16(a, b)));
+}
+WEFT_KERNEL Uint add_bytes_up_to_255(Uint a, Halves b) {
+  return bit_cast<Uint>(vqaddq_u8(bit_cast<uint8x16_t>(a), bit_cast<uint8x16_t>(b)));
+}
+#endif
+
 WEFT_KERNEL Uint over_rgba8(Uint front, Uint back) {
-  using Halves = std::uint16_t __attribute__((vector_size(sizeof(Uint))));
-  using Bytes = std::uint8_t __attribute__((vector_size(sizeof(Uint))));
   // Not `~front`, for which g++ 12 makes each pass of a loop wait for the one before.
   const Uint clear = (front >> 24) ^ 255;
   const auto dimmed = [factor = bit_cast<Halves>(clear | clear << 16)](Halves channels) {
-    const Halves product = channels * factor + 128;
-    return product + (product >> 8);  // The high bytes hold the quotients by 255.
+    return high_product(channels * factor + 128, Halves{} + 257);  // divides by 255
   };
   const auto behind = bit_cast<Halves>(back);
-  const auto added = bit_cast<Bytes>(dimmed(behind & 255) >> 8 | (dimmed(behind >> 8) & 0xff00));
-  const auto near = bit_cast<Bytes>(front);
-  const Bytes sum = near + added;
-  return bit_cast<Uint>(sum < near ? Bytes{} + 255 : sum);
+  return add_bytes_up_to_255(front, dimmed(behind & 255) | dimmed(behind >> 8) << 8);
 }
 
 #endif
