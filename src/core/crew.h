@@ -38,12 +38,7 @@ WEFT_KERNEL std::uint64_t crew_or(std::uint64_t bits) { return bits; }
 WEFT_KERNEL std::uint32_t from_first_member(std::uint32_t value) { return value; }
 WEFT_KERNEL void crew_sync() {}
 WEFT_KERNEL void crew_copy(void* to, const void* from, std::size_t bytes) {
-  // Copies are short, and so mostly a matter of the branches that memcpy would mispredict.
-  if (lanes == 1 || bytes % sizeof(Uint) != 0) return void(memcpy(to, from, bytes));
-  for (std::size_t at = 0; at < bytes; at += sizeof(Uint)) {
-    store(static_cast<char*>(to) + at, load<Uint>(static_cast<const char*>(from) + at));
-    asm("");  // or g++ calls memcpy after all
-  }
+  memcpy(to, from, bytes);
 }
 
 #endif
