@@ -54,79 +54,81 @@ struct Planes {
   }
 };
 
-void place_result(Order& order, Workshop& shop) {
-  const Request& request = order.request;
-  const Rect mine = request.wanted(shop.post.rank());
+void place_result(Ticket& ticket, RankContext& common) {
+  const Request& request = ticket.request;
+  const Rect mine = request.wanted(common.post.rank());
   if (mine.empty()) return;
   const PixelShape pixel = request.form(Holding::result).pixel;
   OutputImage output = request.frame.into.value_or(OutputImage{});
   if (!request.frame.into) {
-    const Planes planes(shop.segments, {mine.width(), mine.height()}, pixel.color_bytes,
+    const Planes planes(common.segments, {mine.width(), mine.height()}, pixel.color_bytes,
                         pixel.has_depth, request.gpu);
-    order.memory = planes.memory;
+    ticket.memory = planes.memory;
     output = {{planes.color}, {reinterpret_cast<float*>(planes.depth)}, mine};
   }
   if (!pixel.has_depth) output.depth = {};
   const auto color = from_top(output.color, output.area, pixel.color_bytes, output.bottom_up);
   const auto depth = from_top(output.depth, output.area, sizeof(float), output.bottom_up);
-  order.result = {color.data,       depth.data,       color.row_stride,
-                  depth.row_stride, output.area.left, output.area.top};
+  ticket.result = {color.data,       depth.data,       color.row_stride,
+                   depth.row_stride, output.area.left, output.area.top};
 }
 
 }  // namespace
 
 struct Compositor::State {
   std::unique_ptr<Driver> driver;
-  std::vector<std::shared_ptr<Order>> orders;
+  std::vector<std::shared_ptr<Ticket>> tickets;
 
   ~State() {
     if (!driver) return;
     driver->stop_thread();
     // MPI cannot take a send back, so its bytes must stay for good.
-    if (driver->broken() && !driver->shop().post.channel().traits().one_process)
+    if (driver->broken() && !driver->common().post.channel().traits().one_process)
       std::ignore = driver.release();
   }
 
-  /// An order that nobody holds any more, as good as new.
-  std::shared_ptr<Order> free_order() {
-    const auto is_free = [](const std::shared_ptr<Order>& order) { return order.use_count() == 1; };
-    for (const std::shared_ptr<Order>& order : orders)
-      if (is_free(order)) order->memory.reset();
-    const auto found = std::ranges::find_if(orders, is_free);
-    if (found == orders.end()) return orders.emplace_back(std::make_shared<Order>());
-    Order& order = **found;
-    order.request.clear();
-    order.result = {};
-    order.done = false;
-    order.failure.reset();
-    order.pieces.clear();
-    order.drawn = {};
-    order.statistics = {};
+  /// A ticket that nobody holds any more, as good as new.
+  std::shared_ptr<Ticket> free_ticket() {
+    const auto is_free = [](const std::shared_ptr<Ticket>& ticket) {
+      return ticket.use_count() == 1;
+    };
+    for (const std::shared_ptr<Ticket>& ticket : tickets)
+      if (is_free(ticket)) ticket->memory.reset();
+    const auto found = std::ranges::find_if(tickets, is_free);
+    if (found == tickets.end()) return tickets.emplace_back(std::make_shared<Ticket>());
+    Ticket& ticket = **found;
+    ticket.request.clear();
+    ticket.result = {};
+    ticket.done = false;
+    ticket.failure.reset();
+    ticket.pieces.clear();
+    ticket.drawn = {};
+    ticket.statistics = {};
     return *found;
   }
 
   /// If `prepare` throws, the frame is refused for that reason.
   template <class Prepare>
-  std::shared_ptr<Order> submit(const Prepare& prepare) {
-    std::shared_ptr<Order> order = free_order();
-    driver->shop().segments.note_frame();
+  std::shared_ptr<Ticket> submit(const Prepare& prepare) {
+    std::shared_ptr<Ticket> ticket = free_ticket();
+    driver->common().segments.note_frame();
     try {
-      prepare(*order);
+      prepare(*ticket);
     } catch (...) {
-      order->request.clear();
-      order->request.refusal = describe(std::current_exception());
+      ticket->request.clear();
+      ticket->request.refusal = describe(std::current_exception());
     }
-    driver->submit(*order);
+    driver->submit(*ticket);
     driver->progress();
-    return order;
+    return ticket;
   }
 
   template <class Image>
-  std::shared_ptr<Order> start(const Frame& frame, const Image& mine) {
-    return submit([&](Order& order) {
-      Workshop& shop = driver->shop();
-      order.request.set(frame, mine, shop.post.rank(), shop.post.size());
-      place_result(order, shop);
+  std::shared_ptr<Ticket> start(const Frame& frame, const Image& mine) {
+    return submit([&](Ticket& ticket) {
+      RankContext& common = driver->common();
+      ticket.request.set(frame, mine, common.post.rank(), common.post.size());
+      place_result(ticket, common);
     });
   }
 };
@@ -137,9 +139,9 @@ Compositor::Compositor(Communicator& ranks, const CompositorOptions& options)
   const std::optional<Failure> fault = fault_of(options);
   state_->driver = std::make_unique<Driver>(ranks, fault ? CompositorOptions{} : options);
   const bool threaded = options.progress == ProgressMode::thread;
-  PendingComposite(state_, state_->submit([&](Order& order) {
-    order.request.refusal = fault;
-    if (threaded && !state_->driver->shop().post.channel().traits().any_thread)
+  PendingComposite(state_, state_->submit([&](Ticket& ticket) {
+    ticket.request.refusal = fault;
+    if (threaded && !state_->driver->common().post.channel().traits().any_thread)
       fail_usage("a progress thread needs MPI to be started with MPI_THREAD_MULTIPLE");
   })).finish();
   if (threaded) state_->driver->start_thread();
@@ -156,8 +158,8 @@ PendingComposite Compositor::start(const Frame& frame, const DeepImage& mine) {
 }
 
 PendingComposite Compositor::refuse(std::string_view reason) {
-  return {state_, state_->submit([&](Order& order) {
-            order.request.refusal = {true, reason.empty() ? "refused" : std::string(reason)};
+  return {state_, state_->submit([&](Ticket& ticket) {
+            ticket.request.refusal = {true, reason.empty() ? "refused" : std::string(reason)};
           })};
 }
 
@@ -174,7 +176,7 @@ void Compositor::progress() { state_->driver->progress(); }
 SharedImage Compositor::allocate(Extent size, int color_bytes, bool with_depth, Memory memory) {
   check_size(size);
   check_pixel_bytes(color_bytes);
-  const Planes planes(state_->driver->shop().segments, size, color_bytes, with_depth,
+  const Planes planes(state_->driver->common().segments, size, color_bytes, with_depth,
                       memory == Memory::gpu ? gpu::current() : no_gpu);
   return {planes.color, reinterpret_cast<float*>(planes.depth), planes.memory};
 }
@@ -198,11 +200,11 @@ bool PendingComposite::wait(double seconds) {
 Composite PendingComposite::finish() {
   if (!frame_) fail_usage("this frame has been finished already");
   wait(infinity);
-  std::shared_ptr<Order> order = std::move(frame_);
+  std::shared_ptr<Ticket> ticket = std::move(frame_);
   compositor_.reset();
-  if (!order->failure) return Composite(std::move(order));
-  if (order->failure->usage) throw UsageError(order->failure->message);
-  throw Error(order->failure->message);
+  if (!ticket->failure) return Composite(std::move(ticket));
+  if (ticket->failure->usage) throw UsageError(ticket->failure->message);
+  throw Error(ticket->failure->message);
 }
 
 std::span<const OutputImage> Composite::pieces() const { return state_->pieces; }

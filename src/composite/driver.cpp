@@ -7,7 +7,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-Workshop workshop_for(Communicator& ranks, const CompositorOptions& options) {
+RankContext context_for(Communicator& ranks, const CompositorOptions& options) {
   Post post(ranks, options.progress == ProgressMode::steps);
   const Sharing sharing =
       post.channel().traits().one_process ? Sharing::threads : Sharing::processes;
@@ -19,14 +19,14 @@ Workshop workshop_for(Communicator& ranks, const CompositorOptions& options) {
 }  // namespace
 
 Driver::Driver(Communicator& ranks, const CompositorOptions& options)
-    : shop_(workshop_for(ranks, options)),
-      watch_(shop_.post, Seconds(options.time_limit),
+    : common_(context_for(ranks, options)),
+      watch_(common_.post, Seconds(options.time_limit),
              [this](std::vector<int>& awaited) {
                for (Engine& engine : engines_)
-                 if (engine.order()) engine.list_awaited(awaited);
+                 if (engine.ticket()) engine.list_awaited(awaited);
              }),
-      team_(shop_.threads) {
-  for (int i = 0; i < options.frames_at_once; ++i) engines_.emplace_back(shop_, i);
+      team_(common_.threads) {
+  for (int i = 0; i < options.frames_at_once; ++i) engines_.emplace_back(common_, i);
 }
 
 Driver::~Driver() { stop_thread(); }
@@ -51,23 +51,23 @@ void Driver::run_thread() {
     lock.unlock();
     work([&](bool moved) {
       if (const std::lock_guard guard(mutex_); unfinished_ == 0) return true;
-      if (!moved) shop_.post.channel().rest(watch_.idle());
+      if (!moved) common_.post.channel().rest(watch_.idle());
       return false;
     });
     lock.lock();
   }
 }
 
-void Driver::submit(Order& order) {
+void Driver::submit(Ticket& ticket) {
   {
     const std::lock_guard lock(mutex_);
     if (breakdown_) {
-      order.failure = breakdown_;
-      order.done = true;
+      ticket.failure = breakdown_;
+      ticket.done = true;
       return;
     }
-    order.number = submitted_++;
-    queue_.push_back(&order);
+    ticket.number = submitted_++;
+    queue_.push_back(&ticket);
     ++unfinished_;
   }
   changed_.notify_all();
@@ -75,22 +75,22 @@ void Driver::submit(Order& order) {
 
 void Driver::progress() {
   if (thread_.joinable()) return;
-  shop_.post.begin_call();
+  common_.post.begin_call();
   work([](bool moved) { return !moved; });
 }
 
-void Driver::wait(const Order& order, Seconds patience) {
-  if (order.done) return;
+void Driver::wait(const Ticket& ticket, Seconds patience) {
+  if (ticket.done) return;
   const auto deadline = Clock::now() + std::min<Seconds>(patience, std::chrono::years(10));
   if (thread_.joinable()) {
     std::unique_lock lock(mutex_);
-    changed_.wait_until(lock, deadline, [&] { return order.done.load(); });
+    changed_.wait_until(lock, deadline, [&] { return ticket.done.load(); });
     return;
   }
   work([&](bool moved) {
-    if (order.done || Clock::now() > deadline) return true;
-    shop_.post.begin_call();
-    if (!moved) shop_.post.channel().rest(watch_.idle());
+    if (ticket.done || Clock::now() > deadline) return true;
+    common_.post.begin_call();
+    if (!moved) common_.post.channel().rest(watch_.idle());
     return false;
   });
 }
@@ -114,8 +114,8 @@ bool Driver::advance_all() {
   bool busy = false;
   for (std::size_t i = 0; i < engines_.size(); ++i) {
     Engine& engine = engines_[i];
-    if (!engine.order()) {
-      Order* next = take_next(i);
+    if (!engine.ticket()) {
+      Ticket* next = take_next(i);
       if (!next) continue;
       engine.begin(*next);
       moved = true;
@@ -124,31 +124,31 @@ bool Driver::advance_all() {
     moved |= engine.advance();
     if (!engine.finished()) continue;
     // A rank that has given up may have changed pixels that this one was still reading.
-    Order& order = *engine.order();
-    if (!order.failure) watch_.listen();
+    Ticket& ticket = *engine.ticket();
+    if (!ticket.failure) watch_.listen();
     engine.end();
-    finish(order);
+    finish(ticket);
   }
   if (busy) watch_.note(moved);
   return moved;
 }
 
 // All ranks give a frame to the same engine, whose messages have tags of their own.
-Order* Driver::take_next(std::size_t engine) {
+Ticket* Driver::take_next(std::size_t engine) {
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find(
-      queue_, engine, [&](Order* order) { return order->number % engines_.size(); });
+      queue_, engine, [&](Ticket* ticket) { return ticket->number % engines_.size(); });
   if (found == queue_.end()) return nullptr;
-  Order* order = *found;
+  Ticket* ticket = *found;
   queue_.erase(found);
-  return order;
+  return ticket;
 }
 
-void Driver::finish(Order& order) {
+void Driver::finish(Ticket& ticket) {
   {
     const std::lock_guard lock(mutex_);
     --unfinished_;
-    order.done = true;
+    ticket.done = true;
   }
   changed_.notify_all();
 }
@@ -159,13 +159,13 @@ void Driver::break_down(const Failure& failure) {
     const std::lock_guard lock(mutex_);
     breakdown_ = {false, failure.message};
     for (Engine& engine : engines_) {
-      if (!engine.order()) continue;
-      queue_.push_back(engine.order());
+      if (!engine.ticket()) continue;
+      queue_.push_back(engine.ticket());
       engine.ledger().close();
     }
-    for (Order* order : std::exchange(queue_, {})) {
-      order->failure = breakdown_;
-      order->done = true;
+    for (Ticket* ticket : std::exchange(queue_, {})) {
+      ticket->failure = breakdown_;
+      ticket->done = true;
     }
     unfinished_ = 0;
   }

@@ -17,7 +17,7 @@ class Driver {
   Driver(Communicator& ranks, const CompositorOptions& options);
   ~Driver();
 
-  [[nodiscard]] Workshop& shop() { return shop_; }
+  [[nodiscard]] RankContext& common() { return common_; }
   /// Whether a frame has failed half way, which may have left messages under way.
   [[nodiscard]] bool broken() const { return breakdown_.has_value(); }
 
@@ -25,30 +25,30 @@ class Driver {
   void stop_thread();
 
   /// It is borrowed until it is done.
-  void submit(Order& order);
+  void submit(Ticket& ticket);
   void progress();
-  /// Returns when `order` is done, or after about `patience`.
-  void wait(const Order& order, Seconds patience);
+  /// Returns when `ticket` is done, or after about `patience`.
+  void wait(const Ticket& ticket, Seconds patience);
 
  private:
   /// Moves frames along until `enough(moved)` says so.
   template <class Enough>
   void work(const Enough& enough);
   bool advance_all();
-  [[nodiscard]] Order* take_next(std::size_t engine);
-  void finish(Order& order);
+  [[nodiscard]] Ticket* take_next(std::size_t engine);
+  void finish(Ticket& ticket);
   void break_down(const Failure& failure);
   void run_thread();
 
   // The engines' memory must outlive the channel, which may be using it.
   std::deque<Engine> engines_;
-  Workshop shop_;
+  RankContext common_;
   Watch watch_;
   ThreadTeam team_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<Order*> queue_;
+  std::vector<Ticket*> queue_;
   std::uint64_t submitted_ = 0;
   std::size_t unfinished_ = 0;
   std::optional<Failure> breakdown_;

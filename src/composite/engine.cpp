@@ -40,21 +40,23 @@ void add_counts(std::span<std::byte> sums, std::span<const std::byte> counts) {
 
 }  // namespace
 
-Engine::Engine(Workshop& shop, int number)
-    : bench_{shop}, assembly_(shop.post, tags * number), executor_(bench_, tags * number + 1) {}
+Engine::Engine(RankContext& common, int number)
+    : context_{common},
+      assembly_(common.post, tags * number),
+      executor_(context_, tags * number + 1) {}
 
-void Engine::begin(Order& order) {
-  order_ = &order;
-  bench_.ledger.open(order.statistics);
-  bench_.ledger.begin_stage(order.statistics.bounds, "bounds");
-  Request& request = order.request;
+void Engine::begin(Ticket& ticket) {
+  ticket_ = &ticket;
+  context_.ledger.open(ticket.statistics);
+  context_.ledger.begin_stage(ticket.statistics.bounds, "bounds");
+  Request& request = ticket.request;
   image_ = {};
   drawn_ = {};
   own_fragments_.clear();
   try {
-    const OnGpu on_gpu(request.gpu, bench_.shop.options);
+    const OnGpu on_gpu(request.gpu, context_.common.options);
     if (request.gpu != no_gpu) gpu::finish();
-    if (!bench_.tools || bench_.tools->gpu != request.gpu) bench_.tools.emplace(request.gpu);
+    if (!context_.tools || context_.tools->gpu != request.gpu) context_.tools.emplace(request.gpu);
     if (!request.refusal && !request.area.empty()) {
       if (const auto* image = std::get_if<PartialImage>(&request.image))
         look_at(*image);
@@ -64,12 +66,12 @@ void Engine::begin(Order& order) {
   } catch (...) {
     request.refusal = describe(std::current_exception());
   }
-  bench_.ledger.begin_stage(order.statistics.agree, "agree");
+  context_.ledger.begin_stage(ticket.statistics.agree, "agree");
   announce();
 }
 
 void Engine::look_at(const PartialImage& image) {
-  const Request& request = order_->request;
+  const Request& request = ticket_->request;
   const Form form = request.form(Holding::image);
   const Rect area = request.area;
   drawn_ = area.within(image.drawn.value_or(area)).within(request.wanted());
@@ -91,13 +93,14 @@ void Engine::look_at(const PartialImage& image) {
     const auto room = [&](int bytes) {
       return packed_aligned(Extent{area.width(), area.height()}.pixels() * bytes);
     };
-    image_copy_ = bench_.shop.segments.lease(room(color_bytes) + room(sizeof(float)), request.gpu);
+    image_copy_ =
+        context_.common.segments.lease(room(color_bytes) + room(sizeof(float)), request.gpu);
     const auto close_gaps = [&](PixelArray<std::byte>& array, int bytes, std::byte* to) {
-      bench_.kernels().close_gaps(
+      context_.kernels().close_gaps(
           {array.data, array.row_stride, array.pixel_stride, to, drawn_.width(), bytes},
           drawn_.height());
       array = {to, std::ptrdiff_t{bytes} * drawn_.width()};
-      order_->statistics.bounds.bytes += array.row_stride * drawn_.height();
+      ticket_->statistics.bounds.bytes += array.row_stride * drawn_.height();
     };
     close_gaps(color, color_bytes, image_copy_->data());
     if (depth.data) close_gaps(depth, sizeof(float), image_copy_->data() + room(color_bytes));
@@ -107,13 +110,13 @@ void Engine::look_at(const PartialImage& image) {
                       depth.row_stride, drawn_.left, drawn_.top};
   image_ = lend(raster, drawn_, form.pixel);
   if (!image.drawn)
-    drawn_ = bench_.kernels().find_bounds({raster, false, drawn_, form.pixel}, form.blank);
+    drawn_ = context_.kernels().find_bounds({raster, false, drawn_, form.pixel}, form.blank);
 }
 
 void Engine::look_at_fragments() {
-  const Rect area = order_->request.area;
+  const Rect area = ticket_->request.area;
   own_fragments_.resize(area.height());
-  bench_.kernels().count_fragments(order_->request.fragment_lists(), own_fragments_);
+  context_.kernels().count_fragments(ticket_->request.fragment_lists(), own_fragments_);
   for (int y = area.top; y < area.bottom; ++y)
     if (own_fragments_[y - area.top] > 0) drawn_ = drawn_.joined({area.left, y, area.right, y + 1});
 }
@@ -128,17 +131,17 @@ Lent Engine::lend(const Raster& raster, const Rect& area, const PixelShape& pixe
         first = std::min(first, corner ? corner : first);
         last = std::max(last, corner ? corner : last);
       }
-  return {bench_.shop.segments.address_of(first, last, order_->request.gpu), raster};
+  return {context_.common.segments.address_of(first, last, ticket_->request.gpu), raster};
 }
 
 void Engine::announce() {
-  const Request& request = order_->request;
-  Post& post = bench_.shop.post;
-  Summary summary = Summary::of(bench_.shop.options, request, post.rank(), post.size());
-  summary.most_threads = bench_.shop.threads;
+  const Request& request = ticket_->request;
+  Post& post = context_.common.post;
+  Summary summary = Summary::of(context_.common.options, request, post.rank(), post.size());
+  summary.most_threads = context_.common.threads;
   summary.wants_probe = post.size() > 1 && (!probe_ || probe_->address().gpu != request.gpu);
   if (!request.refusal && request.tiles.size() == 1 && request.tiles.front().owner == post.rank())
-    summary.result = lend(order_->result, request.wanted(), request.form(Holding::result).pixel);
+    summary.result = lend(ticket_->result, request.wanted(), request.form(Holding::result).pixel);
   const Presence presence{drawn_, post.channel().traits().node, request.gpu, reaches_node_,
                           image_.available()};
   assembly_.begin(bytes_of(summary), Summary::combine, bytes_of(presence));
@@ -149,10 +152,10 @@ void Engine::hear_announcements() {
   summary_ = assembly_.summary<Summary>().front();
   const auto presences = assembly_.entries<Presence>();
   presences_.assign(presences.begin(), presences.end());
-  pass_.roster = {presences_, bench_.shop.options.ranks_per_node};
-  if (summary_.objects()) order_->failure = {summary_.wrong_usage, summary_.objection.data()};
+  pass_.roster = {presences_, context_.common.options.ranks_per_node};
+  if (summary_.objects()) ticket_->failure = {summary_.wrong_usage, summary_.objection.data()};
 
-  const auto& image = order_->request.image;
+  const auto& image = ticket_->request.image;
   fragments_.clear();
   if (summary_.objects() || std::holds_alternative<std::monostate>(image))
     stage_ = Stage::finished;
@@ -166,25 +169,25 @@ void Engine::hear_announcements() {
 
 // Whether ranks can share memory depends on containers, permissions and GPUs, so they try it.
 void Engine::offer_probe() {
-  const int gpu = order_->request.gpu;
-  if (!probe_ || probe_->address().gpu != gpu) probe_ = bench_.shop.segments.lease(1, gpu);
+  const int gpu = ticket_->request.gpu;
+  if (!probe_ || probe_->address().gpu != gpu) probe_ = context_.common.segments.lease(1, gpu);
   assembly_.begin({}, nullptr, bytes_of(probe_->address()));
   stage_ = Stage::probing;
 }
 
 void Engine::try_probes() {
-  const int me = bench_.shop.post.rank();
+  const int me = context_.common.post.rank();
   const auto probes = assembly_.entries<SegmentAddress>();
   reaches_node_ = probe_->shared();
   for (int rank = 0; reaches_node_ && rank < std::ssize(probes); ++rank)
     if (rank != me && pass_.roster.same_memory(me, rank) && probes[rank].sharing != Sharing::none)
-      reaches_node_ = bench_.shop.foreign.open(rank, probes[rank]) != nullptr;
+      reaches_node_ = context_.common.foreign.open(rank, probes[rank]) != nullptr;
   announce();
 }
 
 void Engine::add_up_fragments() {
-  fragments_.resize(order_->request.frame.size.height);
-  std::ranges::copy(own_fragments_, fragments_.begin() + order_->request.area.top);
+  fragments_.resize(ticket_->request.frame.size.height);
+  std::ranges::copy(own_fragments_, fragments_.begin() + ticket_->request.area.top);
   assembly_.begin(std::as_bytes(std::span(fragments_)), add_counts, {});
   stage_ = Stage::counting;
 }
@@ -194,50 +197,50 @@ void Engine::begin_passes() {
     std::ranges::copy(assembly_.summary<std::uint64_t>(), fragments_.begin());
     const auto fullest = std::ranges::max_element(fragments_);
     if (*fullest > most_fragments_a_pass) {
-      order_->failure = {
+      ticket_->failure = {
           false, fmt::format("row {} has {} fragments, and the limit is {}",
                              fullest - fragments_.begin(), *fullest, most_fragments_a_pass)};
       stage_ = Stage::finished;
       return;
     }
   }
-  pass_.request = &order_->request;
+  pass_.request = &ticket_->request;
   pass_.result_is_lent = summary_.result.available();
   pass_.fragments = fragments_;
-  rest_ = order_->request.wanted();
-  for (const Tile& tile : order_->request.tiles)
-    if (tile.owner == bench_.shop.post.rank()) add_piece(tile.area);
+  rest_ = ticket_->request.wanted();
+  for (const Tile& tile : ticket_->request.tiles)
+    if (tile.owner == context_.common.post.rank()) add_piece(tile.area);
   begin_pass();
 }
 
 void Engine::begin_pass() {
-  bench_.ledger.begin_stage(order_->statistics.exchange, "exchange");
+  context_.ledger.begin_stage(ticket_->statistics.exchange, "exchange");
   Rect rows = rest_;
   if (!fragments_.empty()) {
     const std::uint64_t budget =
-        std::min<std::uint64_t>(bench_.shop.options.fragment_budget, most_fragments_a_pass);
+        std::min<std::uint64_t>(context_.common.options.fragment_budget, most_fragments_a_pass);
     std::uint64_t sum = fragments_[rows.top];
     rows.bottom = rows.top + 1;
     while (rows.bottom < rest_.bottom && (sum += fragments_[rows.bottom]) <= budget) ++rows.bottom;
   }
   rest_.top = rows.bottom;
-  pass_.prepare(rows, bench_.shop.options, summary_.most_threads);
+  pass_.prepare(rows, context_.common.options, summary_.most_threads);
 
-  Raster result = order_->result;
-  if (const int me = bench_.shop.post.rank(); pass_.result_is_lent) {
-    const int owner = order_->request.tiles.front().owner;
+  Raster result = ticket_->result;
+  if (const int me = context_.common.post.rank(); pass_.result_is_lent) {
+    const int owner = ticket_->request.tiles.front().owner;
     if (owner != me && pass_.roster.near(me, owner) && !drawn_.empty())
-      result = summary_.result.borrow(owner, bench_.shop.foreign);
+      result = summary_.result.borrow(owner, context_.common.foreign);
   }
   executor_.begin(pass_, image_, result);
   stage_ = Stage::running;
 }
 
 void Engine::end_pass() {
-  ++order_->statistics.passes;
-  order_->drawn = order_->drawn.joined(pass_.drawn);
+  ++ticket_->statistics.passes;
+  ticket_->drawn = ticket_->drawn.joined(pass_.drawn);
   const Rect area = pass_.area;
-  if (order_->request.tiles.empty())
+  if (ticket_->request.tiles.empty())
     for (const Turns turns : executor_.kept())
       if (turns.count() > 0)
         add_piece({area.left, area.top + turns.begin, area.right, area.top + turns.end});
@@ -246,10 +249,10 @@ void Engine::end_pass() {
 }
 
 void Engine::add_piece(const Rect& area) {
-  const Raster& result = order_->result;
-  const int color_bytes = order_->request.form(Holding::result).pixel.color_bytes;
+  const Raster& result = ticket_->result;
+  const int color_bytes = ticket_->request.form(Holding::result).pixel.color_bytes;
   const Row top{0, area.top};
-  order_->pieces.push_back(
+  ticket_->pieces.push_back(
       {{result.color_at(area.left, top, color_bytes), result.color_stride, color_bytes},
        {reinterpret_cast<float*>(result.depth_at(area.left, top)), result.depth_stride,
         sizeof(float)},
@@ -257,7 +260,8 @@ void Engine::add_piece(const Rect& area) {
 }
 
 bool Engine::advance() {
-  const OnGpu on_gpu(order_->request.refusal ? no_gpu : order_->request.gpu, bench_.shop.options);
+  const OnGpu on_gpu(ticket_->request.refusal ? no_gpu : ticket_->request.gpu,
+                     context_.common.options);
   if (stage_ == Stage::running) {
     const bool moved = executor_.advance();
     if (!executor_.finished()) return moved;
@@ -266,7 +270,7 @@ bool Engine::advance() {
   }
   Traffic sent;
   const bool moved = assembly_.advance(sent);
-  bench_.charge(sent, order_->statistics.agree);
+  context_.charge(sent, ticket_->statistics.agree);
   if (!assembly_.finished()) return moved;
   if (stage_ == Stage::announcing)
     hear_announcements();
@@ -278,10 +282,10 @@ bool Engine::advance() {
 }
 
 void Engine::end() {
-  bench_.ledger.close();
-  bench_.judge.end_frame(order_->statistics);
+  context_.ledger.close();
+  context_.judge.end_frame(ticket_->statistics);
   image_copy_.reset();
-  order_ = nullptr;
+  ticket_ = nullptr;
 }
 
 void Engine::list_awaited(std::vector<int>& ranks) {

@@ -2,7 +2,7 @@
 
 #include "comm/assembly.h"
 #include "composite/executor.h"
-#include "composite/order.h"
+#include "composite/ticket.h"
 
 namespace weft::composite {
 
@@ -11,13 +11,13 @@ class Engine {
  public:
   static constexpr int tags = 3;
 
-  Engine(Workshop& shop, int number);
+  Engine(RankContext& common, int number);
 
   /// The frame that it is working on, or null.
-  [[nodiscard]] Order* order() const { return order_; }
-  [[nodiscard]] Ledger& ledger() { return bench_.ledger; }
+  [[nodiscard]] Ticket* ticket() const { return ticket_; }
+  [[nodiscard]] Ledger& ledger() { return context_.ledger; }
 
-  void begin(Order& order);
+  void begin(Ticket& ticket);
   /// Returns whether anything happened. If it throws, the engine cannot be used again.
   bool advance();
   /// Whether all that is left is to call end().
@@ -42,10 +42,10 @@ class Engine {
   void end_pass();
   void add_piece(const Rect& area);
 
-  Bench bench_;
+  FrameContext context_;
   Assembly assembly_;
   Executor executor_;
-  Order* order_ = nullptr;
+  Ticket* ticket_ = nullptr;
   Stage stage_ = Stage::finished;
 
   Lent image_{};

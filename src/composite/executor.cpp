@@ -14,7 +14,7 @@ std::size_t with_headroom(std::size_t bytes) { return bytes + bytes / 2 + packed
 
 void Executor::begin(const Pass& pass, const Lent& image, const Raster& result) {
   pass_ = &pass;
-  plan_.make(pass, bench_.shop.post.rank());
+  plan_.make(pass, context_.common.post.rank());
   lay_out_links();
 
   const std::size_t held_bytes = holdings_.measure(pass, plan_);
@@ -26,17 +26,17 @@ void Executor::begin(const Pass& pass, const Lent& image, const Raster& result) 
   }
   const bool to_share = std::ranges::any_of(links_, &Link::near);
   if (!workspace_ || workspace_->bytes() < bytes ||
-      workspace_->address().gpu != bench_.tools->gpu || (to_share && !workspace_for_sharing_)) {
+      workspace_->address().gpu != context_.tools->gpu || (to_share && !workspace_for_sharing_)) {
     workspace_.reset();
     workspace_for_sharing_ |= to_share;
-    workspace_ =
-        bench_.shop.segments.lease(with_headroom(bytes), bench_.tools->gpu, workspace_for_sharing_);
+    workspace_ = context_.common.segments.lease(with_headroom(bytes), context_.tools->gpu,
+                                                workspace_for_sharing_);
   }
   if (pinned_bytes > pinned_bytes_) {
     pinned_.reset(gpu::allocate_pinned(with_headroom(pinned_bytes)));
     pinned_bytes_ = with_headroom(pinned_bytes);
   }
-  holdings_.place(bench_, pass, plan_, *workspace_, image, result);
+  holdings_.place(context_, pass, plan_, *workspace_, image, result);
   place_slots(workspace_->data() + held_bytes, static_cast<std::byte*>(pinned_.get()));
   prepare_mirrors();
 
@@ -51,8 +51,8 @@ void Executor::begin(const Pass& pass, const Lent& image, const Raster& result) 
 }
 
 void Executor::lay_out_links() {
-  const CompositorOptions& options = bench_.shop.options;
-  Post& post = bench_.shop.post;
+  const CompositorOptions& options = context_.common.options;
+  Post& post = context_.common.post;
   const bool gpu_aware = options.gpu_aware == Choice::automatic ? post.channel().traits().gpu_aware
                                                                 : options.gpu_aware == Choice::on;
   links_.clear();
@@ -61,7 +61,7 @@ void Executor::lay_out_links() {
   for (auto first = plan_.routes.cbegin(), last = first; first != plan_.routes.cend();
        first = last) {
     const bool near = pass_->roster.near(post.rank(), first->peer);
-    Link link{first->outgoing, near, bench_.on_gpu() && (near || !gpu_aware), first->peer};
+    Link link{first->outgoing, near, context_.on_gpu() && (near || !gpu_aware), first->peer};
     link.first_parcel = static_cast<int>(sequence_.size());
     for (;
          last != plan_.routes.cend() && last->peer == link.peer && last->outgoing == link.outgoing;
@@ -72,7 +72,7 @@ void Executor::lay_out_links() {
         const std::size_t bytes =
             last->way == Route::Way::parcels ? pass_->packed_bytes(form, turns, last->drawn) : 0;
         if (!near && RowCodec::takes(form.pixel))
-          bench_.tools->codec.reserve(form.shape(last->drawn, turns.count()), bytes);
+          context_.tools->codec.reserve(form.shape(last->drawn, turns.count()), bytes);
         link.room = std::max(link.room, Slot::room_for(bytes));
         sequence_.push_back(i);
       }
@@ -100,15 +100,16 @@ void Executor::place_slots(std::byte* memory, std::byte* pinned) {
 
 void Executor::prepare_mirrors() {
   route_mirrors_.assign(plan_.routes.size(), {});
-  if (!bench_.shop.options.skip_unchanged || pass_->request->frame.merge == Operator::deep) return;
+  if (!context_.common.options.skip_unchanged || pass_->request->frame.merge == Operator::deep)
+    return;
   for (const Link& link : links_)
     if (!link.near)
-      mirrors_.prepare(bench_, *pass_, link.routes,
+      mirrors_.prepare(context_, *pass_, link.routes,
                        std::span(route_mirrors_).subspan(link.routes.data() - plan_.routes.data()));
 }
 
 bool Executor::advance() {
-  const auto visit = bench_.shop.post.channel().visit();
+  const auto visit = context_.common.post.channel().visit();
   if (!visit) return false;
   bool moved = false;
   for (Link& link : links_) {
@@ -130,7 +131,7 @@ bool Executor::advance() {
 }
 
 bool Executor::send_parcels(Link& link) {
-  Post& post = bench_.shop.post;
+  Post& post = context_.common.post;
   if (link.started == link.parcels || link.started - link.retired == link.slots ||
       !post.may_send(link.peer))
     return false;
@@ -140,14 +141,14 @@ bool Executor::send_parcels(Link& link) {
   const Route& route = plan_.routes[parcel.route];
   const Shipment shipment = shipment_of(link, parcel);
   Slot& slot = slot_of(link, link.started++);
-  write_letter(bench_, shipment, own(route.holding, route.drawn), holdings_[route.holding].address,
-               workspace_->address(), slot);
+  write_letter(context_, shipment, own(route.holding, route.drawn),
+               holdings_[route.holding].address, workspace_->address(), slot);
   slot.loan = slot.lends ? ++link.loans : 0;
   Traffic sent;
   post.send(slot.message, sent);
 
-  CompositeStatistics& statistics = bench_.statistics();
-  bench_.charge(sent, route.round == Route::gather ? statistics.gather : statistics.exchange);
+  CompositeStatistics& statistics = context_.statistics();
+  context_.charge(sent, route.round == Route::gather ? statistics.gather : statistics.exchange);
   if (slot.lends || route.way == Route::Way::delivered)
     statistics.shared_bytes +=
         static_cast<std::int64_t>(pass_->packed_bytes(shipment.form, parcel.turns, route.drawn));
@@ -156,7 +157,7 @@ bool Executor::send_parcels(Link& link) {
 }
 
 bool Executor::retire_sent(Link& link) {
-  Post& post = bench_.shop.post;
+  Post& post = context_.common.post;
   const auto before = std::pair(link.retired, link.returned);
   while (link.returned < link.loans) {
     if (!std::exchange(link.receipt_under_way, true))
@@ -175,22 +176,23 @@ bool Executor::retire_sent(Link& link) {
 }
 
 bool Executor::receive_parcels(Link& link) {
-  Post& post = bench_.shop.post;
+  Post& post = context_.common.post;
   for (; link.started < std::min(link.parcels, link.retired + link.slots); ++link.started) {
     Slot& slot = slot_of(link, link.started);
-    expect_letter(bench_, slot);
+    expect_letter(context_, slot);
     post.receive(slot.message);
   }
   if (link.arrived == link.started || !post.done(slot_of(link, link.arrived).message)) return false;
   const int index = parcel_of(link, link.arrived);
   const Parcel& parcel = plan_.parcels[index];
-  received_[index] = read_letter(bench_, shipment_of(link, parcel), slot_of(link, link.arrived++));
+  received_[index] =
+      read_letter(context_, shipment_of(link, parcel), slot_of(link, link.arrived++));
   plan_.complete(parcel);
   return true;
 }
 
 bool Executor::retire_received(Link& link) {
-  Post& post = bench_.shop.post;
+  Post& post = context_.common.post;
   const int before = link.retired;
   while (link.retired < link.arrived && plan_.parcels[parcel_of(link, link.retired)].waiting == 0)
     link.loans += slot_of(link, link.retired++).lends;
@@ -203,7 +205,7 @@ bool Executor::retire_received(Link& link) {
                   sizeof link.count_in_receipt};
   Traffic sent;
   post.send(link.receipt, sent);
-  bench_.charge(sent, bench_.statistics().exchange);
+  context_.charge(sent, context_.statistics().exchange);
   link.receipt_under_way = !post.done(link.receipt);
   return true;
 }
@@ -219,11 +221,11 @@ void Executor::run(const Merge& merge) {
     rows.sources[rows.source_count++] =
         input.parcel < 0 ? own(input.holding, input.drawn) : received_[input.parcel];
   {
-    CompositeStatistics& statistics = bench_.statistics();
-    const Ledger::Work work(bench_.ledger, merge.gathers ? statistics.gather : statistics.blend,
+    CompositeStatistics& statistics = context_.statistics();
+    const Ledger::Work work(context_.ledger, merge.gathers ? statistics.gather : statistics.blend,
                             merge.gathers ? "unpack" : "blend");
-    bench_.kernels().merge(request.form(merge.gathers ? Holding::finished : Holding::partial),
-                           target, request.frame.custom, rows);
+    context_.kernels().merge(request.form(merge.gathers ? Holding::finished : Holding::partial),
+                             target, request.frame.custom, rows);
     if (!merge.gathers)
       for (const Input& input : plan_.inputs(merge))
         statistics.blend.bytes += static_cast<std::int64_t>(
@@ -237,7 +239,8 @@ void Executor::run(const Merge& merge) {
 }
 
 void Executor::note_exchange_step() {
-  if (--exchange_steps_left_ == 0) bench_.ledger.begin_stage(bench_.statistics().gather, "gather");
+  if (--exchange_steps_left_ == 0)
+    context_.ledger.begin_stage(context_.statistics().gather, "gather");
 }
 
 Shipment Executor::shipment_of(const Link& link, const Parcel& parcel) const {

@@ -17,7 +17,7 @@ namespace weft::composite {
 class Executor {
  public:
   /// It uses two tags.
-  Executor(Bench& bench, int first_tag) : bench_(bench), tag_(first_tag) {}
+  Executor(FrameContext& context, int first_tag) : context_(context), tag_(first_tag) {}
 
   void begin(const Pass& pass, const Lent& image, const Raster& result);
   /// Returns whether anything happened.
@@ -65,7 +65,7 @@ class Executor {
   [[nodiscard]] Shipment shipment_of(const Link& link, const Parcel& parcel) const;
   [[nodiscard]] Source own(Holding holding, const Rect& drawn) const;
 
-  Bench& bench_;
+  FrameContext& context_;
   int tag_;
   const Pass* pass_ = nullptr;
   Plan plan_;

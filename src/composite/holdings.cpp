@@ -29,8 +29,8 @@ std::size_t Holdings::measure(const Pass& pass, const Plan& plan) {
          pass.request->form(Holding::finished).raster_bytes(width, finished_turns_.count());
 }
 
-void Holdings::place(Bench& bench, const Pass& pass, const Plan& plan, const Segment& workspace,
-                     const Lent& image, const Raster& result) {
+void Holdings::place(FrameContext& context, const Pass& pass, const Plan& plan,
+                     const Segment& workspace, const Lent& image, const Raster& result) {
   const Form partial = pass.request->form(Holding::partial);
   const Form finished = pass.request->form(Holding::finished);
   std::byte* memory = workspace.data();
@@ -41,12 +41,13 @@ void Holdings::place(Bench& bench, const Pass& pass, const Plan& plan, const Seg
   at(Holding::result) = {{}, result};
   if (!partial.deep() || !plan.takes_part) return;
   at(Holding::image) = at(Holding::partial) = {workspace.address(), {.color = memory}};
-  load_fragments(bench, pass, plan, memory);
+  load_fragments(context, pass, plan, memory);
 }
 
 // Each row has room for all ranks' fragments, so it can be merged into where it lies.
-void Holdings::load_fragments(Bench& bench, const Pass& pass, const Plan& plan, std::byte* memory) {
-  const Ledger::Work work(bench.ledger, bench.statistics().pack, "pack");
+void Holdings::load_fragments(FrameContext& context, const Pass& pass, const Plan& plan,
+                              std::byte* memory) {
+  const Ledger::Work work(context.ledger, context.statistics().pack, "pack");
   const Rows rows{pass.order, {0, pass.order.turns()}};
   const PackedShape shape = deep_shape(rows.turns.count());
   std::size_t start = shape.directory_bytes();
@@ -56,9 +57,9 @@ void Holdings::load_fragments(Bench& bench, const Pass& pass, const Plan& plan, 
     if (const Row row = rows.at(turn); row.crosses(pass.area))
       start += shape.row_bytes(pass.fragments[row.y]);
   }
-  memory::copy(bench.on_gpu(), memory, directory_.data(), std::span(directory_).size_bytes());
+  memory::copy(context.on_gpu(), memory, directory_.data(), std::span(directory_).size_bytes());
   if (!plan.drawn.empty())
-    bench.kernels().load_fragments({rows, pass.request->fragment_lists(), memory});
+    context.kernels().load_fragments({rows, pass.request->fragment_lists(), memory});
 }
 
 }  // namespace weft::composite

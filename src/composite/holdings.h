@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "composite/contexts.h"
 #include "composite/lent.h"
 #include "composite/plan.h"
-#include "composite/workshop.h"
 
 namespace weft::composite {
 
@@ -14,7 +14,7 @@ class Holdings {
   /// Sizes what lies in the workspace, and gives its bytes.
   [[nodiscard]] std::size_t measure(const Pass& pass, const Plan& plan);
   /// `image` is ignored for a deep image, whose rows of the pass are copied to the workspace.
-  void place(Bench& bench, const Pass& pass, const Plan& plan, const Segment& workspace,
+  void place(FrameContext& context, const Pass& pass, const Plan& plan, const Segment& workspace,
              const Lent& image, const Raster& result);
 
   [[nodiscard]] const Lent& operator[](Holding holding) const {
@@ -23,7 +23,7 @@ class Holdings {
 
  private:
   Lent& at(Holding holding) { return places_[static_cast<int>(holding)]; }
-  void load_fragments(Bench& bench, const Pass& pass, const Plan& plan, std::byte* memory);
+  void load_fragments(FrameContext& context, const Pass& pass, const Plan& plan, std::byte* memory);
 
   std::array<Lent, 4> places_{};
   Turns partial_turns_, finished_turns_;

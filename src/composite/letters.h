@@ -2,9 +2,9 @@
 
 // Parcels as messages: how one is packed, coded and moved off the GPU, and the way back.
 
+#include "composite/contexts.h"
 #include "composite/lent.h"
 #include "composite/plan.h"
-#include "composite/workshop.h"
 
 namespace weft::composite {
 
@@ -33,13 +33,13 @@ struct Shipment {
 
 /// Sets the data of the slot's message. `pixels` lie in the segment `home`, and the slot's buffers
 /// in `workspace`.
-void write_letter(Bench& bench, const Shipment& shipment, const Source& pixels,
+void write_letter(FrameContext& context, const Shipment& shipment, const Source& pixels,
                   const SegmentAddress& home, const SegmentAddress& workspace, Slot& slot);
 
 /// Sets the data of the slot's message, for receiving.
-void expect_letter(const Bench& bench, Slot& slot);
+void expect_letter(const FrameContext& context, Slot& slot);
 
 /// The pixels that a received message holds or points to.
-[[nodiscard]] Source read_letter(Bench& bench, const Shipment& shipment, Slot& slot);
+[[nodiscard]] Source read_letter(FrameContext& context, const Shipment& shipment, Slot& slot);
 
 }  // namespace weft::composite

@@ -4,7 +4,7 @@
 
 namespace weft::composite {
 
-void Mirrors::prepare(Bench& bench, const Pass& pass, std::span<const Route> routes,
+void Mirrors::prepare(FrameContext& context, const Pass& pass, std::span<const Route> routes,
                       std::span<Raster> rasters) {
   const Request& request = *pass.request;
   const Route& link = routes.front();
@@ -25,7 +25,7 @@ void Mirrors::prepare(Bench& bench, const Pass& pass, std::span<const Route> rou
 
   Mirror& mirror = mirrors_[{link.outgoing, link.peer}];
   const bool fresh = std::exchange(mirror.layout, layout) != layout;
-  if (fresh) mirror.pixels = Buffer<std::byte>(bench.kernels().device(), bytes);
+  if (fresh) mirror.pixels = Buffer<std::byte>(context.kernels().device(), bytes);
   std::byte* memory = mirror.pixels.data();
   for (std::size_t i = 0; i < routes.size(); ++i) {
     const Form form = request.form(routes[i].holding);
@@ -33,8 +33,8 @@ void Mirrors::prepare(Bench& bench, const Pass& pass, std::span<const Route> rou
     rasters[i] = form.raster(memory, area, turns);
     memory += form.raster_bytes(area.width(), turns.count());
     if (fresh)
-      bench.kernels().merge(form, form, request.frame.custom,
-                            {{pass.order, turns}, area, rasters[i], form.pixel.color_bytes});
+      context.kernels().merge(form, form, request.frame.custom,
+                              {{pass.order, turns}, area, rasters[i], form.pixel.color_bytes});
   }
 }
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <span>
 
+#include "composite/contexts.h"
 #include "composite/plan.h"
-#include "composite/workshop.h"
 
 namespace weft::composite {
 
@@ -13,7 +13,7 @@ namespace weft::composite {
 class Mirrors {
  public:
   /// `routes` are all those of one link, and `rasters` gets one for each.
-  void prepare(Bench& bench, const Pass& pass, std::span<const Route> routes,
+  void prepare(FrameContext& context, const Pass& pass, std::span<const Route> routes,
                std::span<Raster> rasters);
 
  private:

@@ -12,7 +12,7 @@
 namespace weft::composite {
 
 /// What all frames of one rank's compositor share.
-struct Workshop {
+struct RankContext {
   CompositorOptions options;
   int threads;
   Post post;
@@ -21,7 +21,7 @@ struct Workshop {
 };
 
 /// What the parts that run one frame share.
-struct Bench {
+struct FrameContext {
   /// Those for one device.
   struct Tools {
     explicit Tools(int on_gpu)
@@ -33,8 +33,8 @@ struct Bench {
     RowCodec codec;
   };
 
-  Workshop& shop;
-  CodingJudge judge{shop.options.coding};
+  RankContext& common;
+  CodingJudge judge{common.options.coding};
   Ledger ledger;
   std::optional<Tools> tools;
 

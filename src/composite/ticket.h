@@ -25,5 +25,5 @@ struct weft::Composite::State {
 };
 
 namespace weft::composite {
-using Order = Composite::State;
+using Ticket = Composite::State;
 }
