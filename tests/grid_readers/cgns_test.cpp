@@ -73,8 +73,11 @@ class CgnsWriter {
   void add(const std::string& name, const char* label, const char* type,
            const std::vector<cgsize_t>& shape, const void* data) {
     const std::filesystem::path full = within_ + name;
-    EXPECT_EQ(cgio_new_node(file_, ids_.at(full.parent_path()), full.filename().c_str(), label,
-                            type, std::ssize(shape), shape.data(), data, &ids_[full]),
+    // libcgns 3.4 reads 33 bytes of each, however short the text.
+    const auto padded = [](std::string text) { return text.append(33, '\0'); };
+    EXPECT_EQ(cgio_new_node(file_, ids_.at(full.parent_path()), padded(full.filename()).c_str(),
+                            padded(label).c_str(), type, std::ssize(shape), shape.data(), data,
+                            &ids_[full]),
               0)
         << full;
   }
