@@ -1,7 +1,7 @@
 # Random trials and their reference, for threads and for MPI alike.
 add_library(weft_test_trials STATIC absence.cpp describe.cpp paint.cpp play.cpp reference.cpp
             submission.cpp trial.cpp)
-target_link_libraries(weft_test_trials PUBLIC weft_composite)
+target_link_libraries(weft_test_trials PUBLIC weft_composite weft_test_support)
 set_target_properties(weft_test_trials PROPERTIES UNITY_BUILD ON)
 
 add_executable(compositor_mpi_worker mpi_worker.cpp)

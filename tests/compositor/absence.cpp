@@ -2,18 +2,10 @@
 
 #include "describe.h"
 #include "submission.h"
+#include "support/support.h"
 
 namespace weft::test {
 namespace {
-
-std::string thrown_by(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 std::string fault_in_blame(const Communicator& ranks, const std::string& error) {
   if (error.find("rank 2") != std::string::npos) return {};
@@ -29,7 +21,7 @@ std::string miss_rank_two(Communicator& ranks, CompositorOptions options, Absenc
   barrier();
   if (when == Absence::at_construction) {
     const auto construct = [&] { const Compositor compositor(ranks, options); };
-    std::string fault = absent ? "" : fault_in_blame(ranks, thrown_by(construct));
+    std::string fault = absent ? "" : fault_in_blame(ranks, error_of(construct));
     barrier();
     return fault;
   }
@@ -46,8 +38,8 @@ std::string miss_rank_two(Communicator& ranks, CompositorOptions options, Absenc
 
   std::string fault;
   if (!absent) {
-    const std::string first = thrown_by([&] { mine.composite(compositor); });
-    const std::string later = thrown_by([&] { mine.composite(compositor); });
+    const std::string first = error_of([&] { mine.composite(compositor); });
+    const std::string later = error_of([&] { mine.composite(compositor); });
     fault = fault_in_blame(ranks, first);
     if (later != first) fault += text_of("rank ", ranks.rank(), " later got: ", later, '\n');
   }

@@ -1,26 +1,11 @@
 #pragma once
 
-#include <zlib.h>
-
 #include <set>
 
 #include "foam_reader/reading.h"
+#include "support/deflated.h"
 
 namespace weft::test {
-
-inline std::string gzipped(const std::string& bytes) {
-  z_stream stream{};
-  deflateInit2(&stream, 1, Z_DEFLATED, 31, 8, Z_DEFAULT_STRATEGY);
-  std::string out(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
-  stream.avail_in = bytes.size();
-  stream.next_out = reinterpret_cast<Bytef*>(out.data());
-  stream.avail_out = out.size();
-  deflate(&stream, Z_FINISH);
-  out.resize(stream.total_out);
-  deflateEnd(&stream);
-  return out;
-}
 
 /// OpenFOAM leaves `boundary` plain.
 inline CaseFiles gzipped(const CaseFiles& files) {
@@ -29,7 +14,7 @@ inline CaseFiles gzipped(const CaseFiles& files) {
     if (name.ends_with("boundary"))
       result[name] = bytes;
     else
-      result[name + ".gz"] = gzipped(bytes);
+      result[name + ".gz"] = deflated(bytes);
   return result;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/source.h"
+#include "support/deflated.h"
 #include "support/support.h"
 
 namespace weft::test {
@@ -130,21 +131,6 @@ inline std::vector<std::string> spellings_of(const std::string& header) {
           replaced(replaced(header, ": ", ":"), " = ", "="),
           header.substr(0, header.size() - 1),
           header + "\n\n"};
-}
-
-/// A gzip stream, or else a zlib one.
-inline std::string deflated(std::string bytes, bool gzip = true) {
-  z_stream stream{};
-  deflateInit2(&stream, 1, Z_DEFLATED, gzip ? 31 : 15, 8, Z_DEFAULT_STRATEGY);
-  std::string out(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
-  stream.avail_in = bytes.size();
-  stream.next_out = reinterpret_cast<Bytef*>(out.data());
-  stream.avail_out = out.size();
-  deflate(&stream, Z_FINISH);
-  out.resize(stream.total_out);
-  deflateEnd(&stream);
-  return out;
 }
 
 inline std::string byte_swapped(std::string bytes, std::size_t value_bytes) {
