@@ -49,6 +49,13 @@ class Communicator {
   /// Collective. Waits for all ranks, and throws if one has failed.
   void check_in();
 
+  /// Collective. Sleeps until all ranks have called it, for a wait that may be long. It does not
+  /// check in: since the last collective, nothing may have thrown.
+  virtual void rest() = 0;
+
+  /// Collective. The same ranks again, for collectives on another thread.
+  [[nodiscard]] virtual std::unique_ptr<Communicator> duplicate() = 0;
+
   /// Collective. Combines `values` element by element; all ranks get the result.
   void reduce(std::span<double> values, Reduction how);
   [[nodiscard]] double reduce(double value, Reduction how);

@@ -73,6 +73,12 @@ struct ProbeResult {
   std::vector<ProbedField> fields;
 };
 
+/// How a field's values are spread.
+struct Distribution {
+  std::optional<Range> range;  ///< Of the finite values, if any.
+  std::vector<double> counts;  ///< In equal bins over that range.
+};
+
 /// As `weft bench` reports them.
 struct Timings {
   double load_ms = 0;
@@ -116,6 +122,16 @@ class Renderer {
   /// Values of the scene's own data at the scene's time, or at `step`. All ranks get them.
   /// If the time is `all`, a field that the step lacks comes back with no components.
   [[nodiscard]] ProbeResult probe(const Scene& scene, const Probe& probe, std::size_t step = 0);
+
+  /// Every stored field of a layer's data where the layer passes through `position`, which is in
+  /// the scene and may be off by rounding. It serves surface meshes and walls too.
+  [[nodiscard]] ProbeResult values_at(const Scene& scene, std::size_t layer,
+                                      const Triple& position);
+
+  /// Of a field of a layer's data at the scene's time. An unset component is the magnitude.
+  [[nodiscard]] Distribution distribution(const Scene& scene, std::size_t layer,
+                                          const std::string& field, std::optional<int> component,
+                                          int bins);
 
   /// Writes the geometry and fields of the scene's layers to .vtp, .ply, .stl or .obj.
   void extract(const Scene& scene, const std::string& path, std::size_t step = 0);

@@ -82,6 +82,7 @@ inline constexpr Range all_values{-std::numeric_limits<double>::infinity(),
 struct Layer {
   LayerType type = LayerType::automatic;
   std::optional<DataSpec> data;  ///< Unset is the scene's.
+  bool visible = true;           ///< If not, it is neither drawn nor extracted.
   Transform transform = identity_transform;
   Coloring color;
   /// Unset: surfaces are lit, slices not, volumes if `opacities` is empty.

@@ -1,7 +1,9 @@
 // Ranks that are MPI processes.
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 #include "comm/mpi_channel.h"
 #include "comm/mpi_duplicates.h"
@@ -54,6 +56,26 @@ class MpiRank final : public Communicator {
         MPI_Isend(data, count, MPI_BYTE, send.to, 0, comm_, &requests_.emplace_back());
       });
     MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+  }
+
+  // MPI's own waits spin. Naps grow with the wait, so they delay its end by a twentieth at most.
+  void rest() override {
+    using namespace std::chrono_literals;
+    using Clock = std::chrono::steady_clock;
+    const auto start = Clock::now();
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Ibarrier(comm_, &request);
+    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;)
+      std::this_thread::sleep_for(std::min<Clock::duration>((Clock::now() - start) / 20, 5ms));
+  }
+
+  std::unique_ptr<Communicator> duplicate() override {
+    int level = 0;
+    MPI_Query_thread(&level);
+    if (level < MPI_THREAD_MULTIPLE)
+      fail("this needs MPI on several threads\n  Start MPI with MPI_THREAD_MULTIPLE.");
+    check_in();
+    return std::make_unique<MpiRank>(comm_, false);
   }
 
   std::unique_ptr<Channel> open_channel() override {

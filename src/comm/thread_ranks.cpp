@@ -60,6 +60,19 @@ class ThreadRank final : public Communicator {
     mail_->changed.wait(lock, [&] { return unread == 0; });
   }
 
+  void rest() override {
+    double nothing = 0;
+    do_reduce({&nothing, 1}, Reduction::min);
+  }
+
+  std::unique_ptr<Communicator> duplicate() override {
+    const auto fresh = is_root() ? std::make_shared<Mailroom>(size()) : nullptr;
+    const auto roots = all_gather(&fresh).front();
+    auto twin = std::make_unique<ThreadRank>(*roots, rank(), size());
+    check_in();
+    return twin;
+  }
+
   std::unique_ptr<Channel> open_channel() override {
     return mail_->channels.open(channels_++, rank());
   }
