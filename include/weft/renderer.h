@@ -143,6 +143,7 @@ class Renderer {
   void write_trace(const std::string& path);
 
  private:
+  friend class LiveRenderer;
   struct State;
   std::unique_ptr<State> state_;
 };

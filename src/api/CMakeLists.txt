@@ -1,2 +1,2 @@
-weft_module(api USES frame SOURCES benchmark.cpp describe.cpp extract.cpp probe.cpp renderer.cpp
+weft_module(api USES frame SOURCES benchmark.cpp describe.cpp extract.cpp live.cpp probe.cpp renderer.cpp
             trace_file.cpp)
