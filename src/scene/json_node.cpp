@@ -186,6 +186,8 @@ JsonNode JsonNode::at(std::string_view key) const {
   return *member;
 }
 
+std::string JsonNode::dump() const { return value_->dump(); }
+
 void JsonNode::fail(std::string_view cause) const {
   weft::fail("{}{}{}", place_, place_.empty() ? "" : ": ", cause);
 }

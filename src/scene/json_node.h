@@ -51,6 +51,9 @@ class JsonNode {
   [[nodiscard]] std::optional<JsonNode> find(std::string_view key) const;
   [[nodiscard]] JsonNode at(std::string_view key) const;
 
+  /// As compact JSON.
+  [[nodiscard]] std::string dump() const;
+
   [[noreturn]] void fail(std::string_view cause) const;
   [[noreturn]] void fail_expected(std::string_view what) const;
 

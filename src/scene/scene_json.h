@@ -2,9 +2,11 @@
 
 // A scene as JSON text, with its paths left as they are.
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
+#include "scene/json_node.h"
 #include "weft/scene.h"
 
 namespace weft {
@@ -14,5 +16,12 @@ namespace weft {
 
 /// Validates, and writes what differs from the defaults.
 [[nodiscard]] std::string scene_to_json(const Scene& scene);
+
+// Parts of a scene, which are not validated.
+[[nodiscard]] Camera camera_from_json(const JsonNode& node);
+[[nodiscard]] nlohmann::ordered_json as_json(const Camera& camera);
+[[nodiscard]] nlohmann::ordered_json as_json(const DataSpec& data);
+[[nodiscard]] nlohmann::ordered_json as_json(const Layer& layer);
+[[nodiscard]] nlohmann::ordered_json as_json(const Scene& scene);
 
 }  // namespace weft

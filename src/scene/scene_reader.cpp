@@ -317,6 +317,8 @@ void check_version(const JsonNode& node) {
 
 }  // namespace
 
+Camera camera_from_json(const JsonNode& node) { return read_camera(node); }
+
 Scene scene_from_json(std::string_view text) {
   const JsonNode root = JsonNode::parse(text);
   if (const auto key = root.find("version")) check_version(*key);

@@ -166,6 +166,11 @@ std::string text_of(const Json& value, const std::string& indent) {
 
 }  // namespace
 
+Json as_json(const Camera& camera) { return json_of(camera); }
+Json as_json(const DataSpec& data) { return json_of(data); }
+Json as_json(const Layer& layer) { return json_of(layer); }
+Json as_json(const Scene& scene) { return json_of(scene); }
+
 std::string scene_to_json(const Scene& scene) {
   validate(scene);
   return text_of(json_of(scene), "") + "\n";

@@ -1,3 +1,5 @@
+#include "scene/standard_views.h"
+
 #include "core/error.h"
 #include "core/names.h"
 #include "weft/scene.h"
@@ -32,9 +34,14 @@ constexpr StandardView standard_views[]{{"+x", {1, 0, 0}},
 
 }  // namespace
 
+std::vector<std::string> standard_view_names() {
+  std::vector<std::string> names;
+  for (const StandardView& view : standard_views) names.emplace_back(view.name);
+  return names;
+}
+
 void set_standard_view(Camera& camera, std::string_view name) {
   const std::string wanted = (name.size() == 1 ? "+" : "") + lower_case(name);
-  std::vector<std::string> known;
   for (const StandardView& view : standard_views) {
     if (view.name == wanted) {
       camera.position.reset();
@@ -42,9 +49,8 @@ void set_standard_view(Camera& camera, std::string_view name) {
       camera.up = view.up;
       return;
     }
-    known.emplace_back(view.name);
   }
-  fail("unknown view '{}'{}", name, suggest(name, known));
+  fail("unknown view '{}'{}", name, suggest(name, standard_view_names()));
 }
 
 }  // namespace weft

@@ -1,15 +1,19 @@
 #pragma once
 
-#include "core/output_file.h"
+#include <functional>
+
 #include "weft/picture.h"
 
 namespace weft {
 
+/// Takes a file's bytes, in order.
+using ByteSink = std::function<void(std::span<const std::byte>)>;
+
 /// RGB if every pixel is opaque, else RGBA.
-void encode_png(const Picture& picture, OutputFile& file);
+void encode_png(const Picture& picture, const ByteSink& write);
 
 /// Ignores alpha.
-void encode_jpeg(const Picture& picture, OutputFile& file);
+void encode_jpeg(const Picture& picture, const ByteSink& write);
 
 [[nodiscard]] bool is_opaque(const Picture& picture);
 

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-void encode_jpeg(const Picture& picture, OutputFile& file) {
+void encode_jpeg(const Picture& picture, const ByteSink& write) {
   // Colour is the data here, so it keeps its full resolution.
   constexpr int subsampling = TJSAMP_444;
   constexpr int quality = 95;
@@ -20,7 +20,7 @@ void encode_jpeg(const Picture& picture, OutputFile& file) {
       0, picture.height, TJPF_RGBX, &bytes, &size, subsampling, quality, TJFLAG_ACCURATEDCT);
   const std::unique_ptr<unsigned char, decltype(&tjFree)> owner(bytes, tjFree);
   if (status != 0) fail("cannot encode the picture as JPEG: {}", tjGetErrorStr2(encoder.get()));
-  file.write(std::as_bytes(std::span(bytes, size)));
+  write(std::as_bytes(std::span(bytes, size)));
 }
 
 }  // namespace weft

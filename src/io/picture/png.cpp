@@ -22,17 +22,17 @@ void append_big_endian(Bytes& bytes, std::uint32_t value) {
   for (const int shift : {24, 16, 8, 0}) bytes.push_back(static_cast<std::uint8_t>(value >> shift));
 }
 
-void write_chunk(OutputFile& file, std::string_view type, std::span<const std::uint8_t> data) {
+void write_chunk(const ByteSink& write, std::string_view type, std::span<const std::uint8_t> data) {
   Bytes chunk;
   chunk.reserve(data.size() + 12);
   append_big_endian(chunk, static_cast<std::uint32_t>(data.size()));
   std::ranges::copy(type, std::back_inserter(chunk));
   chunk.insert(chunk.end(), data.begin(), data.end());
   append_big_endian(chunk, crc32_gzip_refl(0, chunk.data() + 4, chunk.size() - 4));
-  file.write(std::as_bytes(std::span(chunk)));
+  write(std::as_bytes(std::span(chunk)));
 }
 
-void write_header(OutputFile& file, const Picture& picture, bool with_alpha) {
+void write_header(const ByteSink& write, const Picture& picture, bool with_alpha) {
   constexpr std::uint8_t bit_depth = 8;
   const std::uint8_t color_type = with_alpha ? 6 : 2;
   Bytes header;
@@ -40,8 +40,8 @@ void write_header(OutputFile& file, const Picture& picture, bool with_alpha) {
   append_big_endian(header, picture.height);
   for (const std::uint8_t byte : std::array<std::uint8_t, 5>{bit_depth, color_type, 0, 0, 0})
     header.push_back(byte);
-  file.write("\x89PNG\r\n\x1a\n");
-  write_chunk(file, "IHDR", header);
+  write(std::as_bytes(std::span(std::string_view("\x89PNG\r\n\x1a\n"))));
+  write_chunk(write, "IHDR", header);
 }
 
 /// PNG's "Up" filter, which on rendered pictures comes within 3% of choosing the best for each row.
@@ -63,7 +63,7 @@ void filter_row(const Rgba8* row, const Rgba8* above, int width, int channels, s
 /// One zlib stream, written as IDAT chunks.
 class Deflater {
  public:
-  explicit Deflater(OutputFile& file) : file_(file) {
+  explicit Deflater(const ByteSink& write) : write_(write) {
     isal_deflate_init(stream_.get());
     stream_->gzip_flag = IGZIP_ZLIB;
     stream_->level = 2;
@@ -81,12 +81,12 @@ class Deflater {
       const int status = isal_deflate(stream_.get());
       if (status != COMP_OK) fail("cannot encode the picture as PNG: ISA-L error {}", status);
       const std::size_t made = output_.size() - stream_->avail_out;
-      if (made > 0) write_chunk(file_, "IDAT", std::span(output_).first(made));
+      if (made > 0) write_chunk(write_, "IDAT", std::span(output_).first(made));
     }
   }
 
  private:
-  OutputFile& file_;
+  const ByteSink& write_;
   std::unique_ptr<isal_zstream> stream_ = std::make_unique<isal_zstream>();
   Bytes workspace_ = Bytes(ISAL_DEF_LVL2_DEFAULT);
   Bytes output_ = Bytes(std::size_t{1} << 16);
@@ -94,16 +94,16 @@ class Deflater {
 
 }  // namespace
 
-void encode_png(const Picture& picture, OutputFile& file) {
+void encode_png(const Picture& picture, const ByteSink& write) {
   const int channels = is_opaque(picture) ? 3 : 4;
-  write_header(file, picture, channels == 4);
+  write_header(write, picture, channels == 4);
 
   constexpr int band_rows = 32;
   const std::size_t width = picture.width;
   const std::size_t row_bytes = 1 + width * channels;
   const std::vector<Rgba8> zeros(width);
   Bytes band(band_rows * row_bytes + 1);
-  Deflater deflater(file);
+  Deflater deflater(write);
   for (int top = 0; top < picture.height; top += band_rows) {
     const int rows = std::min(band_rows, picture.height - top);
     for (int y = top; y < top + rows; ++y) {
@@ -113,7 +113,7 @@ void encode_png(const Picture& picture, OutputFile& file) {
     }
     deflater.add(std::span(band).first(rows * row_bytes), top + rows == picture.height);
   }
-  write_chunk(file, "IEND", {});
+  write_chunk(write, "IEND", {});
 }
 
 }  // namespace weft

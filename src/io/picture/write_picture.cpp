@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/names.h"
+#include "core/output_file.h"
 #include "core/trace.h"
 #include "io/picture/encoders.h"
 
@@ -48,11 +49,8 @@ void write_picture(const Picture& picture, const std::string& path) {
   if (format == Format::jpeg && !is_opaque(picture)) refuse_transparent_jpeg(path);
 
   OutputFile file(path);
-  if (format == Format::png) {
-    encode_png(picture, file);
-  } else {
-    encode_jpeg(picture, file);
-  }
+  const auto encode = format == Format::png ? encode_png : encode_jpeg;
+  encode(picture, [&](std::span<const std::byte> bytes) { file.write(bytes); });
   file.commit();
 }
 
