@@ -44,8 +44,13 @@ void extract(Session& session, Library& library, const Scene& scene, const std::
 
   LoadedFields loaded;
   std::vector<std::vector<Mesh>> pieces;
+  bool has_volumes = false;
   for (std::size_t i = 0; i < layers.size(); ++i) {
-    if (layers[i].layer.type == LayerType::volume) continue;
+    if (!layers[i].layer.visible) continue;
+    if (layers[i].layer.type == LayerType::volume) {
+      has_volumes = true;
+      continue;
+    }
     const TraceSpan span("extract");
     Mesh mine = with_all_fields(session, layers[i], loaded);
     note_if_empty(session, layers[i], i, mine);
@@ -54,8 +59,7 @@ void extract(Session& session, Library& library, const Scene& scene, const std::
   }
   if (pieces.empty())
     fail("the scene has no geometry to extract\n  Add a surface, a slice or an isosurface.");
-  if (pieces.size() < layers.size())
-    session.note("volume layers have no geometry and are left out");
+  if (has_volumes) session.note("volume layers have no geometry and are left out");
   loaded.clear();
   const TraceSpan span("write");
   if (ranks.is_root()) write_geometry(pieces, path);

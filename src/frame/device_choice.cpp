@@ -29,6 +29,7 @@ Workload workload_of(const Session& session, std::span<const PlacedLayer> layers
   const double share = 1.0 / session.ranks.size();
   Workload work{0, frame_bytes_per_pixel * std::min(pixel_samples, 3840.0 * 2160)};
   for (const PlacedLayer& placed : layers) {
+    if (!placed.layer.visible) continue;
     if (placed.data.mesh) {
       const double triangles = static_cast<double>(placed.data.mesh->facts().primitives) * share;
       work.cpu_seconds += frames * triangles / triangles_per_core_second;

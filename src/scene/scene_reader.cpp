@@ -233,8 +233,9 @@ LayerType read_layer_type(const JsonNode& layer) {
 }
 
 void check_layer_keys(const JsonNode& node, LayerType type) {
-  std::vector<std::string> known{"type",  "data", "transform", "color", "component", "colormap",
-                                 "range", "log",  "opacity",   "shade", "zones",     "interpolate"};
+  std::vector<std::string> known{"type",      "data",     "visible",    "transform", "color",
+                                 "component", "colormap", "range",      "log",       "opacity",
+                                 "shade",     "zones",    "interpolate"};
   for (const TypedKey& key : typed_keys()) {
     if (key.applies_to(type))
       known.emplace_back(key.name);
@@ -278,6 +279,7 @@ Layer read_layer(const JsonNode& node) {
   layer.type = read_layer_type(node);
   check_layer_keys(node, layer.type);
   if (const auto key = node.find("data")) layer.data = read_data(*key);
+  if (const auto key = node.find("visible")) layer.visible = key->boolean();
   if (const auto key = node.find("transform")) layer.transform = read_transform(*key);
   if (const auto key = node.find("shade")) layer.shade = key->boolean();
   if (const auto key = node.find("field")) layer.field = key->text();

@@ -85,6 +85,7 @@ Json json_of(const Layer& layer) {
   const Layer usual;
   Json object{{"type", layer_type_names[static_cast<int>(layer.type)]}};
   if (layer.data) object["data"] = json_of(*layer.data);
+  put(object, "visible", layer.visible, usual.visible);
   if (layer.transform != usual.transform) {
     for (const double* row = layer.transform.begin(); row != layer.transform.end(); row += 4)
       object["transform"].push_back({row[0], row[1], row[2], row[3]});

@@ -26,7 +26,7 @@ constexpr std::string_view every_key = R"({
      "opacity_scale": 0.5, "gradient_opacity": [[0, 0], [9, 1]], "mode": "maximum",
      "regions": [{"value": [1, 2], "gradient": [3, 4], "color": "#fff", "opacity": 0.3}]},
     {"type": "clip", "normal": [1, 0, 0], "invert": true, "zones": "rotor", "interpolate": false},
-    {"type": "threshold", "field": "T", "between": [300, null]},
+    {"type": "threshold", "visible": false, "field": "T", "between": [300, null]},
     {"type": "glyphs", "field": "U", "normal": [0, 0, 1], "count": 9, "scale": 2},
     {"color": "rank", "opacity": 0.5}
   ]})";
@@ -82,7 +82,10 @@ TEST(SceneJson, GivesEachKeyItsMember) {
        .interpolate = false,
        .normal = {1, 0, 0},
        .invert = true},
-      {.type = LayerType::threshold, .field = "T", .between = {300, all_values[1]}},
+      {.type = LayerType::threshold,
+       .visible = false,
+       .field = "T",
+       .between = {300, all_values[1]}},
       {.type = LayerType::glyphs, .field = "U", .on_plane = true, .count = 9, .scale = 2},
       {.color = {.by_rank = true}, .opacity = 0.5}};
 
