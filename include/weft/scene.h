@@ -67,9 +67,40 @@ struct Coloring {
 };
 
 /// `automatic` is a volume for a three-dimensional grid, a surface for a mesh or a flat image.
-enum class LayerType { automatic, surface, slice, isosurface, volume, clip, threshold, glyphs };
+enum class LayerType {
+  automatic,
+  surface,
+  slice,
+  isosurface,
+  volume,
+  clip,
+  threshold,
+  glyphs,
+  streamlines,
+  pathlines,
+  particles
+};
 enum class Representation { surface, wireframe, points };
 enum class VolumeMode { blend, maximum };
+enum class FlowDirection { forward, backward, both };
+/// Whether each rank that advects particles holds a part of the field, or all of it.
+enum class FieldPlacement { automatic, partitioned, copied };
+
+/// Where lines or particles start. A shape uses only the members that name it.
+struct Seeds {
+  /// `automatic` is upstream of a body, or else across the flow.
+  enum class Shape { automatic, points, line, plane, sphere, patch };
+  Shape shape = Shape::automatic;
+  std::optional<int> count;          ///< All but points. Unset is what fits.
+  std::vector<Triple> points;        ///< Points.
+  Triple from{}, to{};               ///< Line.
+  Triple center{};                   ///< Plane, sphere.
+  Triple u{}, v{};                   ///< Plane: from the centre to the middles of two edges.
+  double radius = 0;                 ///< Sphere, which is filled.
+  std::vector<std::string> patches;  ///< Patch: names or wildcards.
+
+  bool operator==(const Seeds&) const = default;
+};
 
 /// The top three rows of a 4x4 matrix, row by row.
 using Transform = std::array<double, 12>;
@@ -87,9 +118,9 @@ struct Layer {
   Coloring color;
   /// Unset: surfaces are lit, slices not, volumes if `opacities` is empty.
   std::optional<bool> shade;
-  /// Of an isosurface, volume or threshold: empty is the first scalar field. Of glyphs: empty is
-  /// the first vector field. Here and in `color`, grad(p), vorticity(U) and Q(U) name derived
-  /// fields.
+  /// Of an isosurface, volume or threshold: empty is the first scalar field. Of glyphs and flow:
+  /// empty is the first vector field. Here and in `color`, grad(p), vorticity(U) and Q(U) name
+  /// derived fields.
   std::string field;
   double opacity = 1;  ///< For a volume, a factor on its curve.
   /// The zones, regions, blocks or clouds to draw: names or wildcards; empty is all cells.
@@ -122,7 +153,23 @@ struct Layer {
   std::vector<OpacityStop> gradient_opacities;  ///< A factor by gradient magnitude, ascending.
   std::vector<TransferRegion> regions;          ///< If any, these replace colour map and opacities.
   std::optional<double> unit_distance;          ///< The distance over which an opacity holds.
-  std::optional<double> step;                   ///< The distance between samples.
+  /// The distance between samples. Of flow: the time of a step; unset is what fits the cells.
+  std::optional<double> step;
+
+  // Streamlines and pathlines.
+  Seeds seeds;
+  std::optional<double> duration;  ///< Each way, in the field's time unit. Unset is what fits.
+  std::optional<FlowDirection> direction;  ///< Unset is forward, or what fits automatic seeds.
+  std::optional<double> radius;  ///< Of lit tubes. Unset or 0 is lines, unless `tubes` is set.
+  bool tubes = false;            ///< Without a radius: tubes of one that fits the data.
+
+  // Particles.
+  std::vector<Seeds> emitters;  ///< Each emits its seeds at every step. Empty is one automatic.
+  int lifetime = 150;           ///< Steps.
+  std::optional<int> pool;      ///< The most particles alive at once. Unset is room for all.
+  int advecting_ranks = 0;      ///< Ranks that only advect. With 0, those that draw do it.
+  FieldPlacement field_placement = FieldPlacement::automatic;
+  std::optional<int> steps_ahead;  ///< Steps in one message from advecting ranks.
 
   bool operator==(const Layer&) const = default;
 };

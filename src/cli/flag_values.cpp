@@ -88,6 +88,44 @@ std::vector<Stop> parse_stops(std::string_view text, std::string_view shape, Par
   return stops;
 }
 
+Seeds parse_seeds(std::string_view text) {
+  using Shape = Seeds::Shape;
+  const std::size_t equals = text.find('=');
+  const std::string_view rest = text.substr(equals + 1);
+  const std::vector<double> numbers = numbers_in(rest);
+  Seeds seeds{.shape = Shape::points};
+  if (equals != text.npos)
+    seeds.shape =
+        static_cast<Shape>(1 + parse_choice(text.substr(0, equals), {seed_shape_names.begin() + 1,
+                                                                     seed_shape_names.end()}));
+  if (seeds.shape == Shape::patch) {
+    append_names(seeds.patches, rest);
+  } else if (seeds.shape == Shape::line && numbers.size() == 6) {
+    seeds.from = triple_at(numbers, 0);
+    seeds.to = triple_at(numbers, 3);
+  } else if (seeds.shape == Shape::plane && numbers.size() == 9) {
+    seeds.center = triple_at(numbers, 0);
+    seeds.u = triple_at(numbers, 3);
+    seeds.v = triple_at(numbers, 6);
+  } else if (seeds.shape == Shape::sphere && numbers.size() == 4) {
+    seeds.center = triple_at(numbers, 0);
+    seeds.radius = numbers[3];
+  } else if (seeds.shape == Shape::points && !numbers.empty() && numbers.size() % 3 == 0) {
+    for (std::size_t i = 0; i < numbers.size(); i += 3)
+      seeds.points.push_back(triple_at(numbers, i));
+  } else {
+    fail(
+        "expected points such as 0,0,0:1,0,0, or a shape such as line=0,0,0:1,0,0, "
+        "plane=0,0,0:1,0,0:0,1,0, sphere=0,0,0:0.5 or patch=inlet");
+  }
+  return seeds;
+}
+
+Seeds& last_seeds(Layer& layer) {
+  if (layer.type != LayerType::particles) return layer.seeds;
+  return layer.emitters.empty() ? layer.emitters.emplace_back() : layer.emitters.back();
+}
+
 }  // namespace
 
 double parse_number(std::string_view text) {
@@ -249,6 +287,27 @@ void set_glyph_plane(Layer& layer, std::string_view text) {
   layer.origin = planes[0].origin;
   layer.normal = planes[0].normal;
   layer.on_plane = true;
+}
+
+void set_count(Layer& layer, std::string_view text) {
+  const int count = parse_count(text, 1'000'000);
+  if (is_flow(layer.type))
+    last_seeds(layer).count = count;
+  else
+    layer.count = count;
+}
+
+void add_seeds(Layer& layer, std::string_view text) {
+  Seeds seeds = parse_seeds(text);
+  Seeds& last = last_seeds(layer);
+  if (seeds.shape == Seeds::Shape::points && last.shape == seeds.shape) {
+    last.points.insert(last.points.end(), seeds.points.begin(), seeds.points.end());
+  } else if (layer.type == LayerType::particles && last.shape != Seeds::Shape::automatic) {
+    layer.emitters.push_back(seeds);
+  } else {
+    if (seeds.shape != Seeds::Shape::points) seeds.count = last.count;
+    last = seeds;
+  }
 }
 
 void set_color(Layer& layer, std::string_view text) {

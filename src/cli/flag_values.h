@@ -43,6 +43,10 @@ namespace weft::cli {
 void append_names(std::vector<std::string>& names, std::string_view text);
 
 void set_glyph_plane(Layer& layer, std::string_view text);
+/// Of glyphs, of seeds, or of the last emitter.
+void set_count(Layer& layer, std::string_view text);
+/// Sets the seeds of lines, or adds an emitter of particles. Points add to points.
+void add_seeds(Layer& layer, std::string_view text);
 void set_color(Layer& layer, std::string_view text);
 void set_colormap(Layer& layer, std::string_view text);
 void set_opacity(Layer& layer, std::string_view text);

@@ -6,6 +6,7 @@
 #include "cli/request.h"
 #include "core/error.h"
 #include "core/names.h"
+#include "scene/layer_keys.h"
 
 namespace weft::cli {
 namespace {
@@ -18,7 +19,22 @@ void check_decomposition(Request&, Text text) {
     fail("not in this version of weft\n  Use auto or sort-last.");
 }
 
+template <class Enum>
+Enum parse_name(Text text, std::span<const Text> names) {
+  return static_cast<Enum>(parse_choice(text, {names.begin(), names.end()}));
+}
+
+/// validate() has the limits.
+int parse_int(Text text) {
+  return static_cast<int>(parse_integer(text, 0, std::numeric_limits<int>::max()));
+}
+
 void set_output(Request& request, Text text) { request.output = text; }
+
+template <LayerType type>
+std::vector<Layer> layer_of_field(Text field) {
+  return {{.type = type, .field = std::string(field)}};
+}
 
 constexpr Flag save_scene{"--save-scene", "FILE",
                           "Write the scene that the flags describe, as JSON",
@@ -73,9 +89,7 @@ constexpr Flag time[]{{"--time", "WHEN", "A value, first, last (default) or all"
 
 constexpr Flag layers[]{
     {"--volume", "[FIELD]", "The inside of a grid, as a translucent volume",
-     [](Text t) {
-       return std::vector<Layer>{{.type = LayerType::volume, .field = std::string(t)}};
-     }},
+     layer_of_field<LayerType::volume>},
     {"--iso,--isosurface", "[FIELD=V]", "Isosurfaces: p=-30, p=1,2,3, 500, or a value weft picks",
      parse_isosurface},
     {"--slice", "[PLANE]", "A cut: y=0, y for the middle, or ORIGIN:NORMAL", parse_slices},
@@ -84,9 +98,13 @@ constexpr Flag layers[]{
     {"--clip", "[PLANE]", "The cells on one side of a plane: x=0 keeps those below", parse_clips},
     {"--threshold", "FIELD=LOW,HIGH", "The cells with such values; p=0, and p=,0 have an open end",
      parse_threshold},
-    {"--glyphs", "[FIELD]", "Arrows for a vector field", [](Text t) {
-       return std::vector<Layer>{{.type = LayerType::glyphs, .field = std::string(t)}};
-     }}};
+    {"--glyphs", "[FIELD]", "Arrows for a vector field", layer_of_field<LayerType::glyphs>},
+    {"--streamlines", "[FIELD]", "Lines along a vector field",
+     layer_of_field<LayerType::streamlines>},
+    {"--pathlines", "[FIELD]", "The paths of particles through the time steps",
+     layer_of_field<LayerType::pathlines>},
+    {"--particles", "[FIELD]", "Particles that stream from emitters",
+     layer_of_field<LayerType::particles>}};
 
 constexpr Flag selection[]{
     {"--zone,--zones", "NAMES", "Only these zones, regions, blocks or clouds; wildcards too",
@@ -94,10 +112,27 @@ constexpr Flag selection[]{
     {"--invert", "", "Clip, threshold: keep the other part",
      [](Layer& l, Text) { l.invert = true; }},
     {"--plane", "PLANE", "Glyphs: on this plane, not throughout the data", set_glyph_plane},
-    {"--count", "N", "Glyphs: about how many (default 1000)",
-     [](Layer& l, Text t) { l.count = parse_count(t, 1'000'000); }},
+    {"--count", "N", "How many seeds, or about how many glyphs (default 1000)", set_count},
     {"--scale", "FACTOR", "Glyphs: a factor on their length",
-     [](Layer& l, Text t) { l.scale = parse_number(t); }}};
+     [](Layer& l, Text t) { l.scale = parse_number(t); }},
+    {"--seeds,--emitter", "SHAPE",
+     "X,Y,Z:X,Y,Z..., line=FROM:TO, plane=CENTRE:U:V, sphere=CENTRE:R or patch=NAMES", add_seeds},
+    {"--duration", "T", "Streamlines, pathlines: for how long they run",
+     [](Layer& l, Text t) { l.duration = parse_number(t); }},
+    {"--direction", "WAY", "Which way: forward, backward or both",
+     [](Layer& l, Text t) { l.direction = parse_name<FlowDirection>(t, direction_names); }},
+    {"--lifetime", "STEPS", "Particles: how long they live (default 150)",
+     [](Layer& l, Text t) { l.lifetime = parse_int(t); }},
+    {"--pool", "N", "Particles: the most alive at once",
+     [](Layer& l, Text t) { l.pool = parse_int(t); }},
+    {"--advecting-ranks", "N", "Particles: ranks that only advect (default 0: those that draw do)",
+     [](Layer& l, Text t) { l.advecting_ranks = parse_int(t); }},
+    {"--field-placement", "HOW", "Particles: auto (default), partitioned or copied",
+     [](Layer& l, Text t) {
+       l.field_placement = parse_name<FieldPlacement>(t, field_placement_names);
+     }},
+    {"--steps-ahead", "N", "Particles: steps in one message from advecting ranks",
+     [](Layer& l, Text t) { l.steps_ahead = parse_int(t); }}};
 
 constexpr Flag style[]{
     {"--color", "WHAT", "A field, a colour (red, '#f80', 1,0.5,0) or rank", set_color},
@@ -123,6 +158,13 @@ constexpr Flag style[]{
      [](Layer& l, Text) { l.representation = Representation::points; }},
     {"--line-width", "PIXELS", "Of edges and lines (default 1.5)",
      [](Layer& l, Text t) { l.line_width = parse_number(t); }},
+    {"--tubes", "[RADIUS]", "Draw streamlines and pathlines as lit tubes",
+     [](Layer& l, Text t) {
+       if (t.empty())
+         l.tubes = true;
+       else
+         l.radius = parse_positive(t);
+     }},
     {"--point-size", "PIXELS", "Of points (default 4)",
      [](Layer& l, Text t) { l.point_size = parse_number(t); }},
     {"--mip", "", "Volume: maximum intensity along each ray",
@@ -131,7 +173,7 @@ constexpr Flag style[]{
      [](Layer& l, Text t) { l.gradient_opacities = parse_opacities(t); }},
     {"--unit-distance", "D", "Volume: the distance over which an opacity holds",
      [](Layer& l, Text t) { l.unit_distance = parse_number(t); }},
-    {"--step", "D", "Volume: the distance between samples",
+    {"--step", "D", "Volume: the distance between samples. Flow: the time of a step",
      [](Layer& l, Text t) { l.step = parse_number(t); }}};
 
 // These take effect in the order listed, so that --up turns a standard view wherever it is typed.

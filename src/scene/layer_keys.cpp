@@ -16,6 +16,8 @@ constexpr unsigned clip = bit(LayerType::clip);
 constexpr unsigned threshold = bit(LayerType::threshold);
 constexpr unsigned glyphs = bit(LayerType::glyphs);
 constexpr unsigned geometry = surface | slice | isosurface | clip | threshold | glyphs;
+constexpr unsigned lines = bit(LayerType::streamlines) | bit(LayerType::pathlines);
+constexpr unsigned particles = bit(LayerType::particles);
 
 template <auto member>
 bool differs(const Layer& layer) {
@@ -24,12 +26,12 @@ bool differs(const Layer& layer) {
 }
 
 constexpr TypedKey keys[]{
-    {"field", isosurface | volume | threshold | glyphs, differs<&Layer::field>},
+    {"field", isosurface | volume | threshold | glyphs | lines | particles, differs<&Layer::field>},
     {"representation", geometry, differs<&Layer::representation>},
     {"edges", geometry, differs<&Layer::edges>},
     {"edge_color", geometry, differs<&Layer::edge_color>},
-    {"line_width", geometry, differs<&Layer::line_width>},
-    {"point_size", geometry, differs<&Layer::point_size>},
+    {"line_width", geometry | lines, differs<&Layer::line_width>},
+    {"point_size", geometry | particles, differs<&Layer::point_size>},
     {"patches", surface, differs<&Layer::patches>},
     {"origin", slice | clip | glyphs, differs<&Layer::origin>},
     {"normal", slice | clip | glyphs, differs<&Layer::normal>},
@@ -44,7 +46,18 @@ constexpr TypedKey keys[]{
     {"gradient_opacity", volume, differs<&Layer::gradient_opacities>},
     {"regions", volume, differs<&Layer::regions>},
     {"unit_distance", volume, differs<&Layer::unit_distance>},
-    {"step", volume, differs<&Layer::step>}};
+    {"step", volume | lines | particles, differs<&Layer::step>},
+    {"seeds", lines, differs<&Layer::seeds>},
+    {"duration", lines, differs<&Layer::duration>},
+    {"direction", lines, differs<&Layer::direction>},
+    {"radius", lines, differs<&Layer::radius>},
+    {"tubes", lines, differs<&Layer::tubes>},
+    {"emitters", particles, differs<&Layer::emitters>},
+    {"lifetime", particles, differs<&Layer::lifetime>},
+    {"pool", particles, differs<&Layer::pool>},
+    {"advecting_ranks", particles, differs<&Layer::advecting_ranks>},
+    {"field_placement", particles, differs<&Layer::field_placement>},
+    {"steps_ahead", particles, differs<&Layer::steps_ahead>}};
 
 }  // namespace
 

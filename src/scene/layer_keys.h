@@ -14,12 +14,26 @@ namespace weft {
 inline constexpr int scene_version = 1;
 
 // In the order of their enumerations.
-inline constexpr std::array<std::string_view, 8> layer_type_names{
-    "auto", "surface", "slice", "isosurface", "volume", "clip", "threshold", "glyphs"};
+inline constexpr std::array<std::string_view, 11> layer_type_names{
+    "auto",      "surface", "slice",       "isosurface", "volume",   "clip",
+    "threshold", "glyphs",  "streamlines", "pathlines",  "particles"};
 inline constexpr std::array<std::string_view, 3> representation_names{"surface", "wireframe",
                                                                       "points"};
 inline constexpr std::array<std::string_view, 2> volume_mode_names{"blend", "maximum"};
+inline constexpr std::array<std::string_view, 3> direction_names{"forward", "backward", "both"};
+inline constexpr std::array<std::string_view, 3> field_placement_names{"auto", "partitioned",
+                                                                       "copied"};
+inline constexpr std::array<std::string_view, 6> seed_shape_names{"auto",  "points", "line",
+                                                                  "plane", "sphere", "patch"};
 inline constexpr std::array<std::string_view, 3> time_names{"last", "first", "all"};
+
+/// Streamlines and pathlines.
+constexpr bool is_flow_lines(LayerType type) {
+  return type == LayerType::streamlines || type == LayerType::pathlines;
+}
+constexpr bool is_flow(LayerType type) {
+  return is_flow_lines(type) || type == LayerType::particles;
+}
 
 /// A key that only some types of layer have.
 struct TypedKey {

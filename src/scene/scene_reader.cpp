@@ -228,7 +228,6 @@ TransferRegion read_region(const JsonNode& node) {
 LayerType read_layer_type(const JsonNode& layer) {
   const auto type = layer.find("type");
   if (!type) return LayerType::automatic;
-  if (type->text() == "streamlines") type->fail("streamlines are not in this version of weft");
   return static_cast<LayerType>(type->choice(layer_type_names));
 }
 
@@ -274,6 +273,60 @@ void read_volume_keys(const JsonNode& node, Layer& layer) {
   if (const auto key = node.find("step")) layer.step = key->number();
 }
 
+Seeds read_seeds(const JsonNode& node) {
+  using Shape = Seeds::Shape;
+  if (node.is_list()) return {.shape = Shape::points, .points = read_list(node, read_triple)};
+  if (!node.is_object()) node.fail_expected("a list of points, or an object with a 'shape'");
+  Seeds seeds;
+  if (const auto key = node.find("shape"))
+    seeds.shape = static_cast<Shape>(key->choice(seed_shape_names));
+  switch (seeds.shape) {
+    case Shape::automatic: node.expect_keys({"shape", "count"}); break;
+    case Shape::points:
+      node.expect_keys({"shape", "points"});
+      seeds.points = read_list(node.at("points"), read_triple);
+      break;
+    case Shape::line:
+      node.expect_keys({"shape", "count", "from", "to"});
+      seeds.from = read_triple(node.at("from"));
+      seeds.to = read_triple(node.at("to"));
+      break;
+    case Shape::plane:
+      node.expect_keys({"shape", "count", "center", "u", "v"});
+      seeds.center = read_triple(node.at("center"));
+      seeds.u = read_triple(node.at("u"));
+      seeds.v = read_triple(node.at("v"));
+      break;
+    case Shape::sphere:
+      node.expect_keys({"shape", "count", "center", "radius"});
+      seeds.center = read_triple(node.at("center"));
+      seeds.radius = node.at("radius").number();
+      break;
+    case Shape::patch:
+      node.expect_keys({"shape", "count", "patches"});
+      seeds.patches = read_names(node.at("patches"));
+      break;
+  }
+  if (const auto key = node.find("count")) seeds.count = key->small_integer();
+  return seeds;
+}
+
+void read_flow_keys(const JsonNode& node, Layer& layer) {
+  if (const auto key = node.find("seeds")) layer.seeds = read_seeds(*key);
+  if (const auto key = node.find("duration")) layer.duration = key->number();
+  if (const auto key = node.find("direction"))
+    layer.direction = static_cast<FlowDirection>(key->choice(direction_names));
+  if (const auto key = node.find("radius")) layer.radius = key->number();
+  if (const auto key = node.find("tubes")) layer.tubes = key->boolean();
+  if (const auto key = node.find("emitters")) layer.emitters = read_one_or_list(*key, read_seeds);
+  if (const auto key = node.find("lifetime")) layer.lifetime = key->small_integer();
+  if (const auto key = node.find("pool")) layer.pool = key->small_integer();
+  if (const auto key = node.find("advecting_ranks")) layer.advecting_ranks = key->small_integer();
+  if (const auto key = node.find("field_placement"))
+    layer.field_placement = static_cast<FieldPlacement>(key->choice(field_placement_names));
+  if (const auto key = node.find("steps_ahead")) layer.steps_ahead = key->small_integer();
+}
+
 Layer read_layer(const JsonNode& node) {
   Layer layer;
   layer.type = read_layer_type(node);
@@ -289,6 +342,7 @@ Layer read_layer(const JsonNode& node) {
   read_opacity(node, layer);
   read_geometry_keys(node, layer);
   read_volume_keys(node, layer);
+  read_flow_keys(node, layer);
   return layer;
 }
 

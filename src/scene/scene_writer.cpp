@@ -81,6 +81,34 @@ void put_volume_keys(Json& object, const Layer& layer) {
   put(object, "step", layer.step);
 }
 
+Json json_of(const Seeds& seeds) {
+  using Shape = Seeds::Shape;
+  if (seeds.shape == Shape::points) return seeds.points;
+  Json object{{"shape", seed_shape_names[static_cast<int>(seeds.shape)]}};
+  if (seeds.shape == Shape::line) object.update({{"from", seeds.from}, {"to", seeds.to}});
+  if (seeds.shape == Shape::plane)
+    object.update({{"center", seeds.center}, {"u", seeds.u}, {"v", seeds.v}});
+  if (seeds.shape == Shape::sphere)
+    object.update({{"center", seeds.center}, {"radius", seeds.radius}});
+  if (seeds.shape == Shape::patch) object["patches"] = seeds.patches;
+  put(object, "count", seeds.count);
+  return object;
+}
+
+void put_flow_keys(Json& object, const Layer& layer) {
+  if (layer.seeds != Seeds()) object["seeds"] = json_of(layer.seeds);
+  put(object, "duration", layer.duration);
+  if (layer.direction) object["direction"] = direction_names[static_cast<int>(*layer.direction)];
+  put(object, "radius", layer.radius);
+  put(object, "tubes", layer.tubes);
+  for (const Seeds& emitter : layer.emitters) object["emitters"].push_back(json_of(emitter));
+  put(object, "lifetime", layer.lifetime, Layer().lifetime);
+  put(object, "pool", layer.pool);
+  put(object, "advecting_ranks", layer.advecting_ranks);
+  put_name(object, "field_placement", layer.field_placement, field_placement_names);
+  put(object, "steps_ahead", layer.steps_ahead);
+}
+
 Json json_of(const Layer& layer) {
   const Layer usual;
   Json object{{"type", layer_type_names[static_cast<int>(layer.type)]}};
@@ -114,6 +142,7 @@ Json json_of(const Layer& layer) {
   put(object, "line_width", layer.line_width, usual.line_width);
   put(object, "point_size", layer.point_size, usual.point_size);
   put_volume_keys(object, layer);
+  put_flow_keys(object, layer);
   return object;
 }
 

@@ -19,6 +19,12 @@ constexpr std::size_t most_isovalues = 256;
 constexpr std::size_t most_regions = 256;
 constexpr int most_glyphs = 1'000'000;
 constexpr double most_pixels_a_mark = 64;
+constexpr int most_seeds = 1'000'000;
+constexpr std::size_t most_emitters = 64;
+constexpr int longest_lifetime = 100'000;
+constexpr int most_particles = 1'000'000'000;
+constexpr int most_advecting_ranks = 65'536;
+constexpr int most_steps_ahead = 64;
 
 /// Checks of the value at one place, which errors name as a scene file would.
 class Place {
@@ -191,6 +197,34 @@ void check_glyphs(const Layer& layer, const Place& place) {
   }
 }
 
+void check_seeds(const Seeds& seeds, const Place& place) {
+  if (seeds.count) (place / "count").between(*seeds.count, 1, most_seeds);
+  place.at_most(seeds.points.size(), most_seeds);
+  for (const Triple& point : seeds.points) place.finite(point);
+  for (const Triple& point : {seeds.from, seeds.to, seeds.center, seeds.u, seeds.v})
+    place.finite(point);
+  if (seeds.shape == Seeds::Shape::points && seeds.points.empty())
+    place.refuse("needs at least one point");
+  if (seeds.shape == Seeds::Shape::points && seeds.count)
+    place.refuse("a list of points takes no count");
+  if (seeds.shape == Seeds::Shape::sphere) (place / "radius").positive(seeds.radius);
+  if (seeds.shape == Seeds::Shape::patch && seeds.patches.empty())
+    (place / "patches").refuse("needs at least one name");
+}
+
+void check_flow(const Layer& layer, const Place& place) {
+  check_seeds(layer.seeds, place / "seeds");
+  if (layer.duration) (place / "duration").positive(*layer.duration);
+  if (layer.radius.value_or(0) != 0) (place / "radius").positive(*layer.radius);
+  (place / "emitters").at_most(layer.emitters.size(), most_emitters);
+  for (std::size_t i = 0; i < layer.emitters.size(); ++i)
+    check_seeds(layer.emitters[i], (place / "emitters")[i]);
+  (place / "lifetime").between(layer.lifetime, 1, longest_lifetime);
+  if (layer.pool) (place / "pool").between(*layer.pool, 1, most_particles);
+  (place / "advecting_ranks").between(layer.advecting_ranks, 0, most_advecting_ranks);
+  if (layer.steps_ahead) (place / "steps_ahead").between(*layer.steps_ahead, 1, most_steps_ahead);
+}
+
 void check_layer(const Layer& layer, const Place& place) {
   for (const TypedKey& key : typed_keys())
     if (!key.applies_to(layer.type) && key.is_set(layer))
@@ -202,6 +236,7 @@ void check_layer(const Layer& layer, const Place& place) {
   check_geometry(layer, place);
   check_glyphs(layer, place);
   check_volume(layer, place);
+  check_flow(layer, place);
 }
 
 }  // namespace

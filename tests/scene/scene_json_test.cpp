@@ -135,7 +135,7 @@ TEST(SceneJson, SaysWhereItIsWrongAndWhy) {
       {R"("layers": [{"type": "slice", "step": 1}])",
        "step: does not apply to a layer of type 'slice'"},
       {R"("layers": [{"type": "slice", "opacity": [[0, 1]]}])", "only a volume has stops"},
-      {R"("layers": [{"type": "streamlines", "seeds": []}])", "not in this version"},
+      {R"("layers": [{"type": "streamlines", "seeds": []}])", "at least one point"},
       {R"("layers": [{"type": "isosurfce"}])", "Did you mean 'isosurface'?"},
       {R"("layers": [{"type": "slice", "normal": [0, 0, 0]}])", "normal: a direction cannot be 0"},
       {R"("layers": [{"color": [255, 0, 0]}])", "color: red, green and blue must be from 0 to 1"},
