@@ -153,7 +153,8 @@ export type Request =
   | {type: 'probe', layer: number, from: Vec3, to: Vec3, count: number, fields: string[]}
   | {type: 'histogram', layer: number, field: string, bins: number, component?: string | number}
   | {type: 'picture', size: Size, samples?: number}
-  | {type: 'scene'};
+  | {type: 'scene'}
+  | {type: 'ping'};
 
 export interface FieldValues {
   name: string;
@@ -169,6 +170,7 @@ export interface Answers {
   histogram: {range: [number, number] | null, counts: number[]};
   picture: Blob;
   scene: string;
+  ping: unknown;
 }
 
 // From the server
@@ -286,6 +288,20 @@ export interface Parcel<Header = FrameHeader | {type: 'picture', id: number, par
   parts: Uint8Array[];
 }
 
+/** A step of RFC 6902. */
+export interface PatchStep {
+  op: 'add' | 'remove' | 'replace';
+  path: string;
+  value?: unknown;
+}
+
+export type ServerMessage =
+  | ConnectionEvents['welcome' | 'state' | 'clients' | 'progress' | 'note' | 'error']
+  | {type: 'state_change', patch: PatchStep[]}
+  | {type: 'done', id: number, answer: unknown}
+  | {type: 'error', id: number, text: string}
+  | {type: 'drop', parcel: number};
+
 /** The `detail` of a Connection's events, by their names. */
 export interface ConnectionEvents {
   welcome: Welcome;
@@ -300,6 +316,8 @@ export interface ConnectionEvents {
   link: 'open' | 'lost' | 'refused';
   /** The client that is followed from now on. */
   follow: number | null;
+  /** All that have been chosen. */
+  settings: Settings;
 }
 
 // The viewport

@@ -1,0 +1,147 @@
+// A frame as a mesh, over which its picture is laid to see it from elsewhere.
+//
+// Each silhouette carries a rim, a quad wide, of what lies behind it. So thin things survive a
+// coarse mesh, and the quads that a turn stretches across a gap hold only the far side's colours.
+
+import {Lens} from './lens.js';
+
+/**
+ * @typedef {{width: number, height: number, values: Float32Array}} Nearness
+ *
+ * @typedef {object} Relief
+ * @property {Float32Array} vertices Each one's u, v and nearness, as for Lens.reprojectionTo().
+ * @property {Uint32Array} strips Triangle strips, parted by `restart`.
+ * @property {number} surfaceCount How much of `strips` is surfaces. The rest are guesses, which
+ *     span gaps in depth or reach past the frame's edges, and belong behind all else.
+ */
+
+export const restart = 0xffffffff;
+/** How far past its edges a frame is guessed at, as a share of its size. */
+export const skirt = 0.15;
+/** A quad that is this many times as deep as wide spans a gap. */
+const steepest = 8;
+
+/**
+ * The highest and lowest nearness in each block of cells, of those in which something shows.
+ * @param {Nearness} nearness
+ * @param {number} stride
+ * @param {number} columns Of quads. Here too the outermost ones are the skirt's.
+ * @param {number} rows
+ */
+function blockRanges({width, height, values}, stride, columns, rows) {
+  const highs = new Float32Array(columns * rows);
+  const lows = new Float32Array(columns * rows).fill(Infinity);
+  for (let y = 0; y < height; ++y) {
+    const rowEnd = (y + 1) * width;
+    let block = (Math.floor(y / stride) + 1) * columns + 1;
+    for (let cell = y * width; cell < rowEnd; ++block) {
+      let high = highs[block];
+      let low = lows[block];
+      for (const end = Math.min(cell + stride, rowEnd); cell < end; ++cell) {
+        const value = values[cell];
+        if (value > high) high = value;
+        if (value < low && value > 0) low = value;
+      }
+      highs[block] = high;
+      lows[block] = low;
+    }
+  }
+  return {highs, lows};
+}
+
+/**
+ * @param {Nearness} nearness
+ * @param {number} stride
+ * @param {number} columns
+ * @param {number} rows
+ */
+function verticesOf(nearness, stride, columns, rows) {
+  const {width, height, values} = nearness;
+  const {highs, lows} = blockRanges(nearness, stride, columns, rows);
+  const vertices = new Float32Array(3 * (columns + 1) * (rows + 1));
+  for (let row = 0, at = 0; row <= rows; ++row) {
+    const j = Math.min(Math.max(row, 1), rows - 1);
+    const y = Math.min((j - 1) * stride, height);
+    for (let column = 0; column <= columns; ++column) {
+      const i = Math.min(Math.max(column, 1), columns - 1);
+      const x = Math.min((i - 1) * stride, width);
+      const below = j * columns + i;
+      const above = below - columns;
+      const high = Math.max(highs[above - 1], highs[above], highs[below - 1], highs[below]);
+      const low = Math.min(lows[above - 1], lows[above], lows[below - 1], lows[below]);
+      const own = values[Math.min(y, height - 1) * width + Math.min(x, width - 1)];
+      vertices[at++] = x / width + skirt * (column - i);
+      vertices[at++] = y / height + skirt * (row - j);
+      // This is the vertex's own value on a slope, and the near side's at a step.
+      vertices[at++] = own > 0 ? Math.max(own, high + low - own) : high;
+    }
+  }
+  return vertices;
+}
+
+/** Joins the quads of a row that follow one another. */
+class Strips {
+  /**
+   * @param {number} columns
+   * @param {number} rows
+   */
+  constructor(columns, rows) {
+    this.pitch = columns + 1;
+    this.indices = new Uint32Array(3 * this.pitch * rows);
+    this.count = 0;
+    this.next = -1;
+  }
+
+  /** @param {number} corner The quad's top left vertex. */
+  add(corner) {
+    if (corner !== this.next) {
+      this.indices[this.count++] = restart;
+      this.addSide(corner);
+    }
+    this.addSide(this.next = corner + 1);
+  }
+
+  /** @param {number} top */
+  addSide(top) {
+    this.indices[this.count++] = top;
+    this.indices[this.count++] = top + this.pitch;
+  }
+}
+
+/**
+ * @param {Nearness} nearness
+ * @param {import('../protocol').Projection} projection
+ * @param {import('../protocol').Size} size The frame's.
+ * @param {number} quads About the most that it may have.
+ * @returns {Relief}
+ */
+export function reliefOf(nearness, projection, size, quads) {
+  const {width, height} = nearness;
+  const stride = Math.ceil(Math.sqrt(width * height / quads));
+  const [columns, rows] = [width, height].map(cells => Math.ceil(cells / stride) + 2);
+  const vertices = verticesOf(nearness, stride, columns, rows);
+  const lens = new Lens(projection, size);
+  const gapPixels = steepest * stride * size[0] / width;
+
+  const surfaces = new Strips(columns, rows);
+  const guesses = new Strips(columns, rows);
+  for (let row = 0; row < rows; ++row)
+    for (let column = 0; column < columns; ++column) {
+      const corner = row * (columns + 1) + column;
+      const top = 3 * corner + 2;
+      const bottom = top + 3 * (columns + 1);
+      const low =
+          Math.min(vertices[top], vertices[top + 3], vertices[bottom], vertices[bottom + 3]);
+      if (low === 0) continue;
+      const near = lens.depthAt(
+          Math.max(vertices[top], vertices[top + 3], vertices[bottom], vertices[bottom + 3]));
+      const outside = row === 0 || column === 0 || row === rows - 1 || column === columns - 1;
+      const spansGap = lens.depthAt(low) - near > gapPixels * lens.pixelAt(near);
+      (outside || spansGap ? guesses : surfaces).add(corner);
+    }
+
+  const strips = new Uint32Array(surfaces.count + guesses.count);
+  strips.set(surfaces.indices.subarray(0, surfaces.count));
+  strips.set(guesses.indices.subarray(0, guesses.count), surfaces.count);
+  return {vertices, strips, surfaceCount: surfaces.count};
+}
