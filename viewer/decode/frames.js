@@ -2,13 +2,14 @@ import {canDecodeH264, H264Decoder} from './h264.js';
 import {JpegDecoder} from './jpeg.js';
 
 /** @typedef {import('../protocol').FrameHeader} FrameHeader */
+/** @typedef {import('../protocol').FullCamera} Camera */
 /** @typedef {import('../protocol').Part} Part */
 /** @typedef {import('./tile_worker.js').Tiles} Tiles */
 
 /**
  * @typedef {ImageBitmap | ImageData | VideoFrame} Picture
  * @typedef {{picture: Picture, nearness: Tiles['nearness'], relief: Tiles['relief']}} Eye
- * @typedef {{picture: ImageBitmap, left: number, top: number, turns: boolean}} Sticker
+ * @typedef {{picture: ImageBitmap, left: number, top: number, onlyFor: Camera | null}} Sticker
  * @typedef {{header: FrameHeader, eyes: Eye[], decodeMs: number}} Frame
  *
  * @typedef {object} Audience Whoever gets a frame or stickers must release() them.
@@ -185,10 +186,10 @@ export class FrameStream {
     const eyes = header.projections.map(() => ({nearness: null, relief: null}));
     /** @type {Sticker[]} */
     const stickers = [];
-    header.parts.forEach(({kind, eye = 0, left = 0, top = 0, turns = false}, index) => {
+    header.parts.forEach(({kind, eye = 0, left = 0, top = 0, turns}, index) => {
       const picture = /** @type {ImageBitmap} */ (pieces[index].picture);
       if (kind === 'sticker')
-        stickers.push({picture, left, top, turns});
+        stickers.push({picture, left, top, onlyFor: turns ? header.camera : null});
       else
         Object.assign(eyes[eye], pieces[index]);
     });

@@ -33,6 +33,8 @@ export class Connection extends Emitter {
     this.welcome = null;
     /** @type {State | null} */
     this.state = null;
+    /** @type {import('../protocol').Client[]} */
+    this.clients = [];
     /** @type {number | null} */
     this.following = null;
     /** @type {Settings} */
@@ -98,9 +100,9 @@ export class Connection extends Emitter {
   follow(client) {
     if (client === this.following) return;
     this.following = client;
-    // Listeners come first, so that the server has the camera to go on with.
-    this.emit('follow', client);
     this.send({type: 'follow', client});
+    this.emit('follow', client);
+    if (client !== null) this.confirmFollowing(client);
   }
 
   /** Gives up the socket, and opens another after a while. */
@@ -119,6 +121,17 @@ export class Connection extends Emitter {
       this.retry();
     else
       this.retryUnlessRefused();
+  }
+
+  /**
+   * `follow` has no answer, and may be refused. By the answer to a later request the list tells.
+   * @private
+   * @param {number} client
+   */
+  async confirmFollowing(client) {
+    await this.request({type: 'ping'}).catch(() => {});
+    const me = this.clients.find(({id}) => this.welcome && id === this.welcome.client);
+    if (this.following === client && !(me && me.follows === client)) this.follow(null);
   }
 
   /** @private */
@@ -191,7 +204,8 @@ export class Connection extends Emitter {
         this.state = patched(/** @type {State} */ (this.state), message.patch);
         return this.emit('state', this.state);
       case 'clients':
-        if (!message.clients.some(({id}) => id === this.following)) this.follow(null);
+        this.clients = message.clients;
+        if (!this.clients.some(({id}) => id === this.following)) this.follow(null);
         return this.emit('clients', message);
       case 'done': return this.settle(message.id, message.answer);
       case 'error':

@@ -60,6 +60,22 @@ export function section(origin, normal, bounds) {
 }
 
 /**
+ * Where a plane's stalk stands: at its origin, unless that is near the edge or outside.
+ * @param {Vec3[]} outline
+ * @param {Vec3} origin
+ */
+function footOn(outline, origin) {
+  const middle =
+      outline.reduce((mean, point, count) => between(mean, point, 1 / (count + 1)), origin);
+  const isWellInside = loop(outline).every(([a, b]) => {
+    /** @param {Vec3} point */
+    const area = point => cross(subtract(b, a), subtract(point, a));
+    return dot(area(origin), area(middle)) >= 0.1 * dot(area(middle), area(middle));
+  });
+  return isWellInside ? origin : middle;
+}
+
+/**
  * @param {HandleOf<'plane'>} handle
  * @param {(point: Vec3) => number} stalkAt
  * @returns {Grip[]}
@@ -67,9 +83,7 @@ export function section(origin, normal, bounds) {
 function planeGrips({origin, normal: direction, bounds}, stalkAt) {
   const normal = normalized(direction);
   const outline = section(origin, normal, bounds);
-  // The origin may be anywhere on the plane, and is often in a corner or outside.
-  const foot =
-      outline.reduce((mean, point, index) => between(mean, point, 1 / (index + 1)), origin);
+  const foot = footOn(outline, origin);
   const tip = add(foot, normal, stalkAt(foot));
   const heights = cornersOf(bounds).map(corner => dot(subtract(corner, origin), normal));
   const [lowest, highest] = [Math.min(...heights), Math.max(...heights)];

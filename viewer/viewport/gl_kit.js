@@ -72,7 +72,8 @@ export class Texture {
       const {width, height, values} = content;
       gl.texImage2D(target, 0, gl.R32F, width, height, 0, gl.RED, gl.FLOAT, values);
     } else {
-      gl.texImage2D(target, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, content);
+      gl.texImage2D(
+          target, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, /** @type {TexImageSource} */ (content));
     }
   }
 }

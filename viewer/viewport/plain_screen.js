@@ -40,7 +40,7 @@ export class PlainScreen {
    * @param {import('../decode/frames.js').Picture} picture
    */
   drawable(picture) {
-    if (!(picture instanceof ImageData)) return picture;
+    if (!(picture instanceof ImageData)) return /** @type {CanvasImageSource} */ (picture);
     Object.assign(this.scratch.canvas, {width: picture.width, height: picture.height});
     this.scratch.putImageData(picture, 0, 0);
     return this.scratch.canvas;

@@ -72,10 +72,6 @@ export class Pointers {
     canvas.addEventListener('contextmenu', event => event.preventDefault());
   }
 
-  get areDragging() {
-    return this.down.size > 0 && !this.press;
-  }
-
   /**
    * @private
    * @param {MouseEvent[]} events

@@ -30,12 +30,10 @@ export class Steering {
 
     connection.on('link', () => meter.forgetInputs());
     connection.on('follow', client => {
-      if (client !== null) {
+      if (client !== null)
         this.serverRulesFrom = 0;
-      } else if (this.camera) {
-        this.move(this.camera);
-        this.flush();
-      }
+      else if (this.camera)
+        this.ask(this.camera);
     });
   }
 

@@ -74,8 +74,7 @@ export class Viewport extends Emitter {
     /** @private */
     this.navigation =
         new Navigation(this.steering, () => /** @type {Display} */ (this.display).panes[0]);
-    /** @private */
-    this.pointers = new Pointers(this.canvas, {
+    new Pointers(this.canvas, {
       navigation: this.navigation,
       display: () => this.display,
       hover: (pixel, reach) => this.touchHandle(pixel, reach) !== null,
@@ -229,9 +228,7 @@ export class Viewport extends Emitter {
       const place = [(size[0] - width) / 2, 0, width, size[1]];
       return {eye, source, lens, moved, place, marks: this.handles.marks(lens, density)};
     });
-    // In a slow drag, what turns with the camera would blink as frames catch up.
-    const still = !moved && (header.at_rest || !this.pointers.areDragging);
-    const stickers = this.stickers.filter(({turns}) => still || !turns);
+    const stickers = this.stickers.filter(({onlyFor}) => !onlyFor || showsTheSame(onlyFor, camera));
     return {size, density, panes, stickers, background: backgroundOf(this.connection.state)};
   }
 
