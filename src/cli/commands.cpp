@@ -5,6 +5,7 @@
 #include "cli/outputs.h"
 #include "cli/probe.h"
 #include "cli/reports.h"
+#include "cli/serve.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "weft/movie.h"
@@ -95,6 +96,14 @@ std::vector<Command> commands() {
        {picture_flags, layer_flags, selection_flags, style_flags, view_flags, time_flags,
         film_flags, data_flags, run_flags},
        render},
+      {"serve",
+       "Show the data in a browser; prints a URL and the ssh command that reaches it",
+       "  weft serve head.nrrd\n"
+       "  mpirun -n 64 weft serve motorBike\n"
+       "  weft serve view.json --listen 0.0.0.0 --tls-cert cert.pem --tls-key key.pem\n",
+       {serve_flags, layer_flags, selection_flags, style_flags, view_flags, time_flags, data_flags,
+        run_flags},
+       serve},
       {"extract",
        "Write the geometry and fields of surfaces, slices, isosurfaces and other layers",
        "  weft extract head.nrrd --iso 1150 -o skull.stl\n"

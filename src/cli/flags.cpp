@@ -72,6 +72,19 @@ constexpr Flag probe[]{
      [](Request& r, Text) { r.probe.interpolate = false; }},
     {"--output,-o", "FILE", "A .csv file, in place of stdout", set_output}};
 
+constexpr Flag serve[]{
+    {"--port", "N", "0 takes any free one (default: the first free from 8740)",
+     [](Request& r, Text t) { r.server.port = static_cast<int>(parse_integer(t, 0, 65535)); }},
+    {"--listen", "ADDRESS",
+     "Such as 0.0.0.0, to be reached from other machines (default: loopback)",
+     [](Request& r, Text t) { r.server.address = t; }},
+    {"--tls-cert,--certificate", "FILE", "Speak TLS, with this PEM certificate",
+     [](Request& r, Text t) { r.server.certificate = t; }},
+    {"--tls-key,--key", "FILE", "The certificate's key, if it has a file of its own",
+     [](Request& r, Text t) { r.server.key = t; }},
+    {"--allow-host", "NAMES", "Proxies through which browsers reach the server, with commas",
+     [](Request& r, Text t) { append_names(r.server.hosts, t); }}};
+
 constexpr Flag film[]{
     {"--orbit", "[DEGREES]", "Turn the camera about its up direction (default 360)",
      [](Request& r, Text t) { r.orbit = t.empty() ? 360 : parse_number(t); }},
@@ -241,6 +254,7 @@ constexpr Section geometry_flags{"Output", geometry};
 constexpr Section report_flags{"Output", report};
 constexpr Section bench_flags{"Measuring", bench};
 constexpr Section probe_flags{"Probing", probe};
+constexpr Section serve_flags{"Serving", serve};
 constexpr Section time_flags{"Time", time};
 constexpr Section film_flags{"Films (numbered pictures, or a movie)", film};
 constexpr Section layer_flags{"Layers (of the input before them; repeat them for more)", layers};

@@ -36,8 +36,8 @@ struct Section {
 };
 
 extern const Section picture_flags, geometry_flags, report_flags, bench_flags, probe_flags,
-    time_flags, film_flags, layer_flags, selection_flags, style_flags, view_flags, data_flags,
-    run_flags;
+    serve_flags, time_flags, film_flags, layer_flags, selection_flags, style_flags, view_flags,
+    data_flags, run_flags;
 
 /// An input or a flag, as typed.
 struct Argument {

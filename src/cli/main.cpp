@@ -56,7 +56,7 @@ int main(int argc, char** argv) {
   using namespace weft::cli;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   // The ranks stay joined until the message is out: mpirun ends them all once one has left.
-  const auto ranks = weft::join_launched_ranks();
+  const auto ranks = weft::join_launched_ranks(argc > 1 && argv[1] == std::string_view("serve"));
   Console console(ranks->is_root());
   try {
     ranks->together([&] { run(*ranks, {argv + 1, argv + argc}, console); });

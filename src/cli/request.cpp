@@ -211,12 +211,4 @@ Request request_from(std::vector<Argument> arguments) {
   return request;
 }
 
-std::vector<DataSpec> data_of(const Scene& scene) {
-  std::vector<DataSpec> all;
-  if (!scene.data.path.empty()) all.push_back(scene.data);
-  for (const Layer& layer : scene.layers.value_or(std::vector<Layer>()))
-    if (layer.data && std::ranges::count(all, *layer.data) == 0) all.push_back(*layer.data);
-  return all;
-}
-
 }  // namespace weft::cli

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "cli/flags.h"
-#include "weft/renderer.h"
+#include "scene/scene_data.h"
+#include "weft/server.h"
 
 namespace weft::cli {
 
@@ -32,6 +33,8 @@ struct Request {
   bool follow = false;
   std::optional<double> idle_limit;  ///< Seconds.
 
+  ServerOptions server;
+
   // Probes.
   std::vector<ProbeLine> lines;
   int line_samples = 101;
@@ -40,8 +43,5 @@ struct Request {
 
 /// Reads the scene file, if one is named, and applies the flags. The scene is valid.
 [[nodiscard]] Request request_from(std::vector<Argument> arguments);
-
-/// The scene's data and that of its layers, each once.
-[[nodiscard]] std::vector<DataSpec> data_of(const Scene& scene);
 
 }  // namespace weft::cli

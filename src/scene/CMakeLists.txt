@@ -3,7 +3,7 @@ weft_module(scene USES core SOURCES
   json_node.cpp
   layer_keys.cpp
   named_colors.cpp
-  scene_file.cpp
+  scene_data.cpp scene_file.cpp
   scene_reader.cpp
   scene_writer.cpp
   standard_views.cpp

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/output_file.h"
+#include "scene/scene_data.h"
 #include "scene/scene_json.h"
 
 namespace weft {
@@ -14,31 +15,17 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string read_text(const std::string& path) {
-  constexpr std::size_t most_megabytes = 4;
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
   std::string text;
   for (std::array<char, 4096> block{};
        file && !std::feof(file.get()) && !std::ferror(file.get());) {
     text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (text.size() > most_megabytes << 20)
-      fail("{}: larger than {} MB, the limit for a scene file", path, most_megabytes);
+    if (text.size() > most_scene_megabytes << 20)
+      fail("{}: larger than {} MB, the limit for a scene file", path, most_scene_megabytes);
   }
   if (!file || std::ferror(file.get())) fail("cannot read {}: {}", path, std::strerror(errno));
   return text;
-}
-
-template <class Move>
-void move_paths(Scene& scene, const Move& move) {
-  const auto visit = [&](std::string& path) {
-    if (path.empty() || is_demo(path)) return;
-    path = move(fs::path(path)).string();
-    if (is_demo(path)) path.insert(0, "./");  // a file that happens to have that name
-  };
-  visit(scene.data.path);
-  if (scene.layers)
-    for (Layer& layer : *scene.layers)
-      if (layer.data) visit(layer.data->path);
 }
 
 /// Without "..", unless a symbolic link makes that another place.

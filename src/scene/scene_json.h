@@ -11,6 +11,8 @@
 
 namespace weft {
 
+inline constexpr std::size_t most_scene_megabytes = 4;
+
 /// Reads and validates. Errors name the place in the text, but no file.
 [[nodiscard]] Scene scene_from_json(std::string_view text);
 

@@ -1,0 +1,51 @@
+#include "cli/serve.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "cli/interruption.h"
+#include "core/error.h"
+
+namespace weft::cli {
+namespace {
+
+/// A batch job's node is reached through the machine that submitted the job.
+std::string ssh_command(const ServerAddress& address) {
+  const passwd* account = getpwuid(getuid());
+  const std::string user = account ? fmt::format("{}@", account->pw_name) : "";
+  std::string jump;
+  for (const char* variable : {"SLURM_SUBMIT_HOST", "PBS_O_HOST", "LSB_SUB_HOST"})
+    if (const char* host = std::getenv(variable); host && host != address.machine)
+      jump = fmt::format("-J {}{} ", user, host);
+  return fmt::format("ssh -N {0}-L {1}:{2}:{1} {3}{4}", jump, address.port, address.host, user,
+                     address.machine);
+}
+
+void announce(const ServerAddress& address, const Request& request, Console& console) {
+  std::string text = address.url + "\n";
+  if (address.loopback)
+    text += fmt::format("From another machine, first run: {}\n", ssh_command(address));
+  console.print(text);
+  if (!address.loopback && request.server.certificate.empty())
+    console.say("without --tls-cert, anyone on the network can read the token and the pictures");
+  if (!request.quiet)
+    console.say(
+        fmt::format("to let others watch but not edit, give them {}\n  Ctrl-C stops the server.",
+                    address.view_only_url));
+}
+
+}  // namespace
+
+void serve(Communicator& ranks, const Request& request, Console& console) {
+  if (!request.server.key.empty() && request.server.certificate.empty())
+    fail_usage("--tls-key needs --tls-cert");
+  if (!request.trace.empty())
+    fail_usage("--trace is not for serve\n  The viewer's statistics show each rank's load.");
+  Server server(ranks, request.scene, request.server, request.options);
+  const Interruption interruption([&] { server.stop(); });
+  server.run([&](const ServerAddress& address) { announce(address, request, console); });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,125 @@
+#include "serve/conductor.h"
+
+#include <sstream>
+#include <utility>
+
+#include "scene/scene_json.h"
+#include "weft/error.h"
+
+namespace weft::serve {
+
+struct Conductor::Order {
+  enum class Kind { show, update, frame, draw, pick, ask, end };
+  Kind kind;
+  Viewing viewing;
+  Extent framed_for;
+  double degrees = 0;
+  int x = 0, y = 0;
+  std::uint64_t revision = 0;
+  std::optional<double> next_time;
+  Question::Terms terms{};
+  /// A scene; for a question, it and the names of fields, each ended by a zero byte.
+  bool has_text = false;
+};
+
+Conductor::Conductor(Communicator& ranks, Options options, std::function<void()> on_change)
+    : ranks_(ranks), live_(ranks, std::move(options), std::move(on_change)) {}
+
+void Conductor::pass_on(Order& order, std::string& text) {
+  static_assert(std::is_trivially_copyable_v<Order>);
+  order.has_text = !text.empty();
+  ranks_.rest();
+  ranks_.broadcast(std::as_writable_bytes(std::span(&order, 1)));
+  if (order.has_text) text = ranks_.broadcast_text(std::move(text));
+}
+
+void Conductor::give(Order order, std::string text) {
+  pass_on(order, text);
+  ranks_.together([&] { obey(order, text); });
+}
+
+void Conductor::follow() {
+  for (Order order{}; order.kind != Order::Kind::end;) {
+    std::string text;
+    pass_on(order, text);
+    try {
+      ranks_.together([&] { obey(order, text); });
+    } catch (const Error&) {
+      continue;  // Rank 0 has the same error, and tells the client.
+    }
+  }
+}
+
+void Conductor::obey(const Order& order, const std::string& text) {
+  switch (order.kind) {
+    case Order::Kind::show:
+      return live_.show(scene_from_json(text), order.revision, order.next_time);
+    case Order::Kind::update: status_ = &live_.update(); return;
+    case Order::Kind::frame:
+      drawn_.camera = live_.framed(order.viewing.camera, order.framed_for);
+      return;
+    case Order::Kind::draw: {
+      Viewing viewing = order.viewing;
+      drawn_.camera = viewing.camera = live_.framed(viewing.camera, order.framed_for);
+      if (order.degrees != 0) viewing.camera.azimuth = order.degrees;
+      drawn_.shot = live_.draw(viewing);
+      return;
+    }
+    case Order::Kind::pick:
+      hit_ = live_.pick(order.viewing.camera, order.viewing.size, order.x, order.y);
+      return;
+    case Order::Kind::ask: {
+      std::istringstream pieces(text);
+      std::string piece;
+      std::getline(pieces, piece, '\0');
+      Question question{order.terms, scene_from_json(piece)};
+      while (std::getline(pieces, piece, '\0')) question.fields.push_back(piece);
+      return live_.later([question = std::move(question),
+                          reply = std::exchange(reply_, nullptr)](Renderer& renderer) {
+        Answer found = answer(renderer, question);
+        if (reply) reply(std::move(found));
+      });
+    }
+    case Order::Kind::end: return;
+  }
+}
+
+void Conductor::show(const Scene& scene, std::uint64_t revision, std::optional<double> next_time) {
+  give({.kind = Order::Kind::show, .revision = revision, .next_time = next_time},
+       scene_to_json(scene));
+}
+
+const Status& Conductor::update() {
+  give({Order::Kind::update});
+  return *status_;
+}
+
+Camera Conductor::framed(const Camera& camera, Extent size) {
+  give({Order::Kind::frame, {camera}, size});
+  return drawn_.camera;
+}
+
+Conductor::Drawn Conductor::draw(const Viewing& viewing, Extent framed_for, double degrees) {
+  give({Order::Kind::draw, viewing, framed_for, degrees});
+  return std::move(drawn_);
+}
+
+std::vector<Sticker> Conductor::stickers(const Camera& camera, Extent size) {
+  return live_.stickers(camera, size);
+}
+
+std::optional<Hit> Conductor::pick(const Camera& camera, Extent size, int x, int y) {
+  give({.kind = Order::Kind::pick, .viewing = {camera, size}, .x = x, .y = y});
+  return hit_;
+}
+
+void Conductor::ask(const Question& question, std::function<void(Answer)> reply) {
+  std::string text = scene_to_json(question.scene) + '\0';
+  for (const std::string& field : question.fields) text.append(field).push_back('\0');
+  reply_ = std::move(reply);
+  give({.kind = Order::Kind::ask, .terms = question.terms}, std::move(text));
+}
+
+void Conductor::end() { give({Order::Kind::end}); }
+
+}  // namespace weft::serve

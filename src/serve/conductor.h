@@ -1,0 +1,50 @@
+#pragma once
+
+#include "serve/questions.h"
+#include "weft/live.h"
+
+namespace weft::serve {
+
+/// Lets rank 0 use a LiveRenderer as if it were alone: each call is broadcast, and repeated by the
+/// other ranks. Those know nothing of clients, and sleep in between.
+class Conductor {
+ public:
+  struct Drawn {
+    Shot shot;
+    Camera camera;  ///< As framed, before it was turned.
+  };
+
+  /// Collective.
+  Conductor(Communicator& ranks, Options options, std::function<void()> on_change);
+
+  /// For all ranks but 0. Returns at its end().
+  void follow();
+
+  // For rank 0.
+  void show(const Scene& scene, std::uint64_t revision, std::optional<double> next_time);
+  const Status& update();
+  [[nodiscard]] Camera framed(const Camera& camera, Extent size);
+  /// The camera is framed for a picture of `framed_for`, then turned about its target by `degrees`.
+  [[nodiscard]] Drawn draw(const Viewing& viewing, Extent framed_for, double degrees);
+  [[nodiscard]] std::vector<Sticker> stickers(const Camera& camera, Extent size);
+  [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Extent size, int x, int y);
+  /// `reply` is called later, on another thread.
+  void ask(const Question& question, std::function<void(Answer)> reply);
+  void end();
+
+ private:
+  struct Order;
+  void give(Order order, std::string text = {});
+  void pass_on(Order& order, std::string& text);
+  void obey(const Order& order, const std::string& text);
+
+  Communicator& ranks_;
+  LiveRenderer live_;
+  // What obey() takes and leaves on rank 0.
+  std::function<void(Answer)> reply_;
+  const Status* status_ = nullptr;
+  Drawn drawn_;
+  std::optional<Hit> hit_;
+};
+
+}  // namespace weft::serve

@@ -1,0 +1,65 @@
+#include "serve/desk.h"
+
+#include <utility>
+
+#include "core/error.h"
+#include "serve/limits.h"
+
+namespace weft::serve {
+
+class Desk::Guest final : public Listener {
+ public:
+  Guest(Desk& desk, ClientId id, std::shared_ptr<Link> link, bool may_edit)
+      : desk_(desk), id_(id), outlet_(std::make_shared<Outlet>(std::move(link))) {
+    desk_.add({id_, Arrival{outlet_, may_edit}}, 0);
+  }
+  Guest(const Guest&) = delete;
+  Guest& operator=(const Guest&) = delete;
+  ~Guest() override { desk_.add({id_, Departure{}}, 0); }
+
+  // Acknowledgements keep bytes flowing, and are timed, so they do not wait for a frame to end.
+  void hear(std::string_view text) override {
+    Message heard = parse_message(text);
+    if (const auto* received = std::get_if<message::Received>(&heard.body))
+      outlet_->received(received->bytes);
+    else if (const auto* shown = std::get_if<message::Shown>(&heard.body))
+      outlet_->shown(shown->frame, Outlet::Duration(shown->decode_ms / 1000));
+    else
+      return desk_.add({id_, std::move(heard)}, sizeof(Event) + text.size());
+    desk_.wake();
+  }
+
+ private:
+  Desk& desk_;
+  ClientId id_;
+  std::shared_ptr<Outlet> outlet_;
+};
+
+std::unique_ptr<Listener> Desk::greet(std::shared_ptr<Link> link, bool may_edit) {
+  return std::make_unique<Guest>(*this, ++last_client_, std::move(link), may_edit);
+}
+
+void Desk::add(Event event, std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  if (bytes > 0 && (backlogs_[event.client] += bytes) > limits::backlog_bytes)
+    fail("messages come faster than they can be handled");
+  events_.push_back(std::move(event));
+  woken_ = true;
+  changed_.notify_one();
+}
+
+void Desk::wake() {
+  const std::lock_guard lock(mutex_);
+  woken_ = true;
+  changed_.notify_one();
+}
+
+std::vector<Desk::Event> Desk::wait(Clock::time_point time) {
+  std::unique_lock lock(mutex_);
+  if (time > Clock::now()) changed_.wait_until(lock, time, [&] { return woken_; });
+  woken_ = false;
+  backlogs_.clear();
+  return std::exchange(events_, {});
+}
+
+}  // namespace weft::serve

@@ -1,0 +1,145 @@
+#include "serve/feed.h"
+
+#include <algorithm>
+
+#include "core/parallel.h"
+#include "serve/replies.h"
+
+namespace weft::serve {
+namespace {
+
+using namespace std::chrono_literals;
+using Seconds = std::chrono::duration<double>;
+
+constexpr auto time_until_rest = 150ms;
+constexpr Seconds band_time = 50ms;
+constexpr int usual_samples = 4;
+
+/// `room` is the view's pixels: frames of any size then share one array.
+template <class Pixel>
+void copy_rows(std::span<const Pixel> from, Buffer<Pixel>& to, std::int64_t room,
+               const Rect& rows) {
+  to.ensure(Device::scalar, from.empty() ? 0 : room);
+  if (from.empty()) return;
+  const std::int64_t first = std::int64_t{rows.top} * rows.right;
+  parallel_for(std::int64_t{rows.height()} * rows.right, 1 << 18,
+               [&](std::int64_t begin, std::int64_t end) {
+                 std::copy_n(&from[first + begin], end - begin, &to[first + begin]);
+               });
+}
+
+}  // namespace
+
+Feed::Feed(Outlet& outlet, Desk& desk) : outlet_(outlet), coder_(outlet, [&] { desk.wake(); }) {}
+
+Clock::time_point Feed::due(const Sight& sight, std::optional<std::uint64_t> settled) {
+  constexpr auto never = Clock::time_point::max();
+  if (shown_ != sight) {
+    outlet_.drop_frame_at_rest();
+    return coder_.has_room() ? Clock::time_point() : never;
+  }
+  if (!settled || (refined_revision_ == *settled && refined_rows_ == sight.size.height))
+    return never;
+  return coder_.has_room() ? shown_at_ + time_until_rest : never;
+}
+
+void Feed::draw(Conductor& conductor, const Sight& sight, std::uint64_t revision) {
+  try {
+    shown_ == sight ? draw_band(conductor, sight, revision)
+                    : draw_quickly(conductor, sight, revision);
+  } catch (const std::exception& error) {
+    // It would only fail again until something changes.
+    shown_ = sight;
+    camera_.reset();
+    band_rows_ = sight.size.height;
+    refined_revision_ = revision;
+    refined_rows_ = sight.size.height;
+    outlet_.say(reply::error(std::nullopt, error.what()));
+  }
+}
+
+void Feed::draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t revision) {
+  const stream::Pacer::Plan plan = outlet_.plan(sight.size);
+  Frame& frame = begin(sight, revision, sight.manner.always_exact() ? sight.size : plan.size);
+  frame.budget = plan.bytes;
+  draw_rows(conductor, sight,
+            {.size = frame.size,
+             .samples = 1,
+             .pixel_scale = static_cast<double>(frame.size.height) / sight.size.height});
+
+  const Seconds exact_row = frame.drawing * usual_samples * sight.size.width / frame.size.pixels();
+  band_rows_ =
+      static_cast<int>(std::clamp(std::max(band_time, frame.drawing) / exact_row, 16.0, 1e6));
+  refined_rows_ = 0;
+  finish(conductor, sight);
+  shown_ = sight;
+  shown_at_ = Clock::now();
+}
+
+void Feed::draw_band(Conductor& conductor, const Sight& sight, std::uint64_t revision) {
+  if (std::exchange(refined_revision_, revision) != revision) refined_rows_ = 0;
+  if (refined_rows_ == 0) begin(sight, revision, sight.size).at_rest = true;
+  const Rect band{0, refined_rows_, sight.size.width,
+                  std::min(refined_rows_ + band_rows_, sight.size.height)};
+  draw_rows(conductor, sight, {.size = sight.size, .window = band});
+  refined_rows_ = band.bottom;
+  if (refined_rows_ == sight.size.height) finish(conductor, sight);
+}
+
+Frame& Feed::begin(const Sight& sight, std::uint64_t revision, Extent size) {
+  Frame& frame = coder_.drawing();
+  frame.input = sight.input;
+  frame.revision = revision;
+  frame.at_rest = false;
+  frame.manner = sight.manner;
+  frame.size = size;
+  frame.drawing = {};
+  frame.loads.clear();
+  return frame;
+}
+
+void Feed::draw_rows(Conductor& conductor, const Sight& sight, Viewing viewing) {
+  Frame& frame = coder_.drawing();
+  const Manner& manner = sight.manner;
+  viewing.camera = sight.camera;
+  // Exact frames are predicted by their depth.
+  viewing.with_nearness = manner.depth || (manner.always_exact() && !frame.at_rest);
+  const Rect rows = viewing.window.value_or(Rect::of(frame.size));
+  for (int number = 0; number < manner.eyes(); ++number) {
+    const auto start = Clock::now();
+    const auto [shot, camera] = conductor.draw(viewing, sight.size, manner.stereo * (number - 0.5));
+    frame.finished = Clock::now();
+    frame.drawing += frame.finished - start;
+    frame.camera = camera;
+    frame.loads.resize(shot.loads.size());
+    for (std::size_t rank = 0; rank < shot.loads.size(); ++rank) {
+      frame.loads[rank].render_ms += shot.loads[rank].render_ms;
+      frame.loads[rank].composite_ms += shot.loads[rank].composite_ms;
+      frame.loads[rank].triangles = shot.loads[rank].triangles;
+    }
+
+    Frame::Eye& eye = frame.eyes[number];
+    eye.projection = shot.projection;
+    copy_rows(shot.picture.pixels, eye.color, sight.size.pixels(), rows);
+    copy_rows(shot.nearness, eye.nearness, sight.size.pixels(), rows);
+    if (shot.pixels_on_gpu && !manner.h264 && !manner.always_exact() && !frame.at_rest) {
+      eye.color_on_gpu.ensure(Device::cuda, sight.size.pixels());
+      memory::copy(true, eye.color_on_gpu.data(), shot.pixels_on_gpu,
+                   shot.picture.pixels.size_bytes());
+    } else {
+      eye.color_on_gpu = {};
+    }
+  }
+}
+
+void Feed::finish(Conductor& conductor, const Sight& sight) {
+  Frame& frame = coder_.drawing();
+  if (frame.at_rest || !stickers_ || !has_shown(sight.version) || shown_->size != sight.size)
+    stickers_ =
+        std::make_shared<std::vector<Sticker>>(conductor.stickers(frame.camera, sight.size));
+  frame.stickers = stickers_;
+  camera_ = frame.camera;
+  coder_.submit();
+}
+
+}  // namespace weft::serve

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "serve/conductor.h"
+#include "serve/desk.h"
+#include "serve/frame_coder.h"
+
+namespace weft::serve {
+
+/// What a client should be seeing.
+struct Sight {
+  std::int64_t input;
+  Camera camera;
+  Extent size;
+  Manner manner;
+  std::uint64_t version;  ///< Of what is drawn.
+
+  bool operator==(const Sight&) const = default;
+};
+
+/// Keeps one client's picture up to date: with a quick frame after each change, and once that has
+/// been left alone, with an exact one. This is drawn in bands, so that others get their turns.
+class Feed {
+ public:
+  Feed(Outlet& outlet, Desk& desk);
+
+  /// When draw() has something to do. `settled` is the revision, if no layer is being built.
+  [[nodiscard]] Clock::time_point due(const Sight& sight, std::optional<std::uint64_t> settled);
+  /// Draws a frame or a band. Errors go to the client.
+  void draw(Conductor& conductor, const Sight& sight, std::uint64_t revision);
+
+  /// Of the last frame, with nothing left open.
+  [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
+  [[nodiscard]] bool has_shown(const Sight& sight) const { return camera_ && shown_ == sight; }
+  [[nodiscard]] bool has_shown(std::uint64_t version) const {
+    return shown_ && shown_->version == version;
+  }
+
+ private:
+  void draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t revision);
+  void draw_band(Conductor& conductor, const Sight& sight, std::uint64_t revision);
+  Frame& begin(const Sight& sight, std::uint64_t revision, Extent size);
+  void draw_rows(Conductor& conductor, const Sight& sight, Viewing viewing);
+  void finish(Conductor& conductor, const Sight& sight);
+
+  Outlet& outlet_;
+  FrameCoder coder_;
+  std::optional<Sight> shown_;
+  std::optional<Camera> camera_;
+  Stickers stickers_;
+  Clock::time_point shown_at_;
+  std::uint64_t refined_revision_ = 0;
+  int refined_rows_ = 0;
+  int band_rows_ = 0;
+};
+
+}  // namespace weft::serve

@@ -1,0 +1,183 @@
+#include "serve/hub.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace weft::serve {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto patience_with_loading = 2s;
+constexpr auto least_step_time = 80ms;
+constexpr auto never = Clock::time_point::max();
+
+reply::Person person_of(const Client& client) {
+  return {client.id, client.name, client.may_edit, client.follows};
+}
+
+}  // namespace
+
+Hub::Hub(Conductor& conductor, Desk& desk, Signals& signals, Scene scene, int ranks,
+         std::string view_token)
+    : conductor_(conductor),
+      desk_(desk),
+      signals_(signals),
+      ranks_(ranks),
+      view_token_(std::move(view_token)),
+      scene_(std::move(scene)),
+      progress_(reply::progress("", 0)) {}
+
+void Hub::run(const std::function<void()>& on_ready) {
+  Clock::time_point ready_by = Clock::now() + patience_with_loading;
+  for (Clock::time_point due; !signals_.stop;) {
+    for (Desk::Event& event : desk_.wait(std::min(due, ready_by))) handle(event);
+    if (signals_.renderer_has_news.exchange(false)) hear_renderer();
+    if (ready_by != never && (status_.finished || Clock::now() >= ready_by)) {
+      ready_by = never;
+      on_ready();
+    }
+    due = play();
+    try_edits();
+    due = std::min(due, draw_next());
+  }
+}
+
+void Hub::handle(Desk::Event& event) {
+  if (const auto* arrival = std::get_if<Desk::Arrival>(&event.what)) {
+    Client& client =
+        clients_.try_emplace(event.client, event.client, *arrival, desk_).first->second;
+    client.outlet->say(reply::welcome(person_of(client), ranks_, view_token_));
+    client.outlet->say(state_.whole());
+    if (!status_.task.empty()) client.outlet->say(progress_);
+    return tell_clients();
+  }
+  Client& client = clients_.at(event.client);
+  if (const auto* message = std::get_if<Message>(&event.what)) {
+    try {
+      std::visit([&](const auto& body) { take(client, message->id.value_or(0), body); },
+                 message->body);
+    } catch (const std::exception& error) {
+      client.outlet->say(reply::error(message->id, error.what()));
+    }
+    return;
+  }
+  for (auto& [id, other] : clients_)
+    if (other.follows == client.id) take(other, 0, message::Follow{});
+  clients_.erase(event.client);
+  tell_clients();
+}
+
+void Hub::try_edits() {
+  if (const auto trial = scene_.next_trial()) {
+    // The stream has no alpha, so the background shows.
+    Scene scene = trial->scene;
+    scene.transparent = false;
+    conductor_.show(scene, trial->revision, playing_ ? next_time(scene.time) : std::nullopt);
+  }
+  scene_.pronounce();
+}
+
+void Hub::hear_renderer() {
+  status_ = conductor_.update();
+  if (const auto failure = scene_.hear(status_)) {
+    playing_ = false;
+    tell_all(reply::error(std::nullopt, *failure));
+  }
+  for (const std::string& note : status_.notes) tell_all(reply::note(note));
+  const std::string progress = reply::progress(
+      status_.task, status_.task.empty() ? 0 : std::round(100 * status_.fraction) / 100);
+  if (progress != progress_) tell_all(progress_ = progress);
+  tell_state();
+}
+
+bool Hub::is_settled() const {
+  return scene_.is_described_by(status_) && (status_.finished || status_.failure) &&
+         !scene_.is_trying();
+}
+
+void Hub::tell_state() {
+  if (!scene_.is_described_by(status_)) return;
+  if (const auto change = state_.change(scene_.accepted(), status_, is_settled(), playing_))
+    tell_all(*change);
+}
+
+void Hub::tell_clients() {
+  std::vector<reply::Person> people;
+  for (const auto& [id, client] : clients_) people.push_back(person_of(client));
+  tell_all(reply::clients(people));
+}
+
+void Hub::tell_all(const std::string& text) {
+  for (const auto& [id, client] : clients_) client.outlet->say(text);
+}
+
+std::optional<double> Hub::next_time(TimeChoice time) const {
+  const std::vector<double>& times = status_.times;
+  if (times.size() < 2 || time.kind != TimeChoice::Kind::value) return std::nullopt;
+  const auto next = std::ranges::upper_bound(times, time.value);
+  return next == times.end() ? times.front() : *next;
+}
+
+// A step stays until the quickest client has seen it. Without clients, time stands still.
+Clock::time_point Hub::play() {
+  const auto has_seen = [&](const auto& entry) {
+    return entry.second.feed.has_shown(status_.version);
+  };
+  if (!playing_ || !is_settled() || std::ranges::none_of(clients_, has_seen)) return never;
+  if (Clock::now() < next_step_) return next_step_;
+  next_step_ = Clock::now() + least_step_time;
+  if (const auto time = next_time({TimeChoice::Kind::value, status_.time.value_or(0)}))
+    scene_.propose({message::Edit::Kind::set, std::nullopt, fmt::format(R"({{"time":{}}})", *time)},
+                   [this](const SharedScene::Outcome& outcome) {
+                     if (!outcome.refusal) return;
+                     playing_ = false;
+                     tell_all(reply::error(std::nullopt, *outcome.refusal));
+                   });
+  return never;
+}
+
+Camera Hub::camera_of(const Client& client) const {
+  const Client* leader = &client;
+  while (leader->follows) leader = &clients_.at(*leader->follows);
+  if (leader != &client && !leader->view) leader = &client;
+  const Camera& usual = scene_.accepted().scene.camera;
+  return leader->view ? leader->view->camera.value_or(usual) : usual;
+}
+
+Sight Hub::sight_of(const Client& client) const {
+  return {client.view->input, camera_of(client), client.view->size, client.manner, status_.version};
+}
+
+// A camera that was left open would otherwise chase a dragged slice or isosurface.
+void Hub::pin_cameras() {
+  for (auto& [id, client] : clients_)
+    if (client.view && !client.follows && client.feed.has_shown(sight_of(client)))
+      client.view->camera = client.feed.camera();
+}
+
+Clock::time_point Hub::draw_next() {
+  if (!scene_.is_open()) return never;
+  const auto settled = is_settled() && !playing_ ? std::optional(status_.revision) : std::nullopt;
+  const Clock::time_point now = Clock::now();
+  Clock::time_point due = never;
+  Client* next = nullptr;
+  for (auto& [id, client] : clients_) {
+    if (!client.view) continue;
+    const Clock::time_point its = client.feed.due(sight_of(client), settled);
+    due = std::min(due, its);
+    if (its > now) continue;
+    // Time spent idle is not saved up.
+    client.drawn_for = std::max(client.drawn_for, turn_);
+    if (!next || client.drawn_for < next->drawn_for) next = &client;
+  }
+  if (!next) return due;
+  turn_ = next->drawn_for;
+  next->feed.draw(conductor_, sight_of(*next), status_.revision);
+  next->drawn_for += Clock::now() - now;
+  return now;
+}
+
+}  // namespace weft::serve

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+
+#include "serve/client.h"
+#include "serve/replies.h"
+#include "serve/shared_scene.h"
+
+namespace weft::serve {
+
+/// Rank 0's loop: takes what clients say, keeps the scene, and decides whose frame is drawn next.
+class Hub {
+ public:
+  /// What other threads tell it. Each then wakes the desk.
+  struct Signals {
+    std::atomic<bool> renderer_has_news = false, stop = false;
+  };
+
+  Hub(Conductor& conductor, Desk& desk, Signals& signals, Scene scene, int ranks,
+      std::string view_token);
+
+  /// Until told to stop. See Server::run() for `on_ready`.
+  void run(const std::function<void()>& on_ready);
+
+ private:
+  void handle(Desk::Event& event);
+  void try_edits();
+  void hear_renderer();
+  void tell_state();
+  void tell_clients();
+  void tell_all(const std::string& text);
+  [[nodiscard]] Clock::time_point play();
+  [[nodiscard]] Clock::time_point draw_next();
+
+  [[nodiscard]] bool is_settled() const;
+  [[nodiscard]] std::optional<double> next_time(TimeChoice time) const;
+  [[nodiscard]] Camera camera_of(const Client& client) const;
+  [[nodiscard]] Sight sight_of(const Client& client) const;
+  void pin_cameras();
+
+  // In requests.cpp. An exception is the client's error.
+  void take(Client& client, RequestId id, const message::Settings& settings);
+  void take(Client& client, RequestId id, const message::View& view);
+  void take(Client& client, RequestId id, const message::Follow& follow);
+  void take(Client&, RequestId, const message::Received&) {}
+  void take(Client&, RequestId, const message::Shown&) {}
+  void take(Client& client, RequestId id, const message::Edit& edit);
+  void take(Client& client, RequestId id, const message::Play& play);
+  void take(Client& client, RequestId id, const message::Pick& pick);
+  void take(Client& client, RequestId id, const message::Probe& probe);
+  void take(Client& client, RequestId id, const message::Histogram& histogram);
+  void take(Client& client, RequestId id, const message::Picture& picture);
+  void take(Client& client, RequestId id, const message::SceneFile&);
+  void ask(Client& client, RequestId id, const Question& question);
+  [[nodiscard]] Scene scene_as_seen_by(const Client& client);
+
+  Conductor& conductor_;
+  Desk& desk_;
+  Signals& signals_;
+  const int ranks_;
+  const std::string view_token_;
+  SharedScene scene_;
+  Status status_;
+  reply::State state_;
+  std::string progress_;
+  std::map<ClientId, Client> clients_;
+  bool playing_ = false;
+  Clock::time_point next_step_;
+  Clock::duration turn_{};  // what the client last served had had by then
+};
+
+}  // namespace weft::serve
