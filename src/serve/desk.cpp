@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "serve/limits.h"
+#include "serve/replies.h"
 
 namespace weft::serve {
 
@@ -24,6 +25,8 @@ class Desk::Guest final : public Listener {
       outlet_->received(received->bytes);
     else if (const auto* shown = std::get_if<message::Shown>(&heard.body))
       outlet_->shown(shown->frame, Outlet::Duration(shown->decode_ms / 1000));
+    else if (std::holds_alternative<message::Ping>(heard.body))
+      outlet_->say(reply::done(*heard.id));
     else
       return desk_.add({id_, std::move(heard)}, sizeof(Event) + text.size());
     desk_.wake();

@@ -45,6 +45,7 @@ class Hub {
   void take(Client& client, RequestId id, const message::Follow& follow);
   void take(Client&, RequestId, const message::Received&) {}
   void take(Client&, RequestId, const message::Shown&) {}
+  void take(Client&, RequestId, const message::Ping&) {}
   void take(Client& client, RequestId id, const message::Edit& edit);
   void take(Client& client, RequestId id, const message::Play& play);
   void take(Client& client, RequestId id, const message::Pick& pick);

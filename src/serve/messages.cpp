@@ -102,6 +102,7 @@ constexpr Type types[]{
      [](const JsonNode& node) -> Body {
        return message::Picture{read_size(node), given(node, "samples", &JsonNode::small_integer)};
      }},
+    {"ping", true, [](const JsonNode&) -> Body { return Ping{}; }},
     {"scene", true, [](const JsonNode&) -> Body { return SceneFile{}; }}};
 
 }  // namespace

@@ -69,13 +69,14 @@ struct Picture {
   std::optional<int> samples;
 };
 struct SceneFile {};
+struct Ping {};
 
 }  // namespace message
 
 struct Message {
   std::variant<message::Settings, message::View, message::Follow, message::Received, message::Shown,
                message::Edit, message::Play, message::Pick, message::Probe, message::Histogram,
-               message::Picture, message::SceneFile>
+               message::Picture, message::SceneFile, message::Ping>
       body;
   std::optional<RequestId> id;  ///< Set if it wants an answer.
 };

@@ -21,6 +21,13 @@ void check_count(std::string_view what, std::int64_t count, std::int64_t most) {
   if (count < 1 || count > most) fail("there may be 1 to {} {}, not {}", most, what, count);
 }
 
+/// A framed camera has more than a scene may say.
+Camera as_in_a_scene(Camera camera) {
+  if (!camera.orthographic) camera.height.reset();
+  if (camera.position) camera.from.reset();
+  return camera;
+}
+
 void require_editor(const Client& client) {
   if (!client.may_edit) fail("this link is for viewing only");
 }
@@ -52,7 +59,7 @@ void Hub::take(Client& client, RequestId, const message::Settings& settings) {
 
 void Hub::take(Client& client, RequestId, const message::View& view) {
   check_size("view", view.size, limits::view_side, limits::view_pixels);
-  if (view.camera) validate({.data = {"demo"}, .camera = *view.camera});
+  if (view.camera) validate({.data = {"demo"}, .camera = as_in_a_scene(*view.camera)});
   client.view = view;
 }
 
@@ -154,7 +161,8 @@ Scene Hub::scene_as_seen_by(const Client& client) {
   if (!scene_.is_open()) fail("the data is still being opened");
   Scene scene = scene_.accepted().scene;
   if (client.view) scene.size = {client.view->size.width, client.view->size.height};
-  scene.camera = conductor_.framed(camera_of(client), {scene.size[0], scene.size[1]});
+  scene.camera =
+      as_in_a_scene(conductor_.framed(camera_of(client), {scene.size[0], scene.size[1]}));
   // A solver may write further steps.
   if (status_.time && scene.time.kind != TimeChoice::Kind::value)
     scene.time = {TimeChoice::Kind::value, *status_.time};
