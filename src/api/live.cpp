@@ -3,6 +3,7 @@
 #include "api/renderer_state.h"
 #include "api/tasks.h"
 #include "frame/layer_geometry.h"
+#include "frame/picking.h"
 
 namespace weft {
 namespace {
@@ -25,7 +26,6 @@ struct LiveRenderer::State {
   std::function<void()> on_change;
   Scene scene{.layers = std::vector<Layer>()};
   Status status;
-  std::vector<float> nearness;
 
   Renderer::State& inner() { return *renderer.state_; }
 
@@ -91,29 +91,25 @@ Shot LiveRenderer::draw(const Viewing& viewing) {
   Shot shot;
   state_->inner().run([&] {
     Studio& studio = state_->inner().studio;
-    const Stage& stage = studio.set_up(state_->scene, 0);
-    Scene scene = state_->seen(viewing.camera, viewing.size);
-    scene.annotations = false;
-    if (viewing.samples) scene.samples = viewing.samples;
-    shot.picture = studio.paint(scene, viewing.camera);
-    const View view = view_of(viewing.camera, stage.subject().bounds, viewing.size);
-    shot.projection = {to_array(view.eye),
-                       to_array(view.right),
-                       to_array(view.up),
-                       to_array(view.forward),
-                       view.orthographic,
-                       view.orthographic ? view.focal / view.unit : view.focal,
-                       view.near_z * view.unit,
-                       view.far_z * view.unit};
+    shot = studio.artist().draw(studio.set_up(state_->scene, 0), state_->scene, viewing);
   });
-  state_->nearness.resize(viewing.with_nearness ? shot.picture.pixels.size() : 0);
-  shot.nearness = state_->nearness;
   return shot;
 }
 
-std::vector<Sticker> LiveRenderer::stickers(const Camera&, Extent) { return {}; }
+std::vector<Sticker> LiveRenderer::stickers(const Camera& camera, Extent size) {
+  const Stage* stage = state_->inner().studio.stage();
+  return stage ? stickers_of(*stage, state_->scene, state_->status.time, camera, size)
+               : std::vector<Sticker>();
+}
 
-std::optional<Hit> LiveRenderer::pick(const Camera&, Extent, int, int) { return std::nullopt; }
+std::optional<Hit> LiveRenderer::pick(const Camera& camera, Extent size, int x, int y) {
+  std::optional<Hit> hit;
+  state_->inner().run([&] {
+    hit = weft::pick(state_->inner().session, state_->inner().studio.set_up(state_->scene, 0),
+                     camera, size, x, y);
+  });
+  return hit;
+}
 
 void LiveRenderer::later(std::function<void(Renderer&)> task) { task(state_->renderer); }
 

@@ -74,6 +74,25 @@ ProbeResult Renderer::probe(const Scene& scene, const Probe& probe, std::size_t 
   return result;
 }
 
+ProbeResult Renderer::values_at(const Scene& scene, std::size_t layer, const Triple& position) {
+  ProbeResult result;
+  state_->run([&] {
+    result =
+        weft::values_at(state_->session, state_->studio.library(), scene, layer, to_vec(position));
+  });
+  return result;
+}
+
+Distribution Renderer::distribution(const Scene& scene, std::size_t layer, const std::string& field,
+                                    std::optional<int> component, int bins) {
+  Distribution result;
+  state_->run([&] {
+    result = weft::distribution(state_->session, state_->studio.library(), scene, layer, field,
+                                component, bins);
+  });
+  return result;
+}
+
 void Renderer::extract(const Scene& scene, const std::string& path, std::size_t step) {
   state_->run([&] {
     Studio& studio = state_->studio;

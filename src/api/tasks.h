@@ -15,6 +15,14 @@ void extract(Session& session, Library& library, const Scene& scene, const std::
 [[nodiscard]] ProbeResult probe(Library& library, const Scene& scene, const Probe& probe,
                                 std::size_t step);
 
+[[nodiscard]] ProbeResult values_at(const Session& session, Library& library, const Scene& scene,
+                                    std::size_t layer, const Vec3& position);
+
+[[nodiscard]] Distribution distribution(const Session& session, Library& library,
+                                        const Scene& scene, std::size_t layer,
+                                        const std::string& field, std::optional<int> component,
+                                        int bins);
+
 [[nodiscard]] Timings benchmark(Session& session, const Scene& scene, int frames);
 
 /// `start` is a moment that all ranks passed together.

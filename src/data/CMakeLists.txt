@@ -6,6 +6,7 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   mesh_normals.cpp
   mesh_parts.cpp
   mesh_picking.cpp
+  mesh_probe.cpp
   mesh_sharing.cpp
   outline.cpp partition.cpp
   seams.cpp

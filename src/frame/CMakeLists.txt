@@ -1,4 +1,5 @@
 weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.cpp SOURCES
+  artist.cpp
   camera.cpp
   canvas.cpp
   cell_data.cpp
@@ -19,6 +20,7 @@ weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.c
   mesh_checksums.cpp
   mesh_data.cpp
   painter.cpp
+  picking.cpp
   placed_layer.cpp
   rank_cells.cpp
   stage.cpp

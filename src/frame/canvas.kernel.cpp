@@ -1,6 +1,6 @@
 #include "core/kernel.h"
 #include "frame/canvas_jobs.h"
-#include "image/color.kernel.h"
+#include "render/soundings.kernel.h"
 
 namespace weft::WEFT_TARGET {
 namespace {
@@ -30,6 +30,26 @@ WEFT_KERNEL Color read(const Plane<Rgba8>& plane, const PixelRun& run) {
 
 WEFT_KERNEL Int added(Int a, Int b) { return bit_cast<Int>(bit_cast<Uint>(a) + bit_cast<Uint>(b)); }
 
+/// The blue and the alpha of the soundings around each pixel, summed as for interpolation.
+struct SoundingSum {
+  Float blue, alpha;
+};
+
+WEFT_KERNEL SoundingSum soundings_around(const NearnessJob& job, const PixelRun& run) {
+  const Rect& drawn = job.soundings.drawn;
+  const Int x = run.x + lane_index();
+  SoundingSum sum{};
+  for (int row = max(run.y / 2, drawn.top); row < min((run.y + 1) / 2 + 1, drawn.bottom); ++row)
+    for (int side = 0; side < 2; ++side) {
+      const Int column = (x + side) >> 1;
+      const Mask held = (column >= drawn.left) & (column < drawn.right);
+      const Rgba16* const first = job.soundings.pixels + std::int64_t{row} * ((job.width + 1) / 2);
+      const Int word = held ? gather<Int>(first, held ? column * 2 + 1 : Int{}) : Int{};
+      sum = {sum.blue + to_float(word & 0xffff), sum.alpha + to_float(word >> 16 & 0xffff)};
+    }
+  return sum;
+}
+
 }  // namespace
 
 template <>
@@ -42,7 +62,7 @@ WEFT_EXPORT_JOB(StackJob);
 
 template <>
 WEFT_KERNEL void run(const ResolveJob& job, std::int64_t item) {
-  const PixelRun run = pixel_run(Rect::of(job.size), job.size.width, item);
+  const PixelRun run = pixel_run(job.pixels, job.width, item);
   const Int background = splat(bit_cast<std::int32_t>(job.background));
   if (job.samples == 1 && !touches(run, job.translucent.drawn)) {
     Int pixels = background;
@@ -69,5 +89,28 @@ WEFT_KERNEL void run(const ResolveJob& job, std::int64_t item) {
   store_first(job.picture + run.offset, to_straight_rgba8(color), run.count);
 }
 WEFT_EXPORT_JOB(ResolveJob);
+
+template <>
+WEFT_KERNEL void run(const NearnessJob& job, std::int64_t item) {
+  const PixelRun run = pixel_run(job.pixels, job.width, item);
+  Float nearness{};
+  if (touches(run, job.opaque.drawn))
+    nearness = inside(run, job.opaque.drawn)
+                   ? clamp(-load<Float>(job.opaque.pixels + run.offset), 0, 1)
+                   : Float{};
+  const Mask covers =
+      read(job.translucent, run).alpha >= (nearness > 0.f ? splat(0.5f) : splat(0.5f / 255));
+  if (any(covers)) {
+    const SoundingScale& scale = job.scale;
+    const auto [blue, alpha] = soundings_around(job, run);
+    // What slips between the soundings is taken to lie on the surface behind, or else halfway.
+    const Float z = (alpha > 0.f ? blue / alpha : splat(0.5f)) / scale.per_z + scale.front;
+    const Float found =
+        scale.orthographic ? (scale.far_z - z) / (scale.far_z - scale.near_z) : scale.near_z / z;
+    nearness = covers & ((alpha > 0.f) | (nearness == 0.f)) ? clamp(found, 1e-30f, 1) : nearness;
+  }
+  store_first(job.nearness + run.offset, nearness, run.count);
+}
+WEFT_EXPORT_JOB(NearnessJob);
 
 }  // namespace weft::WEFT_TARGET

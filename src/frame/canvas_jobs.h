@@ -3,6 +3,7 @@
 // Kernels over pixel runs that turn composited images into the finished picture.
 
 #include "image/pixels.h"
+#include "render/soundings.h"
 
 namespace weft {
 
@@ -24,13 +25,24 @@ struct StackJob {
 
 /// Blends one sample of each pixel over the background, and averages the samples so far.
 struct ResolveJob {
-  Extent size;
+  int width;
+  Rect pixels;
   Plane<Rgba16> translucent;
   Plane<Rgba8> opaque;
   Rgba8 background;
   int sample, samples;
   Rgba16* sums;  ///< Unused for a single sample.
   Rgba8* picture;
+};
+
+/// Gives each pixel the nearness of what mostly shows there, or 0.
+struct NearnessJob {
+  int width;
+  Rect pixels;
+  Plane<float> opaque;
+  Plane<Rgba16> translucent, soundings;
+  SoundingScale scale;
+  float* nearness;
 };
 
 }  // namespace weft

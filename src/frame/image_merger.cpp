@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/trace.h"
+#include "render/soundings.h"
 
 namespace weft {
 
@@ -14,56 +15,83 @@ Compositor compositor_for(const Session& session) {
                                     .threads = thread_count()});
 }
 
+Rect shifted(const Rect& rect, int right, int down) {
+  if (rect.empty()) return {};
+  return {rect.left + right, rect.top + down, rect.right + right, rect.bottom + down};
+}
+
+/// The part of a whole frame's array from the corner of `area` on.
+template <class Data, class Pixel>
+PixelArray<Data> part_of(Pixel* pixels, std::ptrdiff_t width, const Rect& area) {
+  if (!pixels) return {};
+  return {pixels + area.top * width + area.left, width * std::ptrdiff_t{sizeof(Pixel)}};
+}
+
 }  // namespace
 
 ImageMerger::ImageMerger(const Session& session)
     : ranks_(session.ranks), compositor_(compositor_for(session)) {}
 
+void ImageMerger::count_as_merging(const std::function<void()>& work) {
+  const auto start = Trace::Clock::now();
+  work();
+  milliseconds_ += std::chrono::duration<double, std::milli>(Trace::Clock::now() - start).count();
+}
+
 template <class Pixel>
-void ImageMerger::merge(Frame frame, Buffer<Pixel>& color, float* depth, Rect& drawn) {
+void ImageMerger::merge(Frame frame, const Rect& area, int width, Buffer<Pixel>& color,
+                        float* depth, Rect& drawn) {
   if (ranks_.size() == 1) return;
-  ranks_.check_in();
-  frame.into = {{color.data()}, {depth}, Rect::of(frame.size)};
-  const PartialImage mine{.color = {color.data()},
-                          .depth = {depth},
-                          .drawn = drawn,
+  frame.size = {area.width(), area.height()};
+  frame.into = {part_of<void>(color.data(), width, area), part_of<float>(depth, width, area),
+                Rect::of(frame.size)};
+  const PartialImage mine{.color = part_of<const void>(color.data(), width, area),
+                          .depth = part_of<const float>(depth, width, area),
+                          .drawn = shifted(drawn, -area.left, -area.top),
                           .memory = color.on_gpu() ? Memory::gpu : Memory::host};
-  const Rect all = compositor_.composite(frame, mine).drawn();
-  if (ranks_.is_root()) drawn = all;
+  count_as_merging([&] {
+    ranks_.check_in();
+    const Rect all = compositor_.composite(frame, mine).drawn();
+    if (ranks_.is_root()) drawn = shifted(all, area.left, area.top);
+  });
 }
 
 void ImageMerger::nearest(DepthImage& image, bool keep_depth) {
-  merge({.size = image.size, .keep_depth = keep_depth}, image.color, image.depth.data(),
+  merge({.keep_depth = keep_depth}, area_, image.size.width, image.color, image.depth.data(),
         image.drawn);
 }
 
 void ImageMerger::over(BlendImage& image, std::span<const int> order) {
-  merge({image.size, Operator::over, PixelFormat::rgba16, order}, image.pixels, nullptr,
-        image.drawn);
+  const Frame frame{{}, Operator::over, PixelFormat::rgba16, order};
+  merge(frame, area_, image.size.width, image.pixels, nullptr, image.drawn);
+  if (auto& [size, drawn, pixels] = image.soundings; size.pixels() > 0)
+    merge(frame, sounded(area_), size.width, pixels, nullptr, drawn);
 }
 
 void ImageMerger::maximum(PeakImage& image) {
-  merge({image.size, Operator::maximum, PixelFormat::float32}, image.pixels, nullptr, image.drawn);
+  merge({{}, Operator::maximum, PixelFormat::float32}, area_, image.size.width, image.pixels,
+        nullptr, image.drawn);
 }
 
-void ImageMerger::deep(const DeepImage& mine, const Rect& band, BlendImage& image) {
-  ranks_.check_in();
+void ImageMerger::deep(const DeepImage& mine, const Rect& band, PlainImage<Rgba16>& image) {
   Frame frame{{band.width(), band.height()}, Operator::deep, PixelFormat::rgba16};
-  if (ranks_.is_root()) {
-    const std::ptrdiff_t width = image.size.width;
+  if (ranks_.is_root())
     frame.into = {
-        {image.pixels.data() + band.top * width + band.left, width * pixel_bytes(frame.format)},
-        {},
-        Rect::of(frame.size)};
-  }
-  compositor_.composite(frame, mine);
+        part_of<void>(image.pixels.data(), image.size.width, band), {}, Rect::of(frame.size)};
+  count_as_merging([&] {
+    ranks_.check_in();
+    compositor_.composite(frame, mine);
+  });
 }
 
 void ImageMerger::share_depth(DepthImage& image) {
-  if (ranks_.size() == 1) return;
+  if (ranks_.size() > 1) count_as_merging([&] { broadcast_depth(image); });
+}
+
+void ImageMerger::broadcast_depth(DepthImage& image) {
   const TraceSpan span("share depth");
   const bool staged = image.depth.on_gpu();
-  if (staged) host_depths_.ensure(Device::scalar, image.depth.size());
+  if (staged) room_for(host_depths_, Device::scalar, image.depth.size());
   ranks_.broadcast(std::as_writable_bytes(std::span(&image.drawn, 1)));
   if (image.drawn.empty()) return;
 

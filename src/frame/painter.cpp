@@ -3,6 +3,20 @@
 #include "core/trace.h"
 
 namespace weft {
+namespace {
+
+int most_central_sample(int samples) {
+  const auto off_centre = [&](int sample) {
+    const Vec2f offset = sample_offset(sample, samples);
+    return std::hypot(offset.x, offset.y);
+  };
+  int best = 0;
+  for (int sample = 1; sample < samples; ++sample)
+    if (off_centre(sample) < off_centre(best)) best = sample;
+  return best;
+}
+
+}  // namespace
 
 Painter::Painter(const Session& session)
     : session_(session),
@@ -12,15 +26,19 @@ Painter::Painter(const Session& session)
       translucency_(session, rasteriser_, merger_),
       canvas_(device_) {}
 
-std::span<Rgba8> Painter::paint(Stage& stage, View view, Rgba8 background, int samples) {
+double Painter::paint(Stage& stage, View view, Rgba8 background, int samples) {
   const bool root = session_.ranks.is_root();
   const std::vector<const Drawable*> opaque = stage.drawables(false);
   const std::vector<const Drawable*> translucent = stage.drawables(true);
   VolumeLayers& volumes = stage.volumes();
+  const SoundingScale soundings = view.soundings;
+  const int sounded_sample = most_central_sample(samples);
   for (int sample = 0; sample < samples; ++sample) {
     if (samples > 1) session_.report("drawing", static_cast<double>(sample) / samples);
     view.jitter = sample_offset(sample, samples);
-    if (root) canvas_.begin(view.size);
+    view.soundings = sample == sounded_sample ? soundings : SoundingScale{};
+    merger_.look_at(view.area());
+    if (root) canvas_.begin(view);
     opaque_.drawn = {};
     // Rays and translucent surfaces end at any rank's opaque surfaces.
     if (!opaque.empty()) draw_opaque(opaque, view, !volumes.empty() || !translucent.empty());
@@ -34,7 +52,7 @@ std::span<Rgba8> Painter::paint(Stage& stage, View view, Rgba8 background, int s
     draw_peaks(volumes, view);
     if (root) canvas_.resolve(opaque_, background, sample, samples);
   }
-  return root ? canvas_.picture() : std::span<Rgba8>();
+  return merger_.take_milliseconds();
 }
 
 void Painter::draw_opaque(std::span<const Drawable* const> drawables, const View& view,
@@ -43,7 +61,7 @@ void Painter::draw_opaque(std::span<const Drawable* const> drawables, const View
     const TraceSpan span("render");
     rasteriser_.draw(drawables, view, opaque_);
   }
-  merger_.nearest(opaque_, share_depth);
+  merger_.nearest(opaque_, share_depth || view.soundings.wanted());
   if (share_depth) merger_.share_depth(opaque_);
 }
 
@@ -64,7 +82,7 @@ void Painter::draw_peaks(VolumeLayers& volumes, const View& view) {
     }();
     merger_.maximum(peaks_);
     if (!session_.ranks.is_root()) continue;
-    color_peaks(device_, palette, peaks_, blend_);
+    color_peaks(device_, palette, peaks_, blend_, view.soundings.wanted());
     canvas_.stack(blend_);
   }
 }

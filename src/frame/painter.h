@@ -14,8 +14,12 @@ class Painter {
 
   [[nodiscard]] Device device() const { return device_; }
 
-  /// Collective. The pixels are valid until the next call, and empty on all ranks but 0.
-  [[nodiscard]] std::span<Rgba8> paint(Stage& stage, View view, Rgba8 background, int samples);
+  /// Collective. If the view has soundings, the sample nearest to the pixels' centres gives their
+  /// nearness. Returns how much of its time this rank spent merging, in milliseconds.
+  double paint(Stage& stage, View view, Rgba8 background, int samples);
+
+  /// On rank 0, it holds the last frame.
+  [[nodiscard]] FrameCanvas& canvas() { return canvas_; }
 
  private:
   void draw_opaque(std::span<const Drawable* const> drawables, const View& view, bool share_depth);
@@ -30,7 +34,7 @@ class Painter {
   Rasteriser rasteriser_;
   ImageMerger merger_;
   Translucency translucency_;
-  Canvas canvas_;
+  FrameCanvas canvas_;
   DepthImage opaque_;
   BlendImage blend_;
   PeakImage peaks_;

@@ -12,14 +12,6 @@ namespace {
 
 Extent size_of(const Scene& scene) { return {scene.size[0], scene.size[1]}; }
 
-Rgba8 background_of(const Scene& scene) {
-  if (scene.transparent) return {0, 0, 0, 0};
-  const auto byte = [&](int channel) {
-    return static_cast<std::uint8_t>(std::lround(255 * scene.background[channel]));
-  };
-  return {byte(0), byte(1), byte(2), 255};
-}
-
 bool is_shaped_by_values(const PlacedLayer& placed) {
   const LayerType type = placed.layer.type;
   return type == LayerType::isosurface || type == LayerType::threshold || type == LayerType::volume;
@@ -126,18 +118,7 @@ Camera Studio::frame(const Scene& scene) {
 }
 
 Picture Studio::paint(const Scene& scene, const Camera& framed_camera) {
-  const TraceSpan span("frame");
-  if (!painter_ || painter_->device() != session_.device)
-    painter_ = std::make_unique<Painter>(session_);
-  const View view = view_of(framed_camera, stage_->subject().bounds, size_of(scene));
-  const int samples = scene.samples.value_or(stage_->volumes().empty() ? 4 : 1);
-  const std::span<Rgba8> pixels = painter_->paint(*stage_, view, background_of(scene), samples);
-  if (pixels.empty()) return {};
-  if (scene.annotations) {
-    const TraceSpan annotating("annotate");
-    annotate(pixels, view, {stage_->legends(), content_.time, to_vec(scene.background)});
-  }
-  return {scene.size[0], scene.size[1], pixels};
+  return artist_.render(*stage_, scene, content_.time, framed_camera);
 }
 
 }  // namespace weft

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frame/painter.h"
+#include "frame/artist.h"
 
 namespace weft {
 
@@ -8,9 +8,12 @@ namespace weft {
 /// collective.
 class Studio {
  public:
-  explicit Studio(Session& session) : session_(session), library_(session) {}
+  explicit Studio(Session& session) : session_(session), library_(session), artist_(session) {}
 
   [[nodiscard]] Library& library() { return library_; }
+  /// The one last set up, if any.
+  [[nodiscard]] const Stage* stage() const { return stage_.get(); }
+  [[nodiscard]] Artist& artist() { return artist_; }
 
   /// Those of all the scene's data. A whole series begins once the data has what its layers name.
   [[nodiscard]] std::vector<double> times(const Scene& scene);
@@ -57,7 +60,7 @@ class Studio {
   Library library_;
   Content content_;
   std::unique_ptr<Stage> stage_;
-  std::unique_ptr<Painter> painter_;
+  Artist artist_;
   std::optional<std::pair<Framing, Camera>> framed_;
   std::optional<std::pair<Content, std::size_t>> left_out_;
   bool shaped_by_values_ = false;

@@ -65,29 +65,32 @@ Translucency::Translucency(const Session& session, Rasteriser& rasteriser, Image
       merger_(merger),
       // A GPU needs more work at a time to be busy.
       room_((device_ == Device::cuda ? 4 : 1) * usual_room),
-      pool_(device_) {}
+      pool_(device_),
+      soundings_(device_) {}
 
 void Translucency::draw(const Subject& subject, BlendImage& image) {
   const View& view = subject.view;
   const Footprints mine{rasteriser_.footprint(subject.surfaces, view),
                         subject.volumes.look_from(view)};
-  ranks_.all_gather(mine, footprints_);
+  merger_.count_as_merging([&] { ranks_.all_gather(mine, footprints_); });
   slabs_ = to_buffer(subject.volumes.slabs(view), device_);
   Rect all;
   for (const auto& [surfaces, volumes] : footprints_) all = all.joined(surfaces).joined(volumes);
   all.left &= -least_rows;
   all.top &= -least_rows;
-  if (ranks_.is_root()) image.reset(device_, view.size);
-  image.drawn = all;
+  const bool sounding = view.soundings.wanted();
+  if (ranks_.is_root()) begin(image, device_, view.size, all, sounding);
 
   double densest = 0.1;
   for (int top = all.top; top < all.bottom;) {
     const int rows = rows_for(std::max(densest, last_densest_) * all.width(), room_);
     const Rect band = all.within({0, top, all.right, top + rows});
     pool_.reset(band, room_);
+    if (sounding) pool_.sound_into(soundings_);
     const std::size_t given = fill_pool(subject, band);
     if (given <= room_) {
       merger_.deep(pool_.as_image(), band, image);
+      if (sounding) merger_.deep(soundings_.as_image(), soundings_.area(), image.soundings);
       top = band.bottom;
     } else if (rows == least_rows) {
       room_ = given + given / 4;
@@ -109,7 +112,7 @@ std::size_t Translucency::fill_pool(const Subject& subject, const Rect& band) {
   if (!subject.volumes.blends()) return most_given();
   if (!subject.surfaces.empty()) {
     if (const std::size_t given = most_given(); given > room_) return given;
-    share_breaks(band);
+    merger_.count_as_merging([&] { share_breaks(band); });
   }
   if (!pool_.overflowed() && !footprints_[ranks_.rank()].volumes.within(band).empty()) {
     Breaks breaks = pool_.as_breaks();
@@ -120,8 +123,9 @@ std::size_t Translucency::fill_pool(const Subject& subject, const Rect& band) {
 }
 
 std::size_t Translucency::most_given() {
-  return static_cast<std::size_t>(
-      ranks_.reduce(static_cast<double>(pool_.given()), Communicator::Reduction::max));
+  auto most = static_cast<double>(pool_.given());
+  merger_.count_as_merging([&] { most = ranks_.reduce(most, Communicator::Reduction::max); });
+  return static_cast<std::size_t>(most);
 }
 
 // A blended stretch of a ray cannot be split later, so each rank learns of the others' surfaces

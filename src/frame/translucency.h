@@ -39,7 +39,7 @@ class Translucency {
   ImageMerger& merger_;
   std::size_t room_;         // grows only for a band of the least height
   double last_densest_ = 3;  // fragments a pixel, in the last frame's fullest band
-  FragmentPool pool_;
+  FragmentPool pool_, soundings_;
   std::vector<Footprints> footprints_;
   Buffer<float> slabs_;
 };

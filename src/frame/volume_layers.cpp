@@ -73,6 +73,9 @@ VolumeLayers::VolumeLayers(const Session& session, std::span<const PlacedLayer> 
     if (blends && blending.size() + blended_cells_.size() == most_volumes)
       fail("at most {} volume layers can be blended", most_volumes);
     if (blends) blended_bounds_.include(placed.data.bounds().transformed(placed.placement));
+    if (!blends || placed.data.cells)
+      (blends ? blended_layers_ : peak_layers_)
+          .push_back(static_cast<int>(&placed - layers.data()));
     if (placed.data.cells)
       add_cells(session, placed);
     else if (blends)
@@ -80,6 +83,11 @@ VolumeLayers::VolumeLayers(const Session& session, std::span<const PlacedLayer> 
     else
       peaks_.emplace_back(add(session, plan(session, placed), placed.data.grid->brick(), loaded));
   }
+  std::ranges::stable_sort(blending, std::greater(), [](const Plan& planned) {
+    return grid_of(*planned.placed).point_box().count();
+  });
+  for (const Plan& planned : blending)
+    blended_layers_.push_back(static_cast<int>(planned.placed - layers.data()));
   if (!blending.empty()) add_bricks(session, std::move(blending), loaded);
 }
 
@@ -94,9 +102,6 @@ void VolumeLayers::add_cells(const Session& session, const PlacedLayer& placed) 
 
 void VolumeLayers::add_bricks(const Session& session, std::vector<Plan> blending,
                               LoadedFields& loaded) {
-  std::ranges::stable_sort(blending, std::greater(), [](const Plan& planned) {
-    return grid_of(*planned.placed).point_box().count();
-  });
   const PlacedLayer& leader = *blending[0].placed;
   partition_ = &leader.data.grid->partition();
   region_ = leader.data.grid->brick().cells;
@@ -189,6 +194,13 @@ void VolumeLayers::march(const View& view, const DepthImage* opaque, const Break
   int turn = blended_.empty() ? 0 : 1;
   if (!blended_.empty()) weft::march(device_, blended_, region_, view, opaque, breaks, pool);
   for (const CellVolume* volume : blended_cells_) volume->march(opaque, breaks, turn++, pool);
+}
+
+void VolumeLayers::march_alone(std::size_t number, const View& view, const DepthImage* opaque,
+                               const Breaks& breaks, FragmentPool& pool) const {
+  if (number < blended_cells_.size()) return blended_cells_[number]->march(opaque, breaks, 0, pool);
+  weft::march(device_, blended_, region_, view, opaque, breaks, pool,
+              blended_[number - blended_cells_.size()]);
 }
 
 const PaletteEntry* VolumeLayers::march_peaks(std::size_t number, const View& view,

@@ -39,6 +39,13 @@ class VolumeLayers {
   void march(const View& view, const DepthImage* opaque, const Breaks& breaks,
              FragmentPool& pool) const;
 
+  /// The same for one of blended_layers() alone.
+  void march_alone(std::size_t number, const View& view, const DepthImage* opaque,
+                   const Breaks& breaks, FragmentPool& pool) const;
+  // The layers' numbers in the scene.
+  [[nodiscard]] const std::vector<int>& blended_layers() const { return blended_layers_; }
+  [[nodiscard]] const std::vector<int>& peak_layers() const { return peak_layers_; }
+
   /// Returns the palette for color_peaks().
   const PaletteEntry* march_peaks(std::size_t number, const View& view, const DepthImage* opaque,
                                   PeakImage& image);
@@ -62,7 +69,8 @@ class VolumeLayers {
   std::list<CellVolumeLayer> cells_;
   std::vector<const Volume*> blended_;
   std::vector<CellVolume*> blended_cells_;
-  Bounds blended_bounds_;  // in the scene
+  std::vector<int> blended_layers_, peak_layers_;  // those of cells blend first
+  Bounds blended_bounds_;                          // in the scene
   std::vector<std::variant<const Volume*, CellVolume*>> peaks_;
   std::vector<Legend> legends_;
   const Partition* partition_ = nullptr;

@@ -69,7 +69,7 @@ WEFT_KERNEL Color from_straight_rgba8(Int pixel) {
 
 WEFT_KERNEL Int to_straight_rgba8(const Color& color) {
   // Dividing by less would magnify rounding errors, which depend on the partition, into colours.
-  return to_rgba8({color.rgb * (1.f / max(color.alpha, splat(4.f / 255))), color.alpha});
+  return to_rgba8(Color{color.rgb * (1.f / max(color.alpha, splat(4.f / 255))), color.alpha});
 }
 
 }  // namespace weft::WEFT_TARGET

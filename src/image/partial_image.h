@@ -1,9 +1,9 @@
 #pragma once
 
-// One rank's part of a frame. The arrays cover the whole frame, row by row from the top, but only
-// the pixels inside `drawn` hold values: the rest count as empty and are never touched.
+// One rank's part of a frame. The arrays cover the whole frame at least, row by row from the top,
+// but only the pixels inside `drawn` hold values: the rest count as empty and are never touched.
 
-#include "core/buffer.h"
+#include "core/room.h"
 #include "image/pixels.h"
 
 namespace weft {
@@ -19,8 +19,8 @@ struct DepthImage {
   void reset(Device device, Extent frame) {
     size = frame;
     drawn = {};
-    color.ensure(device, frame.pixels());
-    depth.ensure(device, frame.pixels());
+    room_for(color, device, frame.pixels());
+    room_for(depth, device, frame.pixels());
   }
 };
 
@@ -34,12 +34,14 @@ struct PlainImage {
   void reset(Device device, Extent frame) {
     size = frame;
     drawn = {};
-    pixels.ensure(device, frame.pixels());
+    room_for(pixels, device, frame.pixels());
   }
 };
 
 /// Translucent colour. An empty pixel is zero.
-using BlendImage = PlainImage<Rgba16>;
+struct BlendImage : PlainImage<Rgba16> {
+  PlainImage<Rgba16> soundings;  ///< See render/soundings.h. Without a size if there are none.
+};
 
 /// The largest value along each ray. An empty pixel is minus infinity.
 using PeakImage = PlainImage<float>;

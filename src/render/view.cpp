@@ -4,8 +4,27 @@
 
 namespace weft {
 
-Affine View::from_world() const {
-  return Affine{{right * unit, up * unit, forward * unit}, eye}.inverse();
+Rect View::area() const {
+  const Rect pixels = wanted();
+  const int spare = soundings.wanted() ? 4 : 3;
+  return Rect::of(size).within({pixels.left & -16, pixels.top & -16, (pixels.right + spare) & -4,
+                                (pixels.bottom + spare) & -4});
+}
+
+SoundingScale View::soundings_of(const Bounds& bounds) const {
+  const Bounds seen =
+      bounds.empty() ? Bounds{{0, 0, 0}, {0, 0, 1}} : bounds.transformed(from_world());
+  // Arrows, tubes and biased lines reach a little beyond their data.
+  constexpr double spare = 0.1;
+  const double front = std::max(seen.low.z - spare, near_z);
+  return {static_cast<float>(front),
+          static_cast<float>(1 / (std::max(seen.high.z, front) + spare - front)), orthographic,
+          static_cast<float>(near_z), static_cast<float>(far_z)};
+}
+
+Vec3 View::point_at(int x, int y, double z) const {
+  const double scale = (orthographic ? 1 : z) / focal;
+  return {(x + 0.5 - 0.5 * size.width) * scale, (0.5 * size.height - y - 0.5) * scale, z};
 }
 
 Vec3 View::project(const Vec3& point) const {
@@ -27,7 +46,7 @@ Rect View::footprint(const Bounds& box, const Affine& to_world, double margin) c
       screen.include(project(point));
   }
   if (too_near == 8) return {};
-  if (too_near > 0) return Rect::of(size);
+  if (too_near > 0) return area();
   const auto pixel = [](double at, int limit) {
     return static_cast<int>(std::clamp<double>(at, 0, limit));
   };
@@ -35,7 +54,7 @@ Rect View::footprint(const Bounds& box, const Affine& to_world, double margin) c
                   pixel(screen.low.y - margin, size.height),
                   pixel(screen.high.x + margin + 1, size.width),
                   pixel(screen.high.y + margin + 1, size.height)};
-  return rect.empty() ? Rect{} : rect;
+  return rect.within(area());
 }
 
 }  // namespace weft

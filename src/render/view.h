@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "core/geometry.h"
 #include "image/pixels.h"
+#include "render/soundings.h"
 
 namespace weft {
 
@@ -25,13 +28,29 @@ struct View {
   double far_z = 100;
   /// Pixel (i, j) shows what lies at (i + 0.5, j + 0.5) + jitter on the screen, y running down.
   Vec2f jitter{0, 0};
+  /// The pixels that are wanted, if not all. They come out exactly as in the whole picture.
+  std::optional<Rect> window;
+  /// A factor on the width of lines and points.
+  float pixel_scale = 1;
+  SoundingScale soundings;
 
-  [[nodiscard]] Affine from_world() const;
+  [[nodiscard]] Rect wanted() const { return window.value_or(Rect::of(size)); }
+  /// The pixels that are drawn for those: whole packets of rays, and the soundings around them.
+  [[nodiscard]] Rect area() const;
+  /// The scale for soundings of what lies within `bounds`.
+  [[nodiscard]] SoundingScale soundings_of(const Bounds& bounds) const;
+
+  [[nodiscard]] Affine to_world() const { return {{right * unit, up * unit, forward * unit}, eye}; }
+  [[nodiscard]] Affine from_world() const { return to_world().inverse(); }
+
+  /// The point of view space at `z` behind the centre of pixel (x, y).
+  [[nodiscard]] Vec3 point_at(int x, int y, double z) const;
 
   /// Where a point of view space, with z at least `near_z`, lies on the screen; z is its nearness.
   [[nodiscard]] Vec3 project(const Vec3& point) const;
 
-  /// The pixels that `box`, placed by `to_world`, may cover, with `margin` pixels to spare.
+  /// The pixels of area() that `box`, placed by `to_world`, may cover, with `margin` pixels to
+  /// spare.
   [[nodiscard]] Rect footprint(const Bounds& box, const Affine& to_world, double margin = 1) const;
 };
 

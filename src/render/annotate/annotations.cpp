@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "render/annotate/marks.h"
+#include "weft/live.h"
 
 namespace weft {
 namespace {
@@ -41,7 +42,43 @@ LegendGrid grid_for(Extent size, std::size_t legends) {
   return {columns, std::min((count + columns - 1) / columns, most_rows)};
 }
 
-void draw_legends(Sheet& sheet, Extent size, const std::vector<Legend>& legends) {
+/// Without the clear rows and columns at its edges.
+Sticker cropped(const Sticker& whole) {
+  const Rect& all = whole.place;
+  const auto row = [&](int y) {
+    return std::span(whole.pixels)
+        .subspan(static_cast<std::size_t>(y - all.top) * all.width(), all.width());
+  };
+  Sticker part;
+  for (int y = all.top; y < all.bottom; ++y) {
+    const std::span pixels = row(y);
+    int left = 0, right = all.width();
+    while (left < right && pixels[left].a == 0) ++left;
+    while (left < right && pixels[right - 1].a == 0) --right;
+    part.place = part.place.joined({all.left + left, y, all.left + right, y + 1});
+  }
+  part.pixels.reserve(static_cast<std::size_t>(part.place.width()) * part.place.height());
+  for (int y = part.place.top; y < part.place.bottom; ++y) {
+    const auto first = row(y).begin() + (part.place.left - all.left);
+    part.pixels.insert(part.pixels.end(), first, first + part.place.width());
+  }
+  return part;
+}
+
+/// What `draw` puts on the sheet, which lies within half an em of `place`.
+template <class Draw>
+Sticker sticker_of(Sheet& sheet, Extent size, const Rect& place, const Draw& draw) {
+  const int spare = sheet.pixels(0.5);
+  Sticker whole{Rect::of(size).within(
+      {place.left - spare, place.top - spare, place.right + spare, place.bottom + spare})};
+  whole.pixels.resize(static_cast<std::size_t>(whole.place.width()) * whole.place.height());
+  sheet.canvas = Canvas(whole.pixels, whole.place);
+  draw();
+  return cropped(whole);
+}
+
+void add_legends(Sheet& sheet, Extent size, const std::vector<Legend>& legends,
+                 std::vector<Sticker>& stickers) {
   const LegendGrid grid = grid_for(size, legends.size());
   if (grid.rows == 0) return;
   const int gap = sheet.pixels(edge_gap);
@@ -52,11 +89,13 @@ void draw_legends(Sheet& sheet, Extent size, const std::vector<Legend>& legends)
   for (int i = 0; i < grid.rows * grid.columns && i < std::ssize(legends); ++i) {
     const int left = first_left + i / grid.rows * width;
     const int top = first_top + i % grid.rows * pitch;
-    draw_legend(sheet, legends[i], {left, top, left + width - gap / 2, top + pitch - gap});
+    const Rect slot{left, top, left + width - gap / 2, top + pitch - gap};
+    stickers.push_back(
+        sticker_of(sheet, size, slot, [&] { draw_legend(sheet, legends[i], slot); }));
   }
 }
 
-void draw_time(Sheet& sheet, double time) {
+Sticker time_sticker(Sheet& sheet, Extent frame, double time) {
   // Seven digits hide the noise of a time that was stored as a float; step numbers keep all theirs.
   const bool whole = std::trunc(time) == time && std::abs(time) < 1e15;
   const std::u32string text = decode_utf8(fmt::format("Time {:.{}g}", time, whole ? 15 : 7));
@@ -64,8 +103,21 @@ void draw_time(Sheet& sheet, double time) {
   const double size = 1.1 * sheet.em;
   const Rect card{gap, gap, 3 * gap + static_cast<int>(sheet.font.width(text, size)),
                   gap + sheet.pixels(1.8)};
-  sheet.draw_card(card);
-  sheet.font.draw(sheet.canvas, text, size, {2.0 * gap, (card.top + card.bottom) / 2.0}, sheet.ink);
+  return sticker_of(sheet, frame, card, [&] {
+    sheet.draw_card(card);
+    sheet.font.draw(sheet.canvas, text, size, {2.0 * gap, (card.top + card.bottom) / 2.0},
+                    sheet.ink);
+  });
+}
+
+Sticker axes_sticker(Sheet& sheet, const View& view) {
+  const int reach = sheet.pixels(axes_mark_reach + edge_gap / 2);
+  const int bottom = view.size.height;
+  Sticker sticker = sticker_of(sheet, view.size, {0, bottom - 2 * reach, 2 * reach, bottom}, [&] {
+    draw_axes_mark(sheet, view, {1.0 * reach, 1.0 * bottom - reach});
+  });
+  sticker.turns_with_camera = true;
+  return sticker;
 }
 
 }  // namespace
@@ -74,20 +126,27 @@ int legend_margin(Extent size, std::size_t legends) {
   return static_cast<int>(std::ceil(grid_for(size, legends).columns * legend_width * em_for(size)));
 }
 
-void annotate(std::span<Rgba8> pixels, const View& view, const Annotations& annotations) {
-  if (!has_room(view.size)) return;
+std::vector<Sticker> stickers_of(const View& view, const Annotations& annotations) {
+  if (!has_room(view.size)) return {};
   thread_local Font font;  // It keeps its glyphs for the next frame.
   const bool dark = dot(annotations.background, Vec3{0.299, 0.587, 0.114}) < 0.5;
-  Sheet sheet{.canvas = Canvas(pixels, view.size),
+  Sheet sheet{.canvas = Canvas({}, {}),
               .font = font,
               .em = em_for(view.size),
               .ink = dark ? Rgba8{238, 240, 244, 255} : Rgba8{32, 35, 42, 255},
               .paper = paint_of(annotations.background, 0.82),
               .dark = dark};
-  const double reach = sheet.pixels(axes_mark_reach + edge_gap / 2);
-  draw_axes_mark(sheet, view, {reach, view.size.height - reach});
-  if (annotations.time) draw_time(sheet, *annotations.time);
-  draw_legends(sheet, view.size, annotations.legends);
+  std::vector<Sticker> stickers;
+  stickers.push_back(axes_sticker(sheet, view));
+  if (annotations.time) stickers.push_back(time_sticker(sheet, view.size, *annotations.time));
+  add_legends(sheet, view.size, annotations.legends, stickers);
+  return stickers;
+}
+
+void annotate(std::span<Rgba8> pixels, const View& view, const Annotations& annotations) {
+  Canvas canvas(pixels, Rect::of(view.size));
+  for (const Sticker& sticker : stickers_of(view, annotations))
+    canvas.paste(sticker.place, sticker.pixels);
 }
 
 }  // namespace weft

@@ -10,6 +10,8 @@
 
 namespace weft {
 
+struct Sticker;
+
 struct Legend {
   std::string title;
   ColorScale scale;
@@ -24,7 +26,10 @@ struct Annotations {
 /// The pixels at the right edge that legends take, which the default camera leaves free.
 [[nodiscard]] int legend_margin(Extent size, std::size_t legends);
 
-/// Draws legends, the time and an axes mark over a finished picture (straight alpha, on the host).
+/// An axes mark, the time and the legends, to be blended in this order.
+[[nodiscard]] std::vector<Sticker> stickers_of(const View& view, const Annotations& annotations);
+
+/// Blends them over a finished picture (straight alpha, on the host).
 void annotate(std::span<Rgba8> pixels, const View& view, const Annotations& annotations);
 
 }  // namespace weft

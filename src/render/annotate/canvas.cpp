@@ -13,7 +13,7 @@ Rgba8 paint_of(const Vec3& color, double opacity) {
 }
 
 void Canvas::blend(int x, int y, Rgba8 paint, double coverage) {
-  if (x < 0 || y < 0 || x >= size_.width || y >= size_.height) return;
+  if (x < area_.left || y < area_.top || x >= area_.right || y >= area_.bottom) return;
   Rgba8& pixel = pixel_at(x, y);
   const int over = static_cast<int>(paint.a * coverage * 255);
   const int under = pixel.a * (255 * 255 - over) / 255;
@@ -27,13 +27,24 @@ void Canvas::blend(int x, int y, Rgba8 paint, double coverage) {
 }
 
 void Canvas::fill(const Rect& area, Rgba8 paint) {
-  const Rgba8 opaque{paint.r, paint.g, paint.b, 255};
-  for (int y = std::max(area.top, 0); y < std::min(area.bottom, size_.height); ++y)
-    for (int x = std::max(area.left, 0); x < std::min(area.right, size_.width); ++x) {
-      if (paint.a == 255)
+  const Rect within = area.within(area_);
+  for (int y = within.top; y < within.bottom; ++y)
+    for (int x = within.left; x < within.right; ++x) {
+      if (paint.a == 255 || pixel_at(x, y).a == 0)
         pixel_at(x, y) = paint;
-      else if (std::memcmp(&pixel_at(x, y), &opaque, sizeof opaque) != 0)  // no bare background
+      else
         blend(x, y, paint);
+    }
+}
+
+void Canvas::paste(const Rect& area, std::span<const Rgba8> paints) {
+  const Rgba8* paint = paints.data();
+  for (int y = area.top; y < area.bottom; ++y)
+    for (int x = area.left; x < area.right; ++x, ++paint) {
+      const Rgba8 opaque{paint->r, paint->g, paint->b, 255};
+      // Most of a card lies on bare background, which has its colour.
+      if (paint->a != 0 && std::memcmp(&pixel_at(x, y), &opaque, sizeof opaque) != 0)
+        blend(x, y, *paint);
     }
 }
 

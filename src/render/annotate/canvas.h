@@ -19,13 +19,15 @@ inline Point operator*(Point a, double scale) { return {a.x * scale, a.y * scale
 
 [[nodiscard]] Rgba8 paint_of(const Vec3& color, double opacity = 1);
 
-/// Paints over a picture with straight alpha. Whatever lies outside it is left out.
+/// Paints over an area of a picture, with straight alpha. Whatever lies outside it is left out.
 class Canvas {
  public:
-  Canvas(std::span<Rgba8> pixels, Extent size) : pixels_(pixels), size_(size) {}
+  Canvas(std::span<Rgba8> pixels, const Rect& area) : pixels_(pixels), area_(area) {}
 
   void blend(int x, int y, Rgba8 paint, double coverage = 1);
   void fill(const Rect& area, Rgba8 paint);
+  /// `paints` has one for each pixel of `area`.
+  void paste(const Rect& area, std::span<const Rgba8> paints);
   void fill_rounded(const Rect& area, double radius, Rgba8 paint);
 
   /// Paints, with a smooth edge, the part of `area` where `distance(Point)` is negative.
@@ -39,10 +41,12 @@ class Canvas {
   }
 
  private:
-  Rgba8& pixel_at(int x, int y) { return pixels_[static_cast<std::size_t>(y) * size_.width + x]; }
+  Rgba8& pixel_at(int x, int y) {
+    return pixels_[static_cast<std::size_t>(y - area_.top) * area_.width() + (x - area_.left)];
+  }
 
   std::span<Rgba8> pixels_;
-  Extent size_;
+  Rect area_;
 };
 
 }  // namespace weft

@@ -43,6 +43,7 @@ class Blender {
     interval_.begin(job.breaks, place.x(), place.y());
     break_z_ = z_at(job.rays, interval_.back);
     sum_ = Float3{};
+    moment_ = Float{};
     transmittance_ = through_ = splat(1.f);
   }
 
@@ -136,6 +137,7 @@ class Blender {
     const Float weight = transmittance_ - transmittance_ * passed;
     WEFT_UNROLL
     for (int k = 0; k < 3; ++k) sum_[k] = fma(weight, sample.color[k], sum_[k]);
+    moment_ = fma(weight, z, moment_);
     transmittance_ -= weight;
   }
 
@@ -147,7 +149,11 @@ class Blender {
 
   WEFT_KERNEL void end_fragment(const WalkJob& job, Mask which, Int next) {
     const Words color = to_rgba16({sum_ * (1 / palette_white), 1.f - transmittance_});
-    Fragments{place_.x(), place_.y(), interval_.front, color, first_, next}.give(which, job.sink);
+    const Fragments made{place_.x(), place_.y(), interval_.front, color, first_, next};
+    made.give(which, job.sink);
+    if (const SoundingScale& scale = job.rays.soundings; scale.wanted())
+      made.give(which, sounding_of(scale, moment_, 1.f - transmittance_), job.sounding_sink);
+    moment_ = which ? Float{} : moment_;
     through_ = which ? through_ * transmittance_ : through_;
     transmittance_ = which ? splat(1.f) : transmittance_;
     sum_ = select(which, Float3{}, sum_);
@@ -163,6 +169,7 @@ class Blender {
   // The fragment so far, and what those before it let through.
   Int first_;
   Float3 sum_;
+  Float moment_;  // the sum of each z times its weight
   Float transmittance_, through_;
   PacketPlace place_;
 };

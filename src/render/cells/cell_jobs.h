@@ -107,7 +107,7 @@ struct WalkJob {
 
   Breaks breaks;
   int turn;
-  FragmentSink sink;
+  FragmentSink sink, sounding_sink;
   float* peaks;
 };
 

@@ -116,6 +116,7 @@ void CellVolume::march(const DepthImage* opaque, const Breaks& breaks, int turn,
   job.breaks = breaks;
   job.turn = turn;
   job.sink = pool.sink();
+  job.sounding_sink = pool.sounding_sink();
   launch_tiles(device_, job);
 }
 

@@ -60,7 +60,7 @@ struct Walker : PacketPlace {
   Int stalls;
 
   Blender blender;
-  Float peak;
+  Float peak, peak_z;
   DoorList doors;
 
   WEFT_KERNEL void begin(const WalkJob& job) {
@@ -72,7 +72,7 @@ struct Walker : PacketPlace {
     unblended = Mask{};
     cell = cells::no_cell;
     blender.begin(job, *this);
-    peak = Float{};
+    peak = peak_z = Float{};
   }
 
   /// Crosses one cell. Each step of a walk waits for the one before, so short turns let a CPU work
@@ -95,7 +95,7 @@ struct Walker : PacketPlace {
   WEFT_KERNEL void finish(const WalkJob& job) const {
     if (!job.peaks) return;
     float pixels[lanes];
-    store(pixels, peak);
+    store(pixels, sounded_peak(job.rays.soundings, peak, peak_z));
     write_packet(*this, job.rays, pixels, job.peaks);
   }
 
@@ -164,9 +164,11 @@ struct Walker : PacketPlace {
     if (!job.peaks) return blender.blend(job, passage, which, last_z);
     const Float front = max(passage.from.z, splat(job.rays.near_z));
     const Float back = min(passage.to.z, last_z);
+    const Float at_front = passage.column_at(job.palette, front);
     const Float highest =
-        max(passage.column_at(job.palette, front), passage.column_at(job.palette, back));
-    peak = which & (front < back) ? max(peak, highest) : peak;
+        which & (front < back) ? max(at_front, passage.column_at(job.palette, back)) : Float{};
+    peak_z = floor(highest) > peak ? (at_front >= floor(highest) ? front : back) : peak_z;
+    peak = max(peak, highest);
   }
 };
 

@@ -1,15 +1,25 @@
 #include "render/deep/fragment_pool.h"
 
+#include <numeric>
+
+#include "core/gpu.h"
 #include "core/launch.h"
-#include "core/scan.h"
+#include "core/room.h"
+#include "render/soundings.h"
 
 namespace weft {
 
 void FragmentPool::reset(const Rect& area, std::size_t room) {
   area_ = area;
+  soundings_ = {};
   used_.fill_bytes(0);
   loose_.ensure(device_, room);
   grouped_.ensure(device_, room);
+}
+
+void FragmentPool::sound_into(FragmentPool& soundings) {
+  soundings.reset(sounded(area_), loose_.size());
+  soundings_ = soundings.sink();
 }
 
 void FragmentPool::give(std::span<const LooseFragment> fragments) {
@@ -29,12 +39,15 @@ std::vector<LooseFragment> FragmentPool::to_vector() const {
 
 // Pixel i's cursor is start i + 1, so that it ends where the next pixel starts.
 void FragmentPool::group(bool skips_clear) {
-  if (starts_.size() <= pixels()) starts_.ensure(device_, pixels() + 1);
-  starts_.fill_bytes(0);
+  const std::span starts(room_for(starts_, device_, pixels() + 1), pixels() + 1);
+  memory::fill(starts_.on_gpu(), starts.data(), 0, starts.size_bytes());
   const auto count = static_cast<std::int64_t>(given());
   GroupFragmentsJob job{loose_.data(), area_, skips_clear, starts_.data() + 1, nullptr};
   launch(device_, job, count, 32768);
-  exclusive_scan(starts_);
+  if (starts_.on_gpu())
+    gpu::exclusive_scan(starts.data(), starts.size());
+  else
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
   job.grouped = grouped_.data();
   launch(device_, job, count, 32768);
 }

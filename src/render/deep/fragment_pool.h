@@ -14,9 +14,12 @@ class FragmentPool {
 
   /// Empties the pool. It will take up to `room` fragments, which all lie in `area`.
   void reset(const Rect& area, std::size_t room);
+  /// After reset(). `soundings` will take those of the fragments, which fit if these do.
+  void sound_into(FragmentPool& soundings);
 
   [[nodiscard]] const Rect& area() const { return area_; }
   [[nodiscard]] FragmentSink sink() { return {loose_.data(), used_.data(), loose_.size()}; }
+  [[nodiscard]] FragmentSink sounding_sink() const { return soundings_; }
   /// How many fragments were given, whether or not they fit.
   [[nodiscard]] std::size_t given() const { return used_.fetch(0); }
   [[nodiscard]] bool overflowed() const { return given() > loose_.size(); }
@@ -39,6 +42,7 @@ class FragmentPool {
 
   Device device_;
   Rect area_;
+  FragmentSink soundings_{};
   Buffer<std::uint64_t> used_;
   Buffer<LooseFragment> loose_;
   Buffer<std::uint32_t> starts_;

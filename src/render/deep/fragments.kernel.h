@@ -3,8 +3,8 @@
 // Giving fragments to a sink, and following a ray from break to break.
 
 #include "core/kernel.h"
-#include "core/lane_pairs.h"
 #include "render/deep/fragments.h"
+#include "render/soundings.kernel.h"
 
 namespace weft::WEFT_TARGET {
 
@@ -39,6 +39,11 @@ struct Fragments {
       *to++ = loose(lane(x, i), lane(y, i),
                     {lane(depth, i), color_in_lane(color, i), lane(first, i), lane(next, i)});
     }
+  }
+
+  /// Gives the same fragments with `soundings` for colours.
+  WEFT_KERNEL void give(Mask which, const Words& soundings, const FragmentSink& sink) const {
+    Fragments{x >> 1, y >> 1, depth, soundings, first, next}.give(which & is_sounded(x, y), sink);
   }
 };
 

@@ -1,4 +1,5 @@
-target_sources(weft_render PRIVATE clusters.cpp drawable.cpp key_sort.cpp rasteriser.cpp)
+target_sources(weft_render PRIVATE clusters.cpp drawable.cpp key_sort.cpp rasteriser.cpp
+                                   seen_parts.cpp)
 weft_add_kernels(weft_render footprints.kernel.cpp prepare.kernel.cpp scatter.kernel.cpp
                  shade_fragments.kernel.cpp tiles.kernel.cpp)
 

@@ -125,14 +125,6 @@ std::array<Elements, 3> elements_of(const Mesh& mesh, SurfaceStyle::Draw draw) {
           next(mesh.lines, 2, Shape::line), next(mesh.points, 1, Shape::dot)};
 }
 
-/// Lines and dots are never so thin that they could slip between samples.
-float radius_of(Shape shape, const SurfaceStyle& style) {
-  constexpr float largest = 16384;
-  if (shape == Shape::triangle) return style.line_width / 2;
-  if (shape == Shape::dot) return std::clamp(style.point_size / 2, 0.71f, largest);
-  return std::clamp(style.line_width / 2, 0.5f, largest);
-}
-
 }  // namespace
 
 Drawable::Drawable(Device device, const Mesh& mesh, const Affine& placement,
@@ -154,7 +146,7 @@ Drawable::Drawable(Device device, const Mesh& mesh, const Affine& placement,
     if (elements.count == 0) continue;
     raster::Part part{
         elements, state.clusters.emplace_back(device, elements, state.bounds).clusters(), paint};
-    part.paint.radius = radius_of(elements.shape, style);
+    part.paint.radius = (elements.shape == Shape::dot ? style.point_size : style.line_width) / 2;
     part.paint.edges = style.edges && elements.shape == Shape::triangle;
     if (elements.indices != mesh.triangles.data()) part.paint.uvs = nullptr;
     state.parts.push_back(part);

@@ -4,6 +4,7 @@
 
 #include "render/deep/fragments.h"
 #include "render/raster/part.h"
+#include "render/soundings.h"
 
 namespace weft::raster {
 
@@ -55,6 +56,8 @@ struct Pass {
 struct ShadeFragmentsJob {
   Pass pass;
   std::int64_t first, count;
+  SoundingScale soundings;
+  FragmentSink sounding_sink;
 };
 
 /// A lane takes a cluster.

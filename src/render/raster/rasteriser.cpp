@@ -5,8 +5,7 @@
 
 #include "core/error.h"
 #include "core/launch.h"
-#include "render/raster/drawable.h"
-#include "render/raster/frame_jobs.h"
+#include "render/raster/seen_parts.h"
 
 namespace weft {
 namespace {
@@ -18,71 +17,6 @@ using raster::Scatter;
 constexpr int largest_frame_side = 16384;
 
 int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
-
-/// Like ensure(), but never shrinks, so that passes over different drawables share the memory.
-template <class T>
-T* room_for(Buffer<T>& buffer, Device device, std::size_t count) {
-  if (buffer.size() < count) buffer.ensure(device, count);
-  return buffer.data();
-}
-
-Vector3<Vec3f> rows_of(const Affine& map, double scale = 1) {
-  const auto row = [&](int k) {
-    return vector_cast<float>(Vec3{map.axes.x[k], map.axes.y[k], map.axes.z[k]} * scale);
-  };
-  return {row(0), row(1), row(2)};
-}
-
-float stroke_radius(const Part& part) {
-  return part.elements.shape == raster::Elements::Shape::triangle ? 0 : part.paint.radius;
-}
-
-/// Biases move a part towards the eye by a multiple of a pixel's width at its distance.
-raster::Projection projection_of(const Part& part, const Drawable::State& drawable,
-                                 const View& view) {
-  const Affine to_view = view.from_world() * drawable.to_world;
-  const Vec3f eye = vector_cast<float>(to_view.inverse().origin);
-  const Affine for_normals = to_view.for_normals();
-  const double longest = std::max(
-      {length(for_normals.axes.x), length(for_normals.axes.y), length(for_normals.axes.z)});
-  raster::Projection projection{
-      .eye = eye,
-      .rows = rows_of(to_view),
-      .offset = vector_cast<float>(to_view.point(vector_cast<double>(eye))),
-      .normal_rows = rows_of(for_normals, 1 / longest),
-      // View space itself is left-handed.
-      .mirrored = to_view.determinant() > 0};
-
-  const double range = view.far_z - view.near_z;
-  const double pixel =
-      view.orthographic ? 1 / (view.focal * range) : std::min(1 / view.focal, 0.01);
-  // More than snapping and rounding can move a surface, unless it is seen almost edge on.
-  const double layer_step = std::max(pixel / 16, view.orthographic ? 1e-6 : 4e-6);
-  const double radius = stroke_radius(part);
-  const double bias = drawable.layer * layer_step + (radius > 0 ? (2 * radius + 1) * pixel : 0);
-  const auto linear = [](double scale, double offset) {
-    return raster::Linear{static_cast<float>(scale), static_cast<float>(offset)};
-  };
-  if (view.orthographic) {
-    projection.nearness = linear(-1 / range, view.far_z / range + bias);
-    projection.back_bias = linear(1, -layer_step / 2);
-  } else {
-    projection.nearness = linear(view.near_z * (1 + bias), 0);
-    projection.back_bias = linear(1 - layer_step / 2, 0);
-  }
-  return projection;
-}
-
-raster::Lens lens_of(const View& view) {
-  const auto center = [](int pixels, float jitter) {
-    return static_cast<float>(0.5 * (pixels - 1) - jitter);
-  };
-  return {view.orthographic,
-          static_cast<float>(view.focal),
-          {center(view.size.width, view.jitter.x), center(view.size.height, view.jitter.y)},
-          static_cast<float>(view.near_z),
-          view.size};
-}
 
 raster::DepthLimit limit_of(const DepthImage* image) {
   return image ? raster::DepthLimit{image->depth.data(), image->drawn} : raster::DepthLimit{};
@@ -109,6 +43,7 @@ int slab_count(int clusters) {
 struct Rasteriser::State {
   Device device;
   std::vector<Part> parts;
+  std::vector<const Drawable::State*> owners;  // of the parts
   int cluster_count = 0;
   Rect drawn;
   double nearest_z = 0, farthest_z = 0;
@@ -138,6 +73,7 @@ void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, c
     fail("cannot draw {}x{} pixels: a side has at most {}", view.size.width, view.size.height,
          largest_frame_side);
   parts.clear();
+  owners.clear();
   cluster_count = 0;
   drawn = {};
   Bounds in_view;
@@ -145,6 +81,7 @@ void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, c
   for (const Drawable* drawable : drawables) {
     const Drawable::State& state = drawable->state();
     for (Part part : state.parts) {
+      part.paint.radius = scaled_radius(part, view);
       const Rect covered = view.footprint(state.bounds, state.to_world, 2 + stroke_radius(part));
       if (covered.empty()) continue;
       if (tags_left < static_cast<std::uint32_t>(part.elements.count))
@@ -154,6 +91,7 @@ void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, c
       part.first_tag = tags_left - 1;
       part.first_cluster = cluster_count;
       parts.push_back(part);
+      owners.push_back(&state);
       tags_left -= part.elements.count;
       cluster_count += divide_up(part.clusters.count, raster::widest_lanes) * raster::widest_lanes;
       drawn = drawn.joined(covered);
@@ -186,7 +124,7 @@ Pass Rasteriser::State::pass_over(const Rect& area, const View& view) {
   memory::copy(device == Device::cuda, on_device, parts.data(), parts.size() * sizeof(Part));
   return {.parts = on_device,
           .part_count = static_cast<int>(parts.size()),
-          .lens = lens_of(view),
+          .lens = raster::lens_of(view),
           .footprints = footprints(),
           .drawn = area};
 }
@@ -280,7 +218,40 @@ void Rasteriser::collect(std::span<const Drawable* const> drawables, const View&
   state.draw(pass, view);
   if (pool.overflowed()) return;
   const auto count = static_cast<std::int64_t>(pool.given()) - first;
-  launch_lanes(state.device, raster::ShadeFragmentsJob{pass, first, count}, count);
+  launch_lanes(state.device,
+               raster::ShadeFragmentsJob{pass, first, count, view.soundings, pool.sounding_sink()},
+               count);
+}
+
+std::vector<Touch> Rasteriser::touches(std::span<const Drawable* const> drawables,
+                                       const View& view) {
+  State& state = *state_;
+  const int x = view.wanted().left, y = view.wanted().top;
+  if (footprint(drawables, view).empty()) return {};
+  Pass pass = state.pass_over({x & -16, y & -4, x + 1, y + 1}, view);
+  FragmentPool pool(state.device);
+  do {
+    pool.reset(pass.drawn, pass.sink.fragments ? pool.given() : 4096);
+    pass.sink = pool.sink();
+    state.draw(pass, view);
+  } while (pool.overflowed());
+  const std::vector<LooseFragment> tagged = pool.to_vector();
+  launch_lanes(state.device, raster::ShadeFragmentsJob{pass, 0, std::ssize(tagged)},
+               std::ssize(tagged));
+  const std::vector<LooseFragment> shaded = pool.to_vector();
+
+  std::vector<Touch> touches;
+  for (std::size_t i = 0; i < tagged.size(); ++i) {
+    if (tagged[i].x != x || tagged[i].y != y) continue;
+    const auto tag = static_cast<std::uint32_t>(tagged[i].fragment.first);
+    const auto part =
+        std::ranges::upper_bound(state.parts, tag, std::greater(), &Part::first_tag) - 1;
+    const Drawable::State& owner = *state.owners[part - state.parts.begin()];
+    touches.push_back(
+        {owner.layer, tagged[i].fragment.depth, shaded[i].fragment.color.a / 65535.0,
+         point_shown(state.device, owner, part->elements, part->first_tag - tag, view, x, y)});
+  }
+  return touches;
 }
 
 }  // namespace weft

@@ -47,6 +47,14 @@ class Drawable {
   std::unique_ptr<State> state_;
 };
 
+/// Something that a pixel's line of sight meets.
+struct Touch {
+  int layer;
+  float depth;
+  double opacity;
+  Vec3 position;  ///< In the world.
+};
+
 /// A fragment's depth and colour depend only on its primitive and the view.
 class Rasteriser {
  public:
@@ -64,6 +72,10 @@ class Rasteriser {
   /// area's left and top are multiples of 16.
   void collect(std::span<const Drawable* const> drawables, const View& view,
                const DepthImage* opaque, FragmentPool& pool);
+
+  /// All fragments of the view's first wanted pixel, hidden or not, in no order.
+  [[nodiscard]] std::vector<Touch> touches(std::span<const Drawable* const> drawables,
+                                           const View& view);
 
  private:
   struct State;

@@ -10,10 +10,12 @@ WEFT_KERNEL void run(const raster::ShadeFragmentsJob& job, std::int64_t item) {
   LooseFragment* const fragments = pass.sink.fragments + job.first + item * lanes;
   const auto count = static_cast<int>(min<std::int64_t>(job.count - item * lanes, lanes));
   int xs[lanes], ys[lanes], numbers[lanes];
+  float depths[lanes];
   for (int i = 0; i < lanes; ++i) {
     const LooseFragment& from = fragments[min(i, count - 1)];
     xs[i] = from.x;
     ys[i] = from.y;
+    depths[i] = from.fragment.depth;
     numbers[i] = from.fragment.first;
   }
   const auto tags = load<Uint>(numbers);
@@ -27,13 +29,20 @@ WEFT_KERNEL void run(const raster::ShadeFragmentsJob& job, std::int64_t item) {
     straight = shown.mask ? to_signed(shaded) : straight;
     rest &= ~mask_bits(shown.mask);
   }
-  const Words colors = to_rgba16(from_straight_rgba8(straight));
+  const Color color = from_straight_rgba8(straight);
+  const Words colors = to_rgba16(color);
   // Ties in depth go by colour, which no partition changes.
   const Int first = ~(straight & 0x7fffffff);
   for (int i = 0; i < count; ++i) {
     fragments[i].fragment.color = color_in_lane(colors, i);
     fragments[i].fragment.first = lane(first, i);
   }
+  if (!job.soundings.wanted()) return;
+  const auto depth = load<Float>(depths);
+  Fragments{load<Int>(xs), load<Int>(ys), depth, colors, first, splat(-1)}.give(
+      lane_index() < count,
+      sounding_of(job.soundings, z_at(job.soundings, depth) * color.alpha, color.alpha),
+      job.sounding_sink);
 }
 WEFT_EXPORT_JOB(raster::ShadeFragmentsJob);
 

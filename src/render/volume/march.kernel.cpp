@@ -22,6 +22,7 @@ struct BlendMarcher : Packet<MostVolumes> {
 
   Float3 sum;
   Float transmittance;
+  Float moment;         ///< The sum of the samples' numbers times their weights.
   bool met_lit_matter;  ///< In the last batch.
   Interval interval;
   Float first;    ///< The interval's first sample.
@@ -32,7 +33,7 @@ struct BlendMarcher : Packet<MostVolumes> {
   }
 
   WEFT_KERNEL void begin(const Job& job) {
-    interval.begin(job.breaks, this->x(), this->y());
+    interval.begin(job.target.breaks, this->x(), this->y());
     through = splat(1.f);
     begin_interval(job, through > 0.f);
   }
@@ -42,6 +43,7 @@ struct BlendMarcher : Packet<MostVolumes> {
         {which ? z_at(job.rays, interval.front) : splat(endless), z_at(job.rays, interval.back)});
     first = this->next;
     sum = Float3{};
+    moment = Float{};
     transmittance = splat(1.f);
     met_lit_matter = false;
   }
@@ -50,16 +52,23 @@ struct BlendMarcher : Packet<MostVolumes> {
     return to_rgba16({sum * (1 / palette_white), 1.f - transmittance});
   }
 
+  [[nodiscard]] WEFT_KERNEL Words sounding(const Job& job) const {
+    const Float alpha = 1.f - transmittance;
+    return sounding_of(job.rays.soundings, fma(moment, this->z_step, alpha * this->z_start), alpha);
+  }
+
   /// Makes fragments of what has been blended. Returns whether any ray goes on.
   WEFT_KERNEL bool end_interval(const Job& job) {
-    Fragments{this->x(), this->y(), interval.front, color(), to_int(first), splat(-1)}.give(
-        transmittance < 1.f, job.sink);
+    const Fragments made{this->x(), this->y(), interval.front, color(), to_int(first), splat(-1)};
+    made.give(transmittance < 1.f, job.target.sink);
+    if (job.rays.soundings.wanted())
+      made.give(transmittance < 1.f, sounding(job), job.target.sounding_sink);
     through *= transmittance;
     const Mask more =
         (z_at(job.rays, interval.back) < this->last_z) & (through > faintest_transmittance);
     if (!any(more)) return false;
     through = more ? through : Float{};
-    interval.advance(job.breaks, more);
+    interval.advance(job.target.breaks, more);
     begin_interval(job, more);
     return true;
   }
@@ -142,20 +151,23 @@ struct BlendMarcher : Packet<MostVolumes> {
   }
 
   WEFT_KERNEL bool advance(const Job& job) {
-    if (!skip_clear_space(job)) return job.sink.fragments && end_interval(job);
+    if (!skip_clear_space(job)) return job.target.sink.fragments && end_interval(job);
     Color ahead{sum, transmittance};  // in registers for the length of the batch
-    const auto blend = [&](int, const Sample& sample) {
+    Float depth_in_batch{};
+    const auto blend = [&](int step, const Sample& sample) {
       const Float weight =
           ahead.alpha > faintest_transmittance ? ahead.alpha * sample.alpha : Float{};
       ahead = {{fma(weight, sample.color.x, ahead.rgb.x), fma(weight, sample.color.y, ahead.rgb.y),
                 fma(weight, sample.color.z, ahead.rgb.z)},
                ahead.alpha - weight};
+      depth_in_batch = fma(weight, splat(to_float(step)), depth_in_batch);
     };
     if constexpr (MostVolumes == 1)
       classify(job.volumes[0], 0, blend);
     else
       mix_volumes(job, blend);
     sum = ahead.rgb;
+    moment += fma(transmittance - ahead.alpha, this->next, depth_in_batch);
     transmittance = ahead.alpha;
     this->next = transmittance > faintest_transmittance ? this->next + float{batch} : this->end;
     return true;
@@ -178,19 +190,23 @@ struct BlendMarcher : Packet<MostVolumes> {
   }
 
   WEFT_KERNEL void finish(const Job& job) const {
-    if (job.sink.fragments) return;
+    if (job.target.sink.fragments) return;
     alignas(8) Rgba16 pixels[lanes];
     store_pairs(pixels, color());
-    write_packet(*this, job.rays, pixels, job.image);
+    write_packet(*this, job.rays, pixels, job.target.image);
+    if (job.rays.soundings.wanted())
+      write_soundings(sounding(job), this->x(), this->y(), this->wanted_by(job.rays),
+                      job.rays.size.width, job.target.soundings);
   }
 };
 
 struct PeakMarcher : Packet<1> {
   Float peak;
+  Float peak_sample;  ///< The first in the peak's column, while sounding.
 
   WEFT_KERNEL void begin(const PeakJob& job) {
     aim(*this, job.rays, &job.volume, 1, {splat(-endless), splat(endless)});
-    peak = Float{};
+    peak = peak_sample = Float{};
   }
 
   WEFT_KERNEL bool advance(const PeakJob& job) {
@@ -209,7 +225,10 @@ struct PeakMarcher : Packet<1> {
       sample_values<decltype(voxel)>(volume.voxels, addresses, values);
     });
     WEFT_EACH_STEP(step) {
-      peak = live() ? max(peak, palette_coordinate(volume.palette, values[step])) : peak;
+      const Float column = palette_coordinate(volume.palette, values[step]);
+      if (job.rays.soundings.wanted())
+        peak_sample = live() & (floor(column) > peak) ? next : peak_sample;
+      peak = live() ? max(peak, column) : peak;
       next += 1.f;
     }
     return true;
@@ -217,7 +236,7 @@ struct PeakMarcher : Packet<1> {
 
   WEFT_KERNEL void finish(const PeakJob& job) const {
     float pixels[lanes];
-    store(pixels, peak);
+    store(pixels, sounded_peak(job.rays.soundings, peak, fma(peak_sample, z_step, z_start)));
     write_packet(*this, job.rays, pixels, job.image);
   }
 };
@@ -245,10 +264,15 @@ WEFT_EXPORT_JOB(PeakJob);
 template <>
 WEFT_KERNEL void run(const PeakColorJob& job, std::int64_t item) {
   const PixelRun run = pixel_run(job.pixels, job.width, item);
-  const Int column = to_int(max(load<Float>(job.peaks + run.offset), Float{}));
+  const Float peak = max(load<Float>(job.peaks + run.offset), Float{});
+  const Int column = to_int(peak);
   const Sample sample = look_up(job.palette, lane_index() < run.count ? column : Int{});
   const Color color{sample.color * (sample.alpha / palette_white), sample.alpha};
   store_first_pairs(job.image + run.offset, to_rgba16(color), run.count);
+  if (!job.soundings) return;
+  const Float blue = 1.f - (peak - floor(peak)) / peak_nearness_share;
+  write_soundings(sounding_of(blue * sample.alpha, sample.alpha), run.x + lane_index(),
+                  splat(run.y), lane_index() < run.count, job.width, job.soundings);
 }
 WEFT_EXPORT_JOB(PeakColorJob);
 

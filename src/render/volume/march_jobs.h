@@ -8,6 +8,7 @@
 #include "core/vec.h"
 #include "data/value_type.h"
 #include "render/deep/fragments.h"
+#include "render/soundings.h"
 
 namespace weft {
 
@@ -74,6 +75,7 @@ struct Rays {
   bool orthographic;
   float near_z, far_z;
   DepthPlane opaque;  ///< Where they end.
+  SoundingScale soundings;
 };
 
 struct RayBundle : Rays {
@@ -82,14 +84,19 @@ struct RayBundle : Rays {
   Vec3f region_low, region_high;
 };
 
+/// Images, or else sinks.
+struct BlendTarget {
+  Rgba16 *image, *soundings;
+  Breaks breaks;
+  FragmentSink sink, sounding_sink;
+};
+
 template <int MostVolumes>
 struct BlendJob {
   RayBundle rays;
   VolumeView volumes[MostVolumes];
   int volume_count;
-  Rgba16* image;  ///< Unused if there is a sink.
-  Breaks breaks;
-  FragmentSink sink;
+  BlendTarget target;
 };
 
 /// Finds the highest palette coordinate along each ray.
@@ -104,6 +111,7 @@ struct PeakColorJob {
   const PaletteEntry* palette;
   const float* peaks;
   Rgba16* image;
+  Rgba16* soundings;  ///< Optional.
   int width;
   Rect pixels;
 };

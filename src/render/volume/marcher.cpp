@@ -14,10 +14,14 @@ RayBundle rays_for(const Volume& first, const MarchRegion& region, const Rect& p
 }
 
 void blend(Device device, std::span<const Volume* const> volumes, const RayBundle& rays,
-           const View& view, Rgba16* image, const Breaks& breaks, const FragmentSink& sink) {
+           const View& view, const BlendTarget& target, const Volume* only = nullptr) {
   const auto launch_as = [&]<class Job>(Job job) {
-    job = {.rays = rays, .image = image, .breaks = breaks, .sink = sink};
-    for (const Volume* volume : volumes) job.volumes[job.volume_count++] = volume->seen_from(view);
+    job = {.rays = rays, .target = target};
+    for (const Volume* volume : volumes) {
+      VolumeView& seen = job.volumes[job.volume_count++] = volume->seen_from(view);
+      // The first volume must stay, as the region is in its indices. Rays miss a mere point.
+      if (only && volume != only) seen.last_point = {0, 0, 0};
+    }
     launch_tiles(device, job);
   };
   if (volumes.size() == 1)
@@ -42,22 +46,32 @@ Rect footprint(std::span<const Volume* const> volumes, const MarchRegion& region
   Rect pixels;
   for (const Volume* volume : volumes)
     pixels = pixels.joined(view.footprint(volume->shown(), volume->to_scene()));
+  // A ray has the same neighbours in its packet whatever the window.
+  pixels.left &= -4;
+  pixels.top &= -4;
   return region.empty() ? Rect{} : pixels;
+}
+
+void begin(BlendImage& image, Device device, Extent size, const Rect& drawn, bool with_soundings) {
+  image.reset(device, size);
+  image.drawn = drawn;
+  image.soundings.reset(device, with_soundings ? sounded(size) : Extent{});
+  if (with_soundings) image.soundings.drawn = sounded(drawn);
 }
 
 void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
            const View& view, const DepthImage* opaque, BlendImage& image) {
-  image.reset(device, view.size);
-  image.drawn = footprint(volumes, region, view);
+  begin(image, device, view.size, footprint(volumes, region, view), view.soundings.wanted());
   blend(device, volumes, rays_for(*volumes[0], region, image.drawn, view, opaque), view,
-        image.pixels.data(), {}, {});
+        {image.pixels.data(), image.soundings.pixels.data()});
 }
 
 void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
-           const View& view, const DepthImage* opaque, const Breaks& breaks, FragmentPool& pool) {
+           const View& view, const DepthImage* opaque, const Breaks& breaks, FragmentPool& pool,
+           const Volume* only) {
   const Rect pixels = footprint(volumes, region, view).within(pool.area());
-  blend(device, volumes, rays_for(*volumes[0], region, pixels, view, opaque), view, nullptr, breaks,
-        pool.sink());
+  blend(device, volumes, rays_for(*volumes[0], region, pixels, view, opaque), view,
+        {.breaks = breaks, .sink = pool.sink(), .sounding_sink = pool.sounding_sink()}, only);
 }
 
 void march_peaks(Device device, const Volume& volume, const View& view, const DepthImage* opaque,
@@ -70,10 +84,13 @@ void march_peaks(Device device, const Volume& volume, const View& view, const De
 }
 
 void color_peaks(Device device, const PaletteEntry* palette, const PeakImage& peaks,
-                 BlendImage& image) {
-  image.reset(device, peaks.size);
-  image.drawn = peaks.drawn;
-  const PeakColorJob job{palette, peaks.pixels.data(), image.pixels.data(), peaks.size.width,
+                 BlendImage& image, bool with_soundings) {
+  begin(image, device, peaks.size, peaks.drawn, with_soundings);
+  const PeakColorJob job{palette,
+                         peaks.pixels.data(),
+                         image.pixels.data(),
+                         with_soundings ? image.soundings.pixels.data() : nullptr,
+                         peaks.size.width,
                          peaks.drawn};
   launch_pixel_runs(device, job, peaks.drawn);
 }

@@ -17,21 +17,26 @@ using MarchRegion = Box;
 [[nodiscard]] Rect footprint(std::span<const Volume* const> volumes, const MarchRegion& region,
                              const View& view);
 
+/// Makes `image` ready to get the pixels `drawn`.
+void begin(BlendImage& image, Device device, Extent size, const Rect& drawn, bool with_soundings);
+
 /// Blends this rank's samples of up to `most_volumes` volumes, which have the same step. Rays end
 /// at `opaque`, if there is one.
 void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
            const View& view, const DepthImage* opaque, BlendImage& image);
 
 /// The same within the pool's area, into a fragment between each two breaks. Their turn is 0.
+/// With `only`, the other volumes are left out.
 void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
-           const View& view, const DepthImage* opaque, const Breaks& breaks, FragmentPool& pool);
+           const View& view, const DepthImage* opaque, const Breaks& breaks, FragmentPool& pool,
+           const Volume* only = nullptr);
 
 /// Finds the highest of this rank's samples on each ray, as a coordinate in the volume's palette.
 void march_peaks(Device device, const Volume& volume, const View& view, const DepthImage* opaque,
                  PeakImage& image);
 
 void color_peaks(Device device, const PaletteEntry* palette, const PeakImage& peaks,
-                 BlendImage& image);
+                 BlendImage& image, bool with_soundings = false);
 
 /// The region's extent in the indices of `grid`, with `far` for "without end".
 [[nodiscard]] Bounds bounds_of(const MarchRegion& region, const Grid& grid, double far);

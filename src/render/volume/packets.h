@@ -22,7 +22,8 @@ inline Rays rays_through(const Rect& pixels, const View& view, const DepthImage*
           .orthographic = view.orthographic,
           .near_z = static_cast<float>(view.near_z),
           .far_z = static_cast<float>(view.far_z),
-          .opaque = opaque ? DepthPlane{opaque->depth.data(), opaque->drawn} : DepthPlane{}};
+          .opaque = opaque ? DepthPlane{opaque->depth.data(), opaque->drawn} : DepthPlane{},
+          .soundings = view.soundings};
 }
 
 template <class Job>

@@ -2,14 +2,13 @@
 
 // Packets of rays, a ray a lane, for any kind of volume.
 
-#include "core/lanes.h"
+#include "render/soundings.kernel.h"
 #include "render/volume/march_jobs.h"
 
 namespace weft::WEFT_TARGET {
 
 inline constexpr int packet_width = lanes >= 8 ? 4 : lanes == 4 ? 2 : 1;
 inline constexpr int packet_height = lanes / packet_width;
-inline constexpr float endless = 1e30f;
 
 struct PacketPlace {
   int left, top;
@@ -31,13 +30,6 @@ struct PacketPlace {
     return rays.orthographic ? splat(Vec3f{0, 0, 1}) : Float3{right(rays), up(rays), splat(1.f)};
   }
 };
-
-/// The view's z at a depth, endless for an empty one.
-WEFT_KERNEL Float z_at(const Rays& rays, Float depth) {
-  const Float z = rays.orthographic ? fma(depth, splat(rays.far_z - rays.near_z), splat(rays.far_z))
-                                    : rays.near_z / max(-depth, splat(1e-30f));
-  return depth < empty_depth ? z : splat(endless);
-}
 
 /// The view's z of the opaque surface, endless where there is none.
 WEFT_KERNEL Float opaque_z(const Rays& rays, const PacketPlace& packet) {

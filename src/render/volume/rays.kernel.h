@@ -53,7 +53,8 @@ struct Packet : PacketPlace {
   Stretch wanted;   ///< Between the surfaces that limit this stretch.
   Float next, end;  ///< The samples still to take.
   Float3 to_eye;
-  Float last_z;  ///< Where the ray leaves the data or meets an opaque surface.
+  Float last_z;           ///< Where the ray leaves the data or meets an opaque surface.
+  Float z_start, z_step;  ///< The view's z of sample 0, and from one sample to the next.
 
   [[nodiscard]] WEFT_KERNEL Mask live() const { return next < end; }
 };
@@ -82,12 +83,14 @@ WEFT_KERNEL void aim(Packet<MostVolumes>& packet, const RayBundle& rays, const V
   }
   const Mask hit = (data.from < data.to) & packet.wanted_by(rays);
   packet.last_z = splat(-endless);
-  packet.next = packet.end = Float{};
+  packet.next = packet.end = packet.z_start = packet.z_step = Float{};
   if (!any(hit)) return;
 
   const Stretch region = inside(packet.lines[0], rays.region_low, rays.region_high);
   const Float z_start = hit ? data.from : Float{};
   const Float z_step = rays.step * inverse_length;
+  packet.z_start = z_start;
+  packet.z_step = z_step;
   const Float steps_per_z = 1.f / z_step;
   const auto steps_to = [&](Float z) { return clamp((z - z_start) * steps_per_z, -1.f, 1e7f); };
   for (int v = 0; v < count; ++v) {
