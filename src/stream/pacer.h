@@ -35,8 +35,9 @@ class Pacer {
   [[nodiscard]] bool may_send() const;
   /// The most bytes in one chunk.
   [[nodiscard]] std::size_t chunk_bytes() const;
-  /// Whether a frame begun now would find the link free, after `queued` more bytes have gone.
-  [[nodiscard]] bool has_room_for_frame(std::size_t queued) const;
+  /// Whether a frame begun now would find the link free, after `queued` more bytes have gone. If
+  /// not, that changes with time, and at the latest with the last acknowledgement.
+  [[nodiscard]] bool has_room_for_frame(std::size_t queued, Time now = Time::clock::now()) const;
   [[nodiscard]] Plan plan(Extent wanted);
 
   [[nodiscard]] double bits_a_second() const;

@@ -1,2 +1,17 @@
 target_sources(weft_stream PRIVATE h264_encoder.cpp jpeg_encoder.cpp)
 target_link_libraries(weft_stream PRIVATE PkgConfig::picture_codecs)
+
+if(TARGET weft_ffmpeg)
+  weft_plugin(h264 h264_plugin.cpp h264_stream.cpp)
+  target_link_libraries(weft_plugin_h264 PRIVATE weft_ffmpeg)
+endif()
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+  find_path(NVJPEG_INCLUDE_DIR nvjpeg.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  find_library(NVJPEG_LIBRARY nvjpeg HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
+  if(NVJPEG_INCLUDE_DIR AND NVJPEG_LIBRARY)
+    weft_plugin(nvjpeg nvjpeg_plugin.cu)
+    target_include_directories(weft_plugin_nvjpeg SYSTEM PRIVATE ${NVJPEG_INCLUDE_DIR})
+    target_link_libraries(weft_plugin_nvjpeg PRIVATE weft_picture ${NVJPEG_LIBRARY})
+  endif()
+endif()

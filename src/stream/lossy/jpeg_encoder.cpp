@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <optional>
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "io/plugin.h"
+#include "stream/lossy/gpu_jpeg.h"
 #include "stream/lossy_encoder.h"
 
 namespace weft::stream {
@@ -24,11 +27,6 @@ constexpr double finest = 20, coarsest = 333;
 int quality_of(double coarseness) {
   return static_cast<int>(std::lround(coarseness > 100 ? 5000 / coarseness : 100 - coarseness / 2));
 }
-
-struct Tile {
-  Rect place;
-  Bytes jpeg;
-};
 
 /// The blocks of `band` around what differs from `shown`, which then takes those pixels.
 Rect take_changes(const FrameView& frame, Rect band, std::span<Rgba8> shown) {
@@ -51,7 +49,7 @@ Rect take_changes(const FrameView& frame, Rect band, std::span<Rgba8> shown) {
   return changed;
 }
 
-void compress_on_cpu(const FrameView& frame, int quality, Tile& tile) {
+void compress_on_cpu(const FrameView& frame, int quality, JpegTile& tile) {
   const Rect& place = tile.place;
   const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
   unsigned long size = tjBufSize(place.width(), place.height(), TJSAMP_420);
@@ -63,6 +61,16 @@ void compress_on_cpu(const FrameView& frame, int quality, Tile& tile) {
                   TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT) != 0)
     fail("cannot encode a frame as JPEG: {}", tjGetErrorStr2(encoder.get()));
   tile.jpeg.assign(room.get(), room.get() + size);
+}
+
+/// Null if this build or this machine lacks nvJPEG.
+std::unique_ptr<GpuJpeg> load_gpu_jpeg(const Rgba8* pixels) try {
+  void* entry = plugin_entry("nvjpeg", "weft_create_gpu_jpeg", "nvJPEG", "encode on the GPU");
+  std::unique_ptr<GpuJpeg> encoder;
+  reinterpret_cast<decltype(&weft_create_gpu_jpeg)>(entry)(pixels, encoder);
+  return encoder;
+} catch (const Error&) {
+  return nullptr;
 }
 
 template <class Value>
@@ -83,10 +91,12 @@ class JpegEncoder : public LossyEncoder {
     }
     append(out, fill);
 
-    std::vector<Tile> tiles = changed_tiles(frame);
+    std::vector<JpegTile> tiles = changed_tiles(frame);
     if (tiles.empty()) return;
+    if (frame.color_on_gpu && !gpu_) gpu_ = load_gpu_jpeg(frame.color_on_gpu);
+    on_gpu_ = frame.color_on_gpu && *gpu_;
     fit(frame, static_cast<double>(std::max<std::size_t>(budget, 1)), tiles);
-    for (const Tile& tile : tiles) {
+    for (const JpegTile& tile : tiles) {
       append(out, static_cast<std::uint16_t>(tile.place.left));
       append(out, static_cast<std::uint16_t>(tile.place.top));
       append(out, static_cast<std::uint32_t>(tile.jpeg.size()));
@@ -94,27 +104,29 @@ class JpegEncoder : public LossyEncoder {
     }
   }
 
-  [[nodiscard]] std::string name() const override { return "JPEG (libjpeg-turbo)"; }
+  [[nodiscard]] std::string name() const override {
+    return on_gpu_ ? "JPEG (nvJPEG)" : "JPEG (libjpeg-turbo)";
+  }
 
  private:
-  std::vector<Tile> changed_tiles(const FrameView& frame) {
-    std::vector<Tile> tiles((size_.height + band_rows - 1) / band_rows);
+  std::vector<JpegTile> changed_tiles(const FrameView& frame) {
+    std::vector<JpegTile> tiles((size_.height + band_rows - 1) / band_rows);
     parallel_for(std::ssize(tiles), 1, [&](std::int64_t begin, std::int64_t end) {
       for (auto i = static_cast<int>(begin); i < end; ++i) {
         const Rect band{0, i * band_rows, size_.width, (i + 1) * band_rows};
         tiles[i].place = take_changes(frame, band.within(Rect::of(size_)), shown_);
       }
     });
-    std::erase_if(tiles, [](const Tile& tile) { return tile.place.empty(); });
+    std::erase_if(tiles, [](const JpegTile& tile) { return tile.place.empty(); });
     return tiles;
   }
 
   /// One frame's size sets the quality of the next. Only a bad miss is coded again.
-  void fit(const FrameView& frame, double budget, std::vector<Tile>& tiles) {
+  void fit(const FrameView& frame, double budget, std::vector<JpegTile>& tiles) {
     for (;;) {
       compress(frame, quality_of(coarseness_), tiles);
       double share = 0;
-      for (const Tile& tile : tiles) share += static_cast<double>(tile.jpeg.size()) / budget;
+      for (const JpegTile& tile : tiles) share += static_cast<double>(tile.jpeg.size()) / budget;
       const bool again = share > 1.3 && coarseness_ < coarsest;
       // Sizes go roughly with the inverse root of the quantisers.
       coarseness_ = std::clamp(coarseness_ * std::max(share * share, 0.5), finest, coarsest);
@@ -122,7 +134,8 @@ class JpegEncoder : public LossyEncoder {
     }
   }
 
-  void compress(const FrameView& frame, int quality, std::vector<Tile>& tiles) {
+  void compress(const FrameView& frame, int quality, std::vector<JpegTile>& tiles) {
+    if (on_gpu_) return (*gpu_)->compress(frame, quality, tiles);
     parallel_for(std::ssize(tiles), 1, [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t i = begin; i < end; ++i) compress_on_cpu(frame, quality, tiles[i]);
     });
@@ -131,6 +144,8 @@ class JpegEncoder : public LossyEncoder {
   Extent size_;
   std::vector<Rgba8> shown_;  ///< The pixels that the client's picture stands for.
   double coarseness_ = finest;
+  std::optional<std::unique_ptr<GpuJpeg>> gpu_;  ///< Once it has been looked for.
+  bool on_gpu_ = false;
 };
 
 }  // namespace

@@ -50,16 +50,17 @@ void Pacer::decoded(Extent /*size*/, Duration decoding) {
   if (decoding.count() >= 0) follow(state_->decoding, std::min(decoding.count(), 1.0));
 }
 
-bool Pacer::may_send() const { return state_->link.has_room(0, LinkModel::standing_queue); }
+bool Pacer::may_send() const { return state_->link.has_window(); }
 
 std::size_t Pacer::chunk_bytes() const {
   return static_cast<std::size_t>(
       std::clamp(state_->link.rate() * chunk_time, least_chunk, most_chunk));
 }
 
-bool Pacer::has_room_for_frame(std::size_t queued) const {
+bool Pacer::has_room_for_frame(std::size_t queued, Time now) const {
   // The link works on while the frame is made.
-  return state_->link.has_room(queued, std::min(state_->making, least_frame_time));
+  return state_->link.is_free_in(std::min(state_->making, most_frame_time) + chunk_time, queued,
+                                 now);
 }
 
 Pacer::Plan Pacer::plan(Extent wanted) {

@@ -1,0 +1,8 @@
+weft_test(stream SOURCES jpeg_test.cpp pacer_test.cpp yuv_test.cpp USES stream)
+target_link_libraries(test_stream PRIVATE PkgConfig::picture_codecs)
+if(TARGET weft_ffmpeg)
+  target_sources(test_stream PRIVATE h264_test.cpp)
+  set_source_files_properties(h264_test.cpp PROPERTIES UNITY_GROUP tests)
+  target_link_libraries(test_stream PRIVATE weft_ffmpeg)
+  add_dependencies(test_stream weft_plugin_h264)
+endif()
