@@ -38,16 +38,13 @@ PlacedLayer open_layer(Library& library, Scene scene, std::size_t layer, std::op
   return place_layers(library, scene, time, Purpose::drawing).front();
 }
 
-/// How far off a position may be, as a share of the data's size.
-constexpr double rounding = 1e-5;
-
-/// Moves a position that is a rounding outside a grid onto its boundary.
-Vec3 drawn_in(const Grid& grid, const Vec3& position) {
+/// Moves a position that is at most `slack` outside a grid onto its boundary.
+Vec3 drawn_in(const Grid& grid, const Vec3& position, double slack) {
   const Vec3 last = grid.index_bounds().high;
   Vec3 index = grid.to_world.inverse().vector(position - grid.to_world.origin);
   for (int axis = 0; axis < 3; ++axis) index[axis] = std::clamp(index[axis], 0.0, last[axis]);
   const Vec3 inside = grid.to_world.point(index);
-  return length(inside - position) <= rounding * length(grid.bounds().extent()) ? inside : position;
+  return length(inside - position) <= slack ? inside : position;
 }
 
 bool is_made_of_faces(LayerType type) {
@@ -56,7 +53,7 @@ bool is_made_of_faces(LayerType type) {
 }
 
 /// The components of each of `fields`.
-std::vector<std::vector<double>> values_on(const Session& session, const PlacedLayer& placed,
+std::vector<std::vector<double>> values_on(const Session& session, PlacedLayer placed,
                                            std::span<const FieldChoice> fields, Vec3 position) {
   const Dataset& data = placed.data;
   std::vector<std::vector<double>> values;
@@ -66,18 +63,21 @@ std::vector<std::vector<double>> values_on(const Session& session, const PlacedL
     return values;
   }
   const bool has_faces = is_made_of_faces(placed.layer.type);
-  // Only the layer's own faces tell which cell or patch shows at a position between two.
-  if (data.cells && has_faces) {
-    Mesh faces = cell_geometry(session, placed, fields, Purpose::extraction);
-    faces.move_to(Device::scalar);
-    MeshValues near = values_near(session.ranks, faces, position);
-    if (near.distance <= rounding * length(data.bounds().extent())) return std::move(near.fields);
-  }
-  if (data.grid) position = drawn_in(data.grid->header().grid, position);
+  // A position that is picked in a volume is less exact than one on a surface.
+  const double slack = (has_faces ? 1e-5 : 1e-3) * length(data.bounds().extent());
+  placed.layer.interpolate = !has_faces || is_interpolated(placed.layer);
+  if (data.grid) position = drawn_in(data.grid->header().grid, position, slack);
   for (const FieldChoice& choice : fields)
-    values.push_back(
-        sampled(data, choice.field, !has_faces || is_interpolated(placed.layer), {&position, 1}));
-  return values;
+    values.push_back(sampled(data, choice.field, *placed.layer.interpolate, {&position, 1}));
+  const auto is_known = [](const std::vector<double>& value) { return !std::isnan(value[0]); };
+  if (data.grid || (!has_faces && std::ranges::any_of(values, is_known))) return values;
+
+  // Only the layer's own faces tell which cell or patch shows at a position between two.
+  if (!has_faces) placed.layer.type = LayerType::surface;
+  Mesh faces = cell_geometry(session, placed, fields, Purpose::extraction);
+  faces.move_to(Device::scalar);
+  const MeshValues near = values_near(session.ranks, faces, position);
+  return near.distance <= slack ? near.fields : values;
 }
 
 }  // namespace

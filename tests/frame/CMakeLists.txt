@@ -4,7 +4,10 @@ weft_test(frame USES api SOURCES
   pictures.cpp
   promise_test.cpp
   reference_test.cpp
+  shot_test.cpp
+  shots.cpp
   translucency_test.cpp
+  values_test.cpp
   volume_test.cpp
 )
 target_link_libraries(test_frame PRIVATE nlohmann_json::nlohmann_json)
