@@ -188,6 +188,8 @@ export interface Welcome {
   protocol: number;
   client: number;
   may_edit: boolean;
+  /** Only for those who may edit. */
+  view_token?: string;
   ranks: number;
   /** Stops as `[position, r, g, b]`. */
   colormaps: Record<string, number[][]>;

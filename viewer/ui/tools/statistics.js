@@ -1,0 +1,126 @@
+import {iconButton, titleBar} from '../buttons.js';
+import {factList} from '../controls/form.js';
+import {div, el, part, setPressed, setText, span, svg} from '../dom.js';
+import {counted, formatNumber} from '../numbers.js';
+
+/** @typedef {import('../../protocol').Load} Load */
+
+const REFRESH_MS = 500;
+const MOST_BARS = 128;
+
+/** @type {(time: number|null|undefined) => string} */
+const milliseconds = time =>
+    typeof time === 'number' ? `${time.toFixed(time < 10 ? 1 : 0)} ms` : '–';
+
+/** @type {(bits: number|undefined) => string} */
+const bitRate = (bits = 0) =>
+    bits >= 1e6 ? `${formatNumber(bits / 1e6, 3)} Mbit/s` : `${Math.round(bits / 1e3)} kbit/s`;
+
+/** @param {import('../../protocol').Statistics} now */
+function factsOf(now) {
+  return [
+    ['Frame rate', `${now.framesASecond.toFixed(now.framesASecond < 10 ? 1 : 0)} a second`],
+    ['Latency', milliseconds(now.latencyMs)],
+    ['Bit rate', bitRate(now.bitsASecond)],
+    ['Round trip', milliseconds(now.round_trip_ms)],
+    ['Encoder', now.encoder || '–'],
+    ['Frame', now.size ? now.size.join(' × ') : '–'],
+    ['Drawing', milliseconds(now.draw_ms)],
+    ['Coding', milliseconds(now.code_ms)],
+    ['Decoding', milliseconds(now.decodeMs)],
+    ['Reprojection', now.hybrid ? 'on' : 'off'],
+  ];
+}
+
+/** With more ranks than bars, a bar shows the rank of its group that renders longest. */
+function loadBars() {
+  /** @type {(Load & {rank: number})[]} */
+  let bars = [];
+  /** @type {number|null} */
+  let hovered = null;
+  const [render, composite] = ['series-0', 'series-1'].map(name => svg('path', {class: name}));
+  const chart =
+      svg('svg', {
+        id: 'rank-loads',
+        viewBox: '0 0 1 1',
+        preserveAspectRatio: 'none',
+        role: 'img',
+        'aria-label': 'The load of each rank'
+      },
+          composite, render);
+  const [heading, detail] = [span(''), el('span', {id: 'rank-detail', class: 'quiet'})];
+  /** @type {(loads: typeof bars) => typeof bars[0]} */
+  const slowest = loads => loads.reduce((a, b) => b.render_ms > a.render_ms ? b : a);
+  const describe = () => {
+    const load = hovered === null ? slowest(bars) : bars[Math.floor(hovered * bars.length)];
+    if (!load) return;
+    setText(
+        detail,
+        `${hovered === null ? 'Slowest: rank' : 'Rank'} ${load.rank}\n${
+            milliseconds(load.render_ms)} + ${milliseconds(load.composite_ms)}, ${
+            counted(load.triangles, 'triangle')}`);
+  };
+  chart.addEventListener('pointermove', ({offsetX}) => {
+    hovered = offsetX / chart.clientWidth;
+    describe();
+  });
+  chart.addEventListener('pointerleave', () => {
+    hovered = null;
+    describe();
+  });
+
+  const keys =
+      div('line', heading, span('grow'), span('key series-0'), 'render', span('key series-1'),
+          'composite');
+  const element = div('stack divided loads', keys, chart, detail);
+  /** @param {Load[]} loads */
+  const show = loads => {
+    element.hidden = loads.length === 0;
+    if (element.hidden) return;
+    const ranks = loads.map((load, rank) => ({...load, rank}));
+    const group = Math.ceil(ranks.length / MOST_BARS);
+    bars = Array.from(
+        {length: Math.ceil(ranks.length / group)},
+        (_, i) => slowest(ranks.slice(i * group, (i + 1) * group)));
+    const longest = Math.max(...bars.map(bar => bar.render_ms + bar.composite_ms)) || 1;
+    const width = (bars.length > 64 ? 1 : 0.85) / bars.length;
+    /** @param {(load: Load) => number} time */
+    const outline = time =>
+        bars.map((bar, i) => `M${i / bars.length} 1v${- time(bar) / longest}h${width}V1z`).join('');
+    render.setAttribute('d', outline(load => load.render_ms));
+    composite.setAttribute('d', outline(load => load.render_ms + load.composite_ms));
+    setText(heading, counted(loads.length, 'rank'));
+    describe();
+  };
+  return {element, show};
+}
+
+/**
+ * @param {import('../model/store.js').Store} store
+ * @returns {HTMLButtonElement} Shows and hides them.
+ */
+export function buildStatistics({connection, viewport}) {
+  const card = part('statistics');
+  const [facts, loads] = [factList('statistics-values'), loadBars()];
+  let timer = 0;
+  const refresh = () => {
+    const now = viewport.statistics();
+    facts.show(factsOf(now));
+    loads.show(now.loads || []);
+  };
+  const flip = () => {
+    card.hidden = !card.hidden;
+    setPressed(toggle, !card.hidden);
+    connection.settings({statistics: !card.hidden});
+    clearInterval(timer);
+    if (!card.hidden) timer = setInterval(refresh, REFRESH_MS);
+    refresh();
+  };
+  const toggle = iconButton(
+      'statistics', 'Statistics',
+      {id: 'statistics-toggle', 'aria-pressed': 'false', onclick: flip});
+  card.append(
+      titleBar('Statistics', iconButton('close', 'Close the statistics', {onclick: flip})),
+      facts.element, loads.element);
+  return toggle;
+}
