@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "comm/failure.h"
+#include "core/bytes.h"
 #include "weft/error.h"
 
 namespace weft {
@@ -15,11 +16,6 @@ template <class Kind>
 struct AgreedError : Kind, Agreed {
   using Kind::Kind;
 };
-
-template <class T>
-std::span<std::byte> bytes_of(T& value) {
-  return std::as_writable_bytes(std::span(&value, 1));
-}
 
 }  // namespace
 

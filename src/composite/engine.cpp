@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/bytes.h"
+
 namespace weft::composite {
 namespace {
 
 /// So that any parcel fits in a message.
 constexpr std::uint64_t most_fragments_a_pass = std::uint64_t{1} << 26;
-
-template <class T>
-std::span<const std::byte> bytes_of(const T& value) {
-  return std::as_bytes(std::span(&value, 1));
-}
 
 /// Makes a frame's GPU the thread's, until the caller gets the thread back.
 class OnGpu {

@@ -76,9 +76,10 @@ struct MeshChecksums {
   std::uint64_t faces = 0, points = 0;
 };
 
-class CellSource {
+/// The time steps of cell data, however its pieces are read.
+class CellSteps {
  public:
-  virtual ~CellSource() = default;
+  virtual ~CellSteps() = default;
 
   /// Ascending; empty for data without time, whose one step is number 0.
   [[nodiscard]] virtual const std::vector<double>& times() const = 0;
@@ -92,6 +93,10 @@ class CellSource {
   virtual void refresh() {}
   /// False while a solver seems to be still writing this time. It may look at all pieces' files.
   [[nodiscard]] virtual bool is_complete(std::size_t /*time*/) { return true; }
+};
+
+class CellSource : public CellSteps {
+ public:
   /// The source must outlive the piece. Different pieces may be read on different threads.
   [[nodiscard]] virtual std::unique_ptr<CellPiece> open(const PieceShare& share,
                                                         std::size_t time) = 0;

@@ -37,18 +37,9 @@ struct CellList {
 /// keep their numbers. Cells keep their order, but ghost, blanked and faceless ones are left out.
 [[nodiscard]] CellFaces faces_of(CellList cells, const Field& coordinates);
 
-class CellLister {
+class CellLister : public CellSteps {
  public:
-  virtual ~CellLister() = default;
-
-  // As in CellSource and CellPiece, for whole pieces.
-  [[nodiscard]] virtual const std::vector<double>& times() const = 0;
-  [[nodiscard]] virtual CellHeader header(std::size_t time) = 0;
-  [[nodiscard]] virtual MeshChecksums checksums(std::size_t /*time*/, int /*part*/, int /*parts*/) {
-    return {};
-  }
-  virtual void refresh() {}
-  [[nodiscard]] virtual bool is_complete(std::size_t /*time*/) { return true; }
+  // As in CellPiece, for whole pieces.
   [[nodiscard]] virtual CellList read_cells(std::size_t piece, std::size_t time) = 0;
   [[nodiscard]] virtual Field read_points(std::size_t piece, std::size_t time) = 0;
   [[nodiscard]] virtual Field read_field(std::size_t piece, const FieldInfo& field,

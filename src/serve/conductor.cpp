@@ -3,6 +3,7 @@
 #include <sstream>
 #include <utility>
 
+#include "core/bytes.h"
 #include "scene/scene_json.h"
 #include "weft/error.h"
 
@@ -26,10 +27,9 @@ Conductor::Conductor(Communicator& ranks, Options options, std::function<void()>
     : ranks_(ranks), live_(ranks, std::move(options), std::move(on_change)) {}
 
 void Conductor::pass_on(Order& order, std::string& text) {
-  static_assert(std::is_trivially_copyable_v<Order>);
   order.has_text = !text.empty();
   ranks_.rest();
-  ranks_.broadcast(std::as_writable_bytes(std::span(&order, 1)));
+  ranks_.broadcast(bytes_of(order));
   if (order.has_text) text = ranks_.broadcast_text(std::move(text));
 }
 
