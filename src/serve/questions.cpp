@@ -45,14 +45,3 @@ Answer answer(Renderer& renderer, const Question& question) {
 }
 
 }  // namespace weft::serve
-
-// Until the renderer has them.
-[[gnu::weak]] weft::ProbeResult weft::Renderer::values_at(const Scene&, std::size_t,
-                                                          const Triple&) {
-  return {};
-}
-[[gnu::weak]] weft::Distribution weft::Renderer::distribution(const Scene&, std::size_t,
-                                                              const std::string&,
-                                                              std::optional<int>, int) {
-  return {};
-}
