@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/geometry.h"
 #include "io/picture/encoders.h"
 #include "serve/replies.h"
 
@@ -101,7 +102,8 @@ void FrameCoder::code_eye(const Frame& frame, int eye, stream::Bytes& bytes,
     const Reference reference = frame.at_rest ? Reference::apart
                                 : eye == 0    ? Reference::previous
                                               : Reference::other_eye;
-    tiles_->encode(view, {exact, reference, eye}, bytes);
+    const double pivot = length(to_vec(*frame.camera.look_at) - to_vec(view.projection.eye));
+    tiles_->encode(view, {exact, reference, eye, pivot}, bytes);
     parts.push_back({"tiles", bytes.size() - start, eye});
   }
   if (exact) return;

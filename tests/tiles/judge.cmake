@@ -1,0 +1,7 @@
+# weft_add_judge(<program>)
+function(weft_add_judge program)
+  set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  target_sources(${program} PRIVATE ${folder}/judge.cpp)
+  target_include_directories(${program} PRIVATE ${folder})
+  target_compile_definitions(${program} PRIVATE WEFT_DECODE_SCRIPT="${folder}/decode.mjs")
+endfunction()
