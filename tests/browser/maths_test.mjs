@@ -15,15 +15,9 @@ import {limited} from '../../viewer/viewport/sizing.js';
 import {projected} from '../../viewer/viewport/sketch.js';
 import {add, cornersOf, distance, dot, normalized, subtract} from '../../viewer/viewport/vectors.js';
 
-const size = [640, 400];
-let seed = 7;
-const random = () => (seed = seed * 48271 % 2147483647) / 2147483647 * 2 - 1;
-const randomVector = () => [random(), random(), random()];
+import {assertNear, random, randomVector} from './trials.mjs';
 
-function assertNear(actual, expected, tolerance) {
-  const gaps = expected.map((value, index) => Math.abs(value - actual[index]));
-  assert(gaps.every(gap => gap <= tolerance), `${actual} is not ${expected}`);
-}
+const size = [640, 400];
 
 /** Cameras of both kinds on data of awkward sizes and places. */
 function* trials() {
@@ -57,7 +51,8 @@ test('a matrix of floats reprojects to where a point is seen from elsewhere', ()
       const [x, y, depth] = source.project(point);
       const vertex = Float32Array.of(x / size[0], y / size[1], source.nearnessAt(depth), 1);
       const [cx, cy, cz, cw] = [0, 1, 2, 3].map(
-          row => vertex.reduce((sum, part, at) => sum + Math.fround(part * matrix[4 * at + row]), 0));
+          row =>
+              vertex.reduce((sum, part, at) => sum + Math.fround(part * matrix[4 * at + row]), 0));
       const seen = target.project(point);
       assertNear([250 * (1 + cx / cw), 150 * (1 - cy / cw)], seen.slice(0, 2), 0.01);
       assertNear([target.depthAt((1 + cz / cw) / 2)], [seen[2]], target.pixelAt(seen[2]));
@@ -141,22 +136,32 @@ test('what is dragged stays under the pointer', () => {
     const [point, other] = [somewhere(), add(camera.look_at, [0, 0, 2], scale)];
     const pixel = pixelOf(camera, point);
     for (const [handle, key] of [
-           [{kind: 'point', position: point}, 'position'],
-           [{kind: 'line', from: point, to: other}, 'from'],
-           [{kind: 'line', from: other, to: point}, 'to'],
-           [{kind: 'sphere', center: point, radius: scale}, 'center'],
-         ]) {
+             [{kind: 'point', position: point}, 'position'],
+             [{kind: 'line', from: point, to: other}, 'from'],
+             [{kind: 'line', from: other, to: point}, 'to'],
+             [{kind: 'sphere', center: point, radius: scale}, 'center'],
+    ]) {
       const moved = dragged(handle, camera, pixel, [30, -20])[key];
       assertNear(pixelOf(camera, moved), [pixel[0] + 30, pixel[1] - 20], 1e-3);
     }
   }
 });
 
-const front = {position: [0, -6, 0], look_at: [0, 0, 0], up: [0, 0, 1], fov: 30};
-const flat = {...front, orthographic: true, height: 4};  // 100 pixels to a unit
+const front = {
+  position: [0, -6, 0],
+  look_at: [0, 0, 0],
+  up: [0, 0, 1],
+  fov: 30
+};
+const flat = {
+  ...front,
+  orthographic: true,
+  height: 4
+};  // 100 pixels to a unit
 
 test('each part of a handle does its own job', () => {
-  const plane = {kind: 'plane', origin: [0, 0, 0], normal: [2, 0, 0], bounds: [-1, 1, -1, 1, -1, 1]};
+  const plane =
+      {kind: 'plane', origin: [0, 0, 0], normal: [2, 0, 0], bounds: [-1, 1, -1, 1, -1, 1]};
   assertNear(dragged(plane, flat, [320, 120], [50, 33]).origin, [0.5, 0, 0], 1e-9);
   assertNear(dragged(plane, flat, [320, 120], [500, 0]).origin, [1, 0, 0], 1e-3);
   assertNear(dragged(plane, flat, [384, 200], [0, -64]).normal, normalized([1, 0, 1]), 1e-9);
@@ -190,9 +195,12 @@ test('a relief keeps slopes and thin things, and only guesses across gaps', () =
   const slope = x => 0.2 + x / 1e4;
   const column = x => x === 203 ? 0.9 : x < 400 ? slope(x) : 0;
   const values = Float32Array.from({length: width * height}, (_, cell) => column(cell % width));
-  const {vertices, strips, surfaceCount} = reliefOf({width, height, values}, projection, size, 4000);
-  const pointsOf = indices => [...indices].filter(index => index !== restart).map(
-      index => [Math.round(vertices[3 * index] * width), vertices[3 * index + 2]]);
+  const {vertices, strips, surfaceCount} =
+      reliefOf({width, height, values}, projection, size, 4000);
+  const pointsOf = indices =>
+      [...indices]
+          .filter(index => index !== restart)
+          .map(index => [Math.round(vertices[3 * index] * width), vertices[3 * index + 2]]);
   const surface = pointsOf(strips.subarray(0, surfaceCount));
   for (const [x, nearness] of surface)
     assertNear([nearness], [x === 200 || x === 208 ? 0.9 : slope(x)], 1e-3);

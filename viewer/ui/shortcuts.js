@@ -34,8 +34,10 @@ function nameOf({key, ctrlKey, metaKey, shiftKey}) {
 }
 
 /** @param {KeyboardEvent} event */
-function belongsToControl({target, key}) {
+function belongsToControl({target, key, ctrlKey, metaKey}) {
   if (!(target instanceof Element)) return false;
+  // What these have taken is in the scene, and is undone there.
+  if ((ctrlKey || metaKey) && target.matches('#panel :is(select, .number)')) return false;
   const typesText = 'input:not([type=range], [type=checkbox], [type=color]), select';
   return target.matches(typesText) || target.closest('dialog') !== null ||
       (key === ' ' && target.matches('button, summary, [type=checkbox], [type=color]'));

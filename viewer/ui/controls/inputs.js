@@ -16,7 +16,8 @@ import {formatNumber, scaleOver, tidy} from '../numbers.js';
  */
 
 /**
- * A number is committed by Enter or by leaving the box, and nudged by the arrow keys.
+ * A number is committed by Enter or by leaving the box, and nudged by the arrow keys. It shows all
+ * its digits while it has the focus.
  * @param {{least?: number, most?: number, whole?: boolean, blank?: string}} limits With `blank`,
  *     which is then shown, an empty box gives null.
  * @returns {PlainControl}
@@ -38,7 +39,9 @@ export const number = ({least = -Infinity, most = Infinity, whole = false, blank
   const restore = () => {
     typing = false;
     element.removeAttribute('aria-invalid');
-    const text = typeof shown === 'number' ? formatNumber(shown, 5) : '';
+    const text = typeof shown === 'number' ?
+        formatNumber(shown, element === document.activeElement ? 10 : 4) :
+        '';
     if (element.value !== text) element.value = text;
   };
   /** @param {number} value */
@@ -55,6 +58,10 @@ export const number = ({least = -Infinity, most = Infinity, whole = false, blank
     element.setAttribute('aria-invalid', String(element.value !== '' && !Number.isFinite(typed())));
   });
   element.addEventListener('change', () => typing && commit(typed()));
+  element.addEventListener('focus', () => {
+    restore();
+    element.select();
+  });
   element.addEventListener('blur', restore);
   element.addEventListener('keydown', event => {
     if (event.key === 'Escape') restore();

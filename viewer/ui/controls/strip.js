@@ -26,19 +26,22 @@ export function areaBelow(corners) {
 }
 
 /**
- * Heights are logarithmic. A column shows its fullest bin, so whole numbers make no comb.
+ * A column shows its fullest bin, so whole numbers make no comb. The tallest few are cut off, since
+ * air or a free stream would flatten all the rest.
  * @param {Histogram} histogram
  * @param {Scale} scale
  */
 function outlineOf({range, counts}, scale) {
   const bins = scaleOver(range);
   /** @param {number} column */
-  const binAt = column => bins.position(scale.value(column / COLUMNS)) * counts.length;
-  const [least, most] = rangeOf(counts.filter(count => count > 0));
-  return Array.from({length: COLUMNS}).flatMap((_, column) => {
-    const [first, end] = [Math.floor(binAt(column)), Math.ceil(binAt(column + 1))];
-    const count = Math.max(0, ...counts.slice(Math.max(first, 0), Math.max(end, 0)));
-    const height = Math.log1p(count / least) / Math.log1p(most / least) || 0;
+  const binAt = column => Math.max(bins.position(scale.value(column / COLUMNS)) * counts.length, 0);
+  const columns = Array.from({length: COLUMNS}, (_, column) => {
+    return Math.max(0, ...counts.slice(Math.floor(binAt(column)), Math.ceil(binAt(column + 1))));
+  });
+  const filled = columns.filter(count => count > 0).sort((a, b) => b - a);
+  const full = filled[Math.floor(filled.length / 25)];
+  return columns.flatMap((count, column) => {
+    const height = count > 0 ? clamp(Math.sqrt(count / full), 0.03, 1) : 0;
     return [[column / COLUMNS, height], [(column + 1) / COLUMNS, height]];
   });
 }

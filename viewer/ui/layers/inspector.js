@@ -11,8 +11,9 @@ import {LAYER_TYPES} from './types.js';
 /** @param {Layer} layer */
 function sheet(layer) {
   const {store} = layer;
-  const {label, shape, style} = LAYER_TYPES[layer.type];
-  const forms = [shape, COLOR_ROWS, style, DATA_ROWS].map(rows => form(rows, layer, 'layer'));
+  const {label, shape, style, placement = []} = LAYER_TYPES[layer.type];
+  const forms = [shape, COLOR_ROWS, style, [...DATA_ROWS, ...placement]].map(
+      rows => form(rows, layer, 'layer'));
   const [shapeForm, colorForm, styleForm, dataForm] = forms.map(one => one.element);
   const element =
       el('fieldset', {'aria-label': `The selected ${label.toLowerCase()}`},

@@ -34,6 +34,7 @@ import {emitterList, emittersOf, seedShape, seedsOf} from './seeds.js';
  * @property {(layer: Layer) => string} describe
  * @property {Row[]} shape
  * @property {Row[]} style
+ * @property {Row[]} [placement]
  */
 
 /** @type {(data: Data) => boolean} */
@@ -53,6 +54,8 @@ const fieldName = layer => layer.get('field') || '';
 
 /** @type {(layer: Layer) => boolean} */
 const hasTubes = ({asked}) => asked.tubes || asked.radius > 0;
+/** @type {(layer: Layer) => boolean} */
+const hasRanks = ({store}) => store.welcome.ranks > 1;
 
 /**
  * The broadest plane along the axes that no slice has taken.
@@ -103,6 +106,7 @@ function describeSurface(layer) {
 
 const SUBJECT = [fieldRow(() => true), SUBJECT_COMPONENT];
 const VECTORS = fieldRow(components => components === 3);
+const count = number({least: 1, whole: true, blank: 'automatic'});
 const positive = number({least: Number.MIN_VALUE, blank: 'automatic'});
 
 /** @type {Row} */
@@ -321,15 +325,33 @@ export const LAYER_TYPES = {
         control: slider([10, 2000], {log: true, least: 1, whole: true}),
         usual: 150
       },
-      {
-        key: 'pool',
-        label: 'At most',
-        hint: 'The most particles alive at once',
-        control: number({least: 1, whole: true, blank: 'automatic'})
-      },
+      {key: 'pool', label: 'At most', hint: 'The most particles alive at once', control: count},
       TIME_STEP,
     ],
     style: [POINT_SIZE, OPACITY],
+    placement: [
+      {
+        key: 'advecting_ranks',
+        label: 'Advecting',
+        hint: 'Ranks that only move particles. With 0, those that draw do it',
+        control: number({least: 0, whole: true}),
+        usual: 0,
+        when: hasRanks
+      },
+      {
+        key: 'steps_ahead',
+        label: 'Steps ahead',
+        hint: 'Steps in one message from the advecting ranks',
+        control: count,
+        when: layer => layer.isSet('advecting_ranks')
+      },
+      {
+        key: 'field_placement',
+        label: 'The field is',
+        control: segments({partitioned: 'Partitioned', copied: 'Copied'}),
+        when: hasRanks
+      },
+    ],
   },
 };
 

@@ -1,8 +1,7 @@
 /** @typedef {import('../types').Keys} Keys */
 /** @typedef {{layer: number|null, change: Keys, sent: boolean, blocks: boolean}} Edit */
 
-/** After this a newer value is sent without waiting, which cancels slow work on the older one. */
-const PATIENCE_MS = 200;
+
 
 /** @type {(value: unknown) => boolean} */
 const isObject = value => typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -34,8 +33,10 @@ export class Edits {
    * @param {(layer: number|null, patch: Keys) => Promise<unknown>} send Must not reject.
    * @param {(layer: number|null) => Keys} accepted The keys that the server has.
    * @param {() => void} onSettled
+   * @param {number} patienceMs After this a newer value is sent anyway, which cancels slow work.
    */
-  constructor(send, accepted, onSettled) {
+  constructor(send, accepted, onSettled, patienceMs = 200) {
+    this.patienceMs = patienceMs;
     this.send = send;
     this.accepted = accepted;
     this.onSettled = onSettled;
@@ -91,7 +92,7 @@ export class Edits {
     const timer = setTimeout(() => {
       edit.blocks = false;
       this.flush();
-    }, PATIENCE_MS);
+    }, this.patienceMs);
     await this.send(edit.layer, mergePatch(edit.change, forerunners));
     clearTimeout(timer);
     this.open = this.open.filter(other => other !== edit);

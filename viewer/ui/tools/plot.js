@@ -91,9 +91,10 @@ export class Plot {
             control: choice(() => fieldOptions(this.fields)),
             required: true
           },
+          {key: 'count', label: 'Samples', control: counts, required: true},
           {key: 'from', label: 'From', control: vector, required: true},
           {key: 'to', label: 'To', control: vector, required: true},
-          {key: 'count', label: 'Samples', control: counts, required: true},
+
         ],
         objectTarget(() => this.line, keys => this.change(keys)), 'plot');
     this.csv = button(
@@ -105,7 +106,7 @@ export class Plot {
         },
         icon('download'), 'CSV');
     const replace = iconButton(
-        'fit', 'Lay the line across the view', {id: 'plot-place', onclick: () => this.place()});
+        'reset', 'Lay the line across the view', {id: 'plot-place', onclick: () => this.place()});
     const close = iconButton('close', 'Close the plot', {onclick: () => this.setOpen(false)});
     this.dock = part('plot');
     this.dock.append(

@@ -19,16 +19,16 @@ const bitRate = (bits = 0) =>
 /** @param {import('../../protocol').Statistics} now */
 function factsOf(now) {
   return [
-    ['Frame rate', `${now.framesASecond.toFixed(now.framesASecond < 10 ? 1 : 0)} a second`],
+    ['Frame rate', `${now.framesASecond.toFixed(now.framesASecond < 10 ? 1 : 0)}/s`],
     ['Latency', milliseconds(now.latencyMs)],
     ['Bit rate', bitRate(now.bitsASecond)],
     ['Round trip', milliseconds(now.round_trip_ms)],
-    ['Encoder', now.encoder || '–'],
+
     ['Frame', now.size ? now.size.join(' × ') : '–'],
     ['Drawing', milliseconds(now.draw_ms)],
     ['Coding', milliseconds(now.code_ms)],
     ['Decoding', milliseconds(now.decodeMs)],
-    ['Reprojection', now.hybrid ? 'on' : 'off'],
+    ['Encoder', `${now.encoder || '–'}${now.hybrid ? ', reprojected' : ''}`],
   ];
 }
 
@@ -38,7 +38,7 @@ function loadBars() {
   let bars = [];
   /** @type {number|null} */
   let hovered = null;
-  const [render, composite] = ['series-0', 'series-1'].map(name => svg('path', {class: name}));
+  const [render, composite] = ['series-0', 'series-idle'].map(name => svg('path', {class: name}));
   const chart =
       svg('svg', {
         id: 'rank-loads',
@@ -70,7 +70,7 @@ function loadBars() {
   });
 
   const keys =
-      div('line', heading, span('grow'), span('key series-0'), 'render', span('key series-1'),
+      div('line', heading, span('grow'), span('key series-0'), 'render', span('key series-idle'),
           'composite');
   const element = div('stack divided loads', keys, chart, detail);
   /** @param {Load[]} loads */
