@@ -3,11 +3,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
 #include "core/error.h"
 #include "core/gpu.h"
+#include "core/parallel.h"
 
 namespace weft::memory {
 namespace {
@@ -60,10 +62,13 @@ void copy(bool involves_gpu, void* to, const void* from, std::size_t bytes) {
 
 void fill(bool on_gpu, void* to, std::uint8_t value, std::size_t bytes) {
   if (bytes == 0) return;
-  if (on_gpu)
-    gpu::fill(to, value, bytes);
-  else
-    std::memset(to, value, bytes);
+  if (on_gpu) return gpu::fill(to, value, bytes);
+  // On threads, as new memory takes far longer to supply than to fill.
+  const auto pages = static_cast<std::int64_t>((bytes + huge_page - 1) / huge_page);
+  parallel_for(pages, 1, [&](std::size_t first, std::size_t end) {
+    std::memset(static_cast<std::byte*>(to) + first * huge_page, value,
+                std::min(end * huge_page, bytes) - first * huge_page);
+  });
 }
 
 }  // namespace weft::memory

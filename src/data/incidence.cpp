@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 
 #include "core/error.h"
-#include "core/parallel.h"
 #include "core/scan.h"
+#include "core/tasks.h"
 
 namespace weft {
 namespace {
@@ -14,71 +15,89 @@ constexpr std::size_t items_a_chunk = 4096;
 
 std::size_t chunks_for(std::size_t items) { return (items + items_a_chunk - 1) / items_a_chunk; }
 
-void for_each_task(std::size_t count, const std::function<void(std::size_t)>& work) {
-  parallel_for(static_cast<std::int64_t>(count), 1, [&](std::int64_t task, std::int64_t end) {
-    for (; task < end; ++task) work(task);
-  });
+/// The items of a chunk, among `count`.
+std::pair<std::size_t, std::size_t> range_of(std::size_t chunk, std::size_t count) {
+  return {std::min(chunk * items_a_chunk, count), std::min((chunk + 1) * items_a_chunk, count)};
 }
 
-/// `visit(chunk, use)` calls `use(list, item)` for the items of a chunk, ascending. Each thread
-/// fills its own range of lists, without atomics, and passes over the chunks that lie outside it.
-template <class Visit>
-Incidence group(std::size_t lists, std::size_t chunks, const Visit& visit) {
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> reach(chunks);
-  for_each_task(chunks, [&](std::size_t chunk) {
-    std::uint32_t low = UINT32_MAX, high = 0;
-    visit(chunk, [&](std::uint32_t list, std::uint32_t) {
-      low = std::min(low, list);
-      high = std::max(high, list);
+/// Deals faces to their cells. Each thread serves its own range of cells, without atomics, and
+/// passes over the chunks of faces that lie outside it.
+class FaceDealer {
+ public:
+  explicit FaceDealer(const CellFaces& faces) : faces_(faces), reach_(chunks_for(faces.count())) {
+    for_each_task(reach_.size(), [&](std::size_t chunk) {
+      std::uint32_t low = UINT32_MAX, high = 0;
+      visit(chunk, [&](std::uint32_t cell, std::uint32_t) {
+        low = std::min(low, cell);
+        high = std::max(high, cell);
+      });
+      reach_[chunk] = {low, high};
     });
-    reach[chunk] = {low, high};
-  });
-  const std::size_t tasks = std::min<std::size_t>(thread_count(), chunks);
-  const auto visit_all = [&](const auto& use) {
+  }
+
+  /// Calls `use(cell, face)` for each cell's faces, ascending.
+  template <class Use>
+  void deal(const Use& use) const {
+    const std::size_t tasks = std::min<std::size_t>(thread_count(), reach_.size());
     for_each_task(tasks, [&](std::size_t task) {
-      const std::size_t first = lists * task / tasks;
-      const std::size_t count = lists * (task + 1) / tasks - first;
-      for (std::size_t chunk = 0; chunk < chunks; ++chunk)
-        if (reach[chunk].second >= first && reach[chunk].first < first + count)
-          visit(chunk, [&](std::uint32_t list, std::uint32_t item) {
-            if (list - first < count) use(list, item);
+      const std::size_t first = faces_.cell_count * task / tasks;
+      const std::size_t count = faces_.cell_count * (task + 1) / tasks - first;
+      for (std::size_t chunk = 0; chunk < reach_.size(); ++chunk)
+        if (reach_[chunk].second >= first && reach_[chunk].first < first + count)
+          visit(chunk, [=](std::uint32_t cell, std::uint32_t face) {
+            if (cell - first < count) use(cell, face);
           });
     });
-  };
+  }
 
-  Incidence result{Buffer<std::uint32_t>(lists + 1)};
-  result.starts.fill_bytes(0);
-  // Each list's cursor ends up as the start of the next list.
-  std::uint32_t* cursors = result.starts.data() + 1;
-  visit_all([=](std::uint32_t list, std::uint32_t) { ++cursors[list]; });
-  const std::uint64_t total = exclusive_scan(result.starts);
-  if (total > UINT32_MAX) fail("one rank has too many cells\n  Use more ranks.");
-  result.items = Buffer<std::uint32_t>(total);
-  visit_all([=, items = result.items.data()](std::uint32_t list, std::uint32_t item) {
-    items[cursors[list]++] = item;
-  });
-  return result;
-}
+ private:
+  template <class Use>
+  void visit(std::size_t chunk, Use use) const {
+    const std::uint32_t* owners = faces_.owners.data();
+    const std::uint32_t* neighbours = faces_.neighbours.data();
+    const std::size_t inner = faces_.inner_count();
+    for (auto [face, end] = range_of(chunk, faces_.count()); face < end; ++face) {
+      use(owners[face], face);
+      if (face < inner) use(neighbours[face], face);
+    }
+  }
 
-/// The distinct points of each of a chunk's cells.
-struct Corners {
-  std::vector<std::uint32_t> points;
-  std::vector<std::uint32_t> ends;
+  const CellFaces& faces_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> reach_;
 };
 
-Corners corners_of(const CellFaces& faces, const Incidence& cell_faces, std::size_t chunk) {
-  const std::size_t first = chunk * items_a_chunk;
-  const std::size_t end = std::min<std::size_t>(first + items_a_chunk, faces.cell_count);
-  Corners corners;
-  std::vector<std::uint32_t>& points = corners.points;
-  points.reserve(8 * (end - first));
+/// Turns the sizes of lists into their starts, and makes room for the items.
+void lay_out(Incidence& lists) {
+  const std::uint64_t total = exclusive_scan(lists.starts);
+  if (total > UINT32_MAX) fail("one rank has too many cells\n  Use more ranks.");
+  lists.items = Buffer<std::uint32_t>(total);
+}
+
+/// The cells that are not `wanted` get empty lists.
+template <class Wanted>
+Incidence list_faces(const CellFaces& faces, const FaceDealer& dealer, Wanted wanted) {
+  Incidence lists{Buffer<std::uint32_t>(std::size_t{faces.cell_count} + 1)};
+  lists.starts.fill_bytes(0);
+  // Each list's cursor ends up as the start of the next list.
+  std::uint32_t* cursors = lists.starts.data() + 1;
+  dealer.deal([=](std::uint32_t cell, std::uint32_t) { cursors[cell] += wanted(cell); });
+  lay_out(lists);
+  dealer.deal([=, items = lists.items.data()](std::uint32_t cell, std::uint32_t face) {
+    if (wanted(cell)) items[cursors[cell]++] = face;
+  });
+  return lists;
+}
+
+/// The distinct points of a chunk's cells, one cell after another. Sets each one's `sizes`.
+std::vector<std::uint32_t> points_of(const CellFaces& faces, const Incidence& cell_faces,
+                                     std::size_t chunk, std::uint32_t* sizes) {
+  std::vector<std::uint32_t> points;
   // By a hash of the point: one more than where such a point was last listed.
   std::array<std::uint32_t, 1024> listed{};
-  for (std::size_t cell = first; cell < end; ++cell) {
+  for (auto [cell, end] = range_of(chunk, faces.cell_count); cell < end; ++cell) {
     const std::ptrdiff_t start = std::ssize(points);
     for (const std::uint32_t face : cell_faces[cell])
-      for (std::uint32_t i = faces.starts[face]; i < faces.starts[face + 1]; ++i) {
-        const std::uint32_t point = faces.points[i];
+      for (const std::uint32_t point : faces.points_of(face)) {
         std::uint32_t& last = listed[point * 0x9e3779b1U >> 22];
         if (last > start &&
             (points[last - 1] == point ||
@@ -87,46 +106,63 @@ Corners corners_of(const CellFaces& faces, const Incidence& cell_faces, std::siz
         points.push_back(point);
         last = points.size();
       }
-    corners.ends.push_back(points.size());
+    sizes[cell] = points.size() - start;
   }
-  return corners;
+  return points;
+}
+
+/// Empty if all are.
+Buffer<std::uint8_t> regular_cells(const CellFaces& faces, const FaceDealer& dealer) {
+  // No two mixes of faces have the same score below the product of these primes.
+  static constexpr int triangle = 11, quad = 13, other = 255;
+  Buffer<std::uint8_t> scores(faces.cell_count);
+  scores.fill_bytes(0);
+  dealer.deal([of = scores.data(), starts = faces.starts.data()](std::uint32_t cell,
+                                                                 std::uint32_t face) {
+    static constexpr std::array by_size{other, other, other, triangle, quad, other};
+    of[cell] = std::min(of[cell] + by_size[std::min(starts[face + 1] - starts[face], 5U)], other);
+  });
+  std::atomic<bool> all = true;
+  for_each_task(chunks_for(faces.cell_count), [&](std::size_t chunk) {
+    const auto [first, end] = range_of(chunk, faces.cell_count);
+    const auto mine = scores.span().subspan(first, end - first);
+    for (std::uint8_t& score : mine)
+      score = score == 6 * quad || score == 4 * triangle || score == 3 * quad + 2 * triangle;
+    for (std::size_t cell = first; cell < std::min(end, faces.solid.size()); ++cell)
+      scores[cell] = scores[cell] && faces.solid[cell];
+    if (std::ranges::find(mine, 0) != mine.end()) all = false;
+  });
+  return all ? Buffer<std::uint8_t>() : std::move(scores);
 }
 
 }  // namespace
 
 Incidence faces_of_cells(const CellFaces& faces) {
-  return group(faces.cell_count, chunks_for(faces.count()), [&](std::size_t chunk, auto&& use) {
-    const std::size_t end = std::min((chunk + 1) * items_a_chunk, faces.count());
-    for (std::size_t face = chunk * items_a_chunk; face < end; ++face) {
-      use(faces.owners[face], face);
-      if (face < faces.inner_count()) use(faces.neighbours[face], face);
-    }
-  });
+  return list_faces(faces, FaceDealer(faces), [](std::uint32_t) { return true; });
 }
 
-Incidence around_points(const CellFaces& faces, std::size_t point_count) {
-  std::vector<Corners> corners(chunks_for(faces.cell_count));
+IrregularCells irregular_cells(const CellFaces& faces) {
+  const FaceDealer dealer(faces);
+  IrregularCells found{regular_cells(faces, dealer)};
+  if (found.is_regular.empty()) return found;
+
+  Incidence& lists = found.points;
+  lists.starts = Buffer<std::uint32_t>(std::size_t{faces.cell_count} + 1);
+  lists.starts[faces.cell_count] = 0;
+  std::vector<std::vector<std::uint32_t>> points(chunks_for(faces.cell_count));
   {
-    const Incidence cell_faces = faces_of_cells(faces);
-    for_each_task(corners.size(), [&](std::size_t chunk) {
-      corners[chunk] = corners_of(faces, cell_faces, chunk);
+    const Incidence cell_faces = list_faces(
+        faces, dealer, [is = found.is_regular.data()](std::uint32_t cell) { return !is[cell]; });
+    for_each_task(points.size(), [&](std::size_t chunk) {
+      points[chunk] = points_of(faces, cell_faces, chunk, lists.starts.data());
     });
   }
-  std::vector<FaceRun> patches;
-  std::ranges::copy_if(faces.boundary, std::back_inserter(patches),
-                       [](const FaceRun& run) { return run.patch >= 0; });
-  return group(point_count, corners.size() + patches.size(), [&](std::size_t chunk, auto&& use) {
-    if (chunk < corners.size()) {
-      const auto& [points, ends] = corners[chunk];
-      for (std::size_t cell = 0, i = 0; cell < ends.size(); ++cell)
-        for (; i < ends[cell]; ++i) use(points[i], chunk * items_a_chunk + cell);
-      return;
-    }
-    const FaceRun& run = patches[chunk - corners.size()];
-    for (std::uint32_t face = run.begin; face < run.end; ++face)
-      for (const std::uint32_t point : faces.points_of(face))
-        use(point, faces.cell_count + (face - faces.inner_count()));
+  lay_out(lists);
+  for_each_task(points.size(), [&](std::size_t chunk) {
+    std::ranges::copy(std::exchange(points[chunk], {}),
+                      lists.items.data() + lists.starts[chunk * items_a_chunk]);
   });
+  return found;
 }
 
 }  // namespace weft

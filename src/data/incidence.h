@@ -4,7 +4,7 @@
 
 namespace weft {
 
-/// For each of some things, a list of others, ascending.
+/// For each of some things, a list of others.
 struct Incidence {
   Buffer<std::uint32_t> starts;  ///< Of each list in `items`, and the end of the last.
   Buffer<std::uint32_t> items;
@@ -20,10 +20,21 @@ struct Incidence {
 
 // Both work on the host.
 
+/// Ascending.
 [[nodiscard]] Incidence faces_of_cells(const CellFaces& faces);
 
-/// The cells that touch each point, then the faces of named patches that do. Boundary face `i`,
-/// counted from the first one, is given as `cell_count + i`.
-[[nodiscard]] Incidence around_points(const CellFaces& faces, std::size_t point_count);
+/// A cell is regular if it has the faces of a tetrahedron, a prism or a hexahedron. Three of them
+/// meet at each of its points, so that a pass over faces can stand in for a list of those.
+struct IrregularCells {
+  Buffer<std::uint8_t> is_regular;  ///< For each cell, or empty if all are.
+  Incidence points;                 ///< Of each cell that is not, in no order.
+
+  void move_to(Device device) {
+    is_regular.move_to(device);
+    points.move_to(device);
+  }
+};
+
+[[nodiscard]] IrregularCells irregular_cells(const CellFaces& faces);
 
 }  // namespace weft

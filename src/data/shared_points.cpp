@@ -45,19 +45,18 @@ SharedPoints::SharedPoints(Communicator& ranks, const CellMesh& mesh,
   mark_points(mesh, parts, numbers, scope, matching);
   matching.match();
 
-  constexpr std::uint32_t unshared = UINT32_MAX;
-  std::vector<std::uint32_t> index_of(mesh.positions.size(), unshared);
   for (std::size_t slot = 0; slot < vicinity_.slots(); ++slot)
-    for (const Matching::Mark& mark : matching.marks(slot)) index_of[mark.item] = 0;
+    for (const Matching::Mark& mark : matching.marks(slot)) points_.push_back(mark.item);
+  std::ranges::sort(points_);
+  points_.erase(std::unique(points_.begin(), points_.end()), points_.end());
   const auto label_of = [&](std::uint64_t index) {
     return static_cast<std::uint64_t>(ranks.rank()) << 32 | index;
   };
+  Buffer<std::uint32_t> index_of(mesh.positions.size());  // set for those points only
   std::vector<std::uint64_t> labels;
-  for (std::uint32_t point = 0; point < index_of.size(); ++point) {
-    if (index_of[point] == unshared) continue;
-    index_of[point] = points_.size();
-    labels.push_back(label_of(points_.size()));
-    points_.push_back(point);
+  for (const std::uint32_t point : points_) {
+    index_of[point] = labels.size();
+    labels.push_back(label_of(labels.size()));
   }
 
   // The least label spreads to all copies of a point, by one seam a round.

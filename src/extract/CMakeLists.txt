@@ -16,6 +16,7 @@ weft_module(extract USES data
     neighbourhood.cpp
     surface_builder.cpp
   KERNELS
+    average.kernel.cpp
     carry.kernel.cpp
     cells/polygons.kernel.cpp
     cells/samples.kernel.cpp

@@ -1,5 +1,7 @@
 #include "extract/neighbourhood.h"
 
+#include <algorithm>
+
 #include "core/launch.h"
 
 namespace weft {
@@ -28,34 +30,74 @@ CellValues centroids_for(Device device, const ShapeArrays& shapes, const Field& 
   return centroids;
 }
 
+/// Finds the reaches if `device` needs them and they are not there yet.
+PointLists lists_of(Device device, const Buffer<std::uint32_t>& starts,
+                    const Buffer<std::uint32_t>& points, Buffer<PointLists::Reach>& reaches) {
+  const std::size_t count = std::max<std::size_t>(starts.size(), 1) - 1;
+  const bool finds = device != Device::cuda && reaches.empty();
+  if (finds) reaches.ensure(device, (count + PointLists::block - 1) / PointLists::block);
+  const PointLists lists{starts.data(), points.data(), static_cast<std::uint32_t>(count),
+                         reaches.data()};
+  if (finds) launch(device, ReachJob{lists}, std::ssize(reaches), 64);
+  return lists;
+}
+
 }  // namespace
 
 Neighbourhood::Neighbourhood(const CellMesh& mesh, SharedPoints shared)
-    : shared_(std::move(shared)),
-      cell_count_(mesh.faces.cell_count),
-      around_(around_points(mesh.faces, mesh.positions.size())) {}
+    : shared_(std::move(shared)), irregular_(irregular_cells(mesh.faces)) {}
 
-Field Neighbourhood::average(Device device, const CellValues& of_cells) {
-  around_.move_to(device);
-  const FieldInfo& info = of_cells.values.info;
-  const std::int64_t points = std::ssize(around_.starts) - 1;
-  Field means = floats(device, {info.name, Association::point, info.components}, points);
-  const Buffer<std::uint32_t> shared(device, shared_.points());
-  const std::size_t width = std::size_t{AverageJob::sums_a_value} * info.components;
-  Buffer<double> sums(device, shared.size() * width);
-  const auto run = [&](AverageJob::Step step, std::int64_t items) {
+void Neighbourhood::spread(Device device, const CellFaces& faces, const CellValues& of_cells,
+                           const PointSums& sums) {
+  using Step = SpreadJob::Step;
+  const auto inner = static_cast<std::uint32_t>(faces.inner_count());
+  const auto run = [&](Step step, const PointLists& lists, std::uint32_t first, const Field& from) {
+    if (from.values.empty() || first == lists.count) return;
+    const std::uint32_t shares =
+        device == Device::cuda ? 0 : std::min<int>(thread_count(), sums.count / items_a_task + 1);
     launch(device,
-           AverageJob{step, arrays_of(around_), cell_count_, info.components,
-                      of_cells.values.as<float>(), of_cells.boundary.as<float>(), shared.data(),
-                      sums.data(), means.as<float>()},
-           items, items_a_task);
+           SpreadJob{step, lists, first, shares, faces.owners.data(), faces.neighbours.data(),
+                     inner, irregular_.is_regular.data(), from.as<float>(), sums},
+           shares == 0 ? lists.count - first : shares);
   };
-  run(AverageJob::Step::means, points);
-  run(AverageJob::Step::sums, std::ssize(shared));
-  sums.move_to(Device::scalar);
-  shared_.sum(sums.span(), width);
-  sums.move_to(device);
-  run(AverageJob::Step::finish, std::ssize(shared));
+  irregular_.move_to(device);
+  const PointLists all_faces = lists_of(device, faces.starts, faces.points, face_reaches_);
+  const PointLists cells =
+      lists_of(device, irregular_.points.starts, irregular_.points.items, cell_reaches_);
+  run(Step::faces, all_faces, 0, of_cells.values);
+  run(Step::cells, cells, 0, of_cells.values);
+  run(Step::clear_boundary, all_faces, inner, of_cells.boundary);
+  run(Step::boundary, all_faces, inner, of_cells.boundary);
+}
+
+void Neighbourhood::add_other_copies(Device device, const PointSums& sums) const {
+  const Buffer<std::uint32_t> points(device, shared_.points());
+  const std::size_t width = std::size_t{2} * (sums.width + 1);
+  Buffer<double> traded(device, points.size() * width);
+  const auto copy = [&](bool back) {
+    launch(device, TradeSumsJob{sums, points.data(), traded.data(), back}, std::ssize(points),
+           items_a_task);
+  };
+  copy(false);
+  traded.move_to(Device::scalar);
+  shared_.sum(traded.span(), width);
+  traded.move_to(device);
+  copy(true);
+}
+
+Field Neighbourhood::average(Device device, const CellMesh& mesh, const CellValues& of_cells) {
+  const FieldInfo& info = of_cells.values.info;
+  const auto points = static_cast<std::uint32_t>(mesh.positions.size());
+  Field means = floats(device, {info.name, Association::point, info.components}, points);
+  const int width = info.components == 1 ? 1 : 3;
+  Buffer<double> room(device, std::size_t{points} * (width + 1));
+  for (int first = 0; first < info.components; first += width) {
+    const PointSums sums{room.data(), points, width, first, info.components};
+    room.fill_bytes(0);
+    spread(device, mesh.faces, of_cells, sums);
+    add_other_copies(device, sums);
+    launch(device, MeansJob{sums, means.as<float>()}, points, items_a_task);
+  }
   return means;
 }
 
@@ -72,7 +114,7 @@ Field Neighbourhood::derive(Device device, const CellMesh& host, const CellMesh&
   // A mean of cell values holds not at its point, but at the same mean of their centroids.
   const bool averaged = stored.values.info.association == Association::cell;
   const Field places =
-      averaged ? average(device, centroids_for(device, shapes, stored.boundary)) : Field();
+      averaged ? average(device, mesh, centroids_for(device, shapes, stored.boundary)) : Field();
   const int components = at_points.info.components;
   Field result =
       floats(device, {"", Association::cell, components_of(kind, components)}, faces.cell_count);

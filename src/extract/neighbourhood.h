@@ -2,6 +2,7 @@
 
 #include "data/incidence.h"
 #include "data/shared_points.h"
+#include "extract/average_jobs.h"
 #include "extract/neighbourhood_jobs.h"
 
 namespace weft {
@@ -17,7 +18,7 @@ class Neighbourhood {
 
   /// Gives each point the unweighted mean of the finite boundary values around it, or else of the
   /// cells. All copies of a point get the same bits.
-  [[nodiscard]] Field average(Device device, const CellValues& of_cells);
+  [[nodiscard]] Field average(Device device, const CellMesh& mesh, const CellValues& of_cells);
 
   /// A value a cell, exact for a linear field. `stored` is a field of up to three components, and
   /// `at_points` is the field itself or its average. Lengths count in `unit`s of the positions.
@@ -27,9 +28,13 @@ class Neighbourhood {
                              double unit);
 
  private:
+  void spread(Device device, const CellFaces& faces, const CellValues& of_cells,
+              const PointSums& sums);
+  void add_other_copies(Device device, const PointSums& sums) const;
+
   SharedPoints shared_;
-  std::uint32_t cell_count_;
-  Incidence around_;
+  IrregularCells irregular_;
+  Buffer<PointLists::Reach> face_reaches_, cell_reaches_;  // on the host
 };
 
 [[nodiscard]] int components_of(Derivative kind, int of_components);

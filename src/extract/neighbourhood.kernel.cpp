@@ -180,37 +180,6 @@ struct Integrals {
 }  // namespace
 
 template <>
-WEFT_KERNEL void run(const AverageJob& job, std::int64_t item) {
-  using Step = AverageJob::Step;
-  const std::int64_t point = job.step == Step::means ? item : job.shared[item];
-  for (int component = 0; component < job.components; ++component) {
-    double own[AverageJob::sums_a_value];
-    double* sums = job.step == Step::means
-                       ? own
-                       : job.sums + (item * job.components + component) * AverageJob::sums_a_value;
-    if (job.step != Step::finish) {
-      double cell_sum = 0, face_sum = 0;
-      int cells = 0, faces = 0;
-      for (std::uint32_t i = job.around.starts[point]; i < job.around.starts[point + 1]; ++i) {
-        const std::int64_t other = job.around.items[i];
-        if (other < job.cell_count) {
-          cell_sum += job.cells[other * job.components + component];
-          ++cells;
-        } else if (job.boundary) {
-          const float value = job.boundary[(other - job.cell_count) * job.components + component];
-          face_sum += is_finite(value) ? value : 0;
-          faces += is_finite(value);
-        }
-      }
-      sums[0] = cell_sum, sums[1] = cells, sums[2] = face_sum, sums[3] = faces;
-    }
-    job.means[point * job.components + component] =
-        static_cast<float>(sums[3] > 0 ? sums[2] / sums[3] : sums[0] / sums[1]);
-  }
-}
-WEFT_EXPORT_JOB(AverageJob);
-
-template <>
 WEFT_KERNEL void run(const CentroidJob& job, std::int64_t item) {
   const ShapeArrays& shapes = job.shapes;
   if (item < shapes.cell_count) {

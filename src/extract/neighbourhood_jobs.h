@@ -20,28 +20,6 @@ struct ShapeArrays {
   std::uint32_t cell_count, inner_count;
 };
 
-/// An item is a point. Its mean is that of the finite boundary values around it, if there are any,
-/// else that of the cells.
-struct AverageJob {
-  enum class Step {
-    means,   ///< Of all points, from this rank's values alone.
-    sums,    ///< Of the `shared` points.
-    finish,  ///< The means of the `shared` points, from their sums.
-  };
-  /// A sum and a count, of the cells and of the boundary.
-  static constexpr int sums_a_value = 4;
-
-  Step step;
-  IncidenceArrays around;  ///< See around_points().
-  std::uint32_t cell_count;
-  int components;
-  const float* cells;
-  const float* boundary;  ///< May be null.
-  const std::uint32_t* shared;
-  double* sums;
-  float* means;
-};
-
 /// The centroids of the cells, then those of the boundary faces. A face gets NaN unless its value
 /// in `boundary` is finite.
 struct CentroidJob {

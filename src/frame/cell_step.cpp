@@ -146,7 +146,7 @@ CellValues CellStep::read(std::size_t field) {
 
 Field CellStep::average(const CellValues& of_cells) {
   const TraceSpan span("average");
-  return neighbourhood().average(session_.device, of_cells);
+  return neighbourhood().average(session_.device, *cells().mesh(session_.device), of_cells);
 }
 
 CellValues CellStep::derive(const CellValues& stored, const Field& at_points, Derivative kind,

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <span>
 
-#include "core/parallel.h"
+#include "core/tasks.h"
 #include "data/field.h"
 
 namespace weft {
@@ -21,14 +21,6 @@ static_assert(std::endian::native == std::endian::little, "the file formats' cod
 template <class Body>
 void for_each_index(std::size_t count, const Body& body) {
   parallel_for(static_cast<std::int64_t>(count), 1 << 15, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) body(i);
-  });
-}
-
-/// The same for calls that are each worth a thread.
-template <class Body>
-void for_each_task(std::size_t count, const Body& body) {
-  parallel_for(static_cast<std::int64_t>(count), 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) body(i);
   });
 }
