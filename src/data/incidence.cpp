@@ -24,10 +24,14 @@ std::pair<std::size_t, std::size_t> range_of(std::size_t chunk, std::size_t coun
 /// passes over the chunks of faces that lie outside it.
 class FaceDealer {
  public:
+  /// A chunk's owners before its neighbours is faster: the cell that one face leads to owns the
+  /// next.
+  enum class Order { ascending, owners_first };
+
   explicit FaceDealer(const CellFaces& faces) : faces_(faces), reach_(chunks_for(faces.count())) {
     for_each_task(reach_.size(), [&](std::size_t chunk) {
       std::uint32_t low = UINT32_MAX, high = 0;
-      visit(chunk, [&](std::uint32_t cell, std::uint32_t) {
+      visit<Order::ascending>(chunk, [&](std::uint32_t cell, std::uint32_t) {
         low = std::min(low, cell);
         high = std::max(high, cell);
       });
@@ -35,8 +39,8 @@ class FaceDealer {
     });
   }
 
-  /// Calls `use(cell, face)` for each cell's faces, ascending.
-  template <class Use>
+  /// Calls `use(cell, face)` for each cell's faces.
+  template <Order order = Order::ascending, class Use>
   void deal(const Use& use) const {
     const std::size_t tasks = std::min<std::size_t>(thread_count(), reach_.size());
     for_each_task(tasks, [&](std::size_t task) {
@@ -44,22 +48,25 @@ class FaceDealer {
       const std::size_t count = faces_.cell_count * (task + 1) / tasks - first;
       for (std::size_t chunk = 0; chunk < reach_.size(); ++chunk)
         if (reach_[chunk].second >= first && reach_[chunk].first < first + count)
-          visit(chunk, [=](std::uint32_t cell, std::uint32_t face) {
+          visit<order>(chunk, [=](std::uint32_t cell, std::uint32_t face) {
             if (cell - first < count) use(cell, face);
           });
     });
   }
 
  private:
-  template <class Use>
+  template <Order order, class Use>
   void visit(std::size_t chunk, Use use) const {
     const std::uint32_t* owners = faces_.owners.data();
     const std::uint32_t* neighbours = faces_.neighbours.data();
-    const std::size_t inner = faces_.inner_count();
-    for (auto [face, end] = range_of(chunk, faces_.count()); face < end; ++face) {
+    const auto [first, end] = range_of(chunk, faces_.count());
+    const std::size_t inner_end = std::min(end, faces_.inner_count());
+    for (std::size_t face = first; face < end; ++face) {
       use(owners[face], face);
-      if (face < inner) use(neighbours[face], face);
+      if (order == Order::ascending && face < inner_end) use(neighbours[face], face);
     }
+    if (order == Order::owners_first)
+      for (std::size_t face = first; face < inner_end; ++face) use(neighbours[face], face);
   }
 
   const CellFaces& faces_;
@@ -117,8 +124,8 @@ Buffer<std::uint8_t> regular_cells(const CellFaces& faces, const FaceDealer& dea
   static constexpr int triangle = 11, quad = 13, other = 255;
   Buffer<std::uint8_t> scores(faces.cell_count);
   scores.fill_bytes(0);
-  dealer.deal([of = scores.data(), starts = faces.starts.data()](std::uint32_t cell,
-                                                                 std::uint32_t face) {
+  dealer.deal<FaceDealer::Order::owners_first>([of = scores.data(), starts = faces.starts.data()](
+                                                   std::uint32_t cell, std::uint32_t face) {
     static constexpr std::array by_size{other, other, other, triangle, quad, other};
     of[cell] = std::min(of[cell] + by_size[std::min(starts[face + 1] - starts[face], 5U)], other);
   });

@@ -63,8 +63,13 @@ void reorder(CellFaces& faces, std::uint32_t begin, std::span<const std::uint32_
 Vicinity vicinity_of(Communicator& ranks, const CellMesh& mesh, std::span<const CellPart> parts) {
   std::vector<Bounds> boxes(parts.size());
   for_each_boundary_face(mesh.faces, parts, [&](std::size_t part, FaceRun, std::uint32_t face) {
-    for (const std::uint32_t point : mesh.faces.points_of(face))
-      boxes[part].include(vector_cast<double>(mesh.positions[point]));
+    auto [low, high] = boxes[part];
+    for (const std::uint32_t point : mesh.faces.points_of(face)) {
+      const Vec3 at = vector_cast<double>(mesh.positions[point]);
+      low = {std::min(low.x, at.x), std::min(low.y, at.y), std::min(low.z, at.z)};
+      high = {std::max(high.x, at.x), std::max(high.y, at.y), std::max(high.z, at.z)};
+    }
+    boxes[part] = {low, high};
   });
   return {ranks, boxes};
 }

@@ -29,10 +29,11 @@ template <int width, Step step>
 WEFT_KERNEL Sum<width> gift_of(const SpreadJob& job, std::uint32_t list) {
   Sum<width> gift{};
   const auto take = [&](std::int64_t element, double weight) WEFT_LAMBDA {
-    const float* values = job.values + element * job.sums.components;
+    const float* values = job.values + element * (width == 1 ? 1 : job.sums.components);
     WEFT_UNROLL
     for (int i = 0; i < width; ++i)
-      gift.terms[i] += weight * values[min(job.sums.first + i, job.sums.components - 1)];
+      gift.terms[i] +=
+          weight * values[width == 1 ? 0 : min(job.sums.first + i, job.sums.components - 1)];
     gift.terms[width] += weight;
   };
   const auto take_if_regular = [&](std::uint32_t cell) WEFT_LAMBDA {
@@ -52,27 +53,40 @@ WEFT_KERNEL Sum<width> gift_of(const SpreadJob& job, std::uint32_t list) {
   return gift;
 }
 
-/// `place(point)` says where a point's sum lies.
-template <int width, Step step, class Place>
-WEFT_KERNEL void spread(const SpreadJob& job, std::uint32_t list, std::uint32_t end,
+/// Reads all the points first, or each would wait for the store before it.
+template <int count, class Give>
+WEFT_KERNEL void give_each(const std::uint32_t* from, const Give& give) {
+  std::uint32_t points[count];
+  WEFT_UNROLL
+  for (int i = 0; i < count; ++i) points[i] = from[i];
+  WEFT_UNROLL
+  for (int i = 0; i < count; ++i) give(points[i]);
+}
+
+/// Of up to `most` lists. `place(point)` says where a point's sum lies.
+template <int width, Step step, int most, class Place>
+WEFT_KERNEL void spread(const SpreadJob& job, std::uint32_t first, std::uint32_t end,
                         const Place& place) {
-  for (; list < end; ++list) {
-    const Sum<width> gift = gift_of<width, step>(job, list);
-    if (gift.terms[width] == 0) continue;
+  Sum<width> gifts[most];
+  for (std::uint32_t list = first; list < end; ++list)
+    gifts[list - first] = gift_of<width, step>(job, list);
+  const std::uint32_t* at = job.lists.points + job.lists.starts[first];
+  for (std::uint32_t list = first; list < end; ++list) {
+    const Sum<width> gift = gifts[list - first];
     const auto give = [&](std::uint32_t point) WEFT_LAMBDA {
-      if (step == Step::clear_boundary)
-        *place(point) = {};
-      else
+      if (step != Step::clear_boundary)
         place(point)->add(gift);
+      else if (gift.terms[width] != 0)
+        *place(point) = {};
     };
-    const std::uint32_t* at = job.lists.points + job.lists.starts[list];
-    const std::uint32_t* last = job.lists.points + job.lists.starts[list + 1];
-    if (last - at == 4)
-      give(at[0]), give(at[1]), give(at[2]), give(at[3]);
-    else if (last - at == 3)
-      give(at[0]), give(at[1]), give(at[2]);
+    const std::uint32_t size = job.lists.starts[list + 1] - job.lists.starts[list];
+    // The steps are constants, so that the next list's points need not wait for `size`.
+    if (size == 4)
+      give_each<4>(at, give), at += 4;
+    else if (size == 3)
+      give_each<3>(at, give), at += 3;
     else
-      while (at < last) give(*at++);
+      for (const std::uint32_t* last = at + size; at < last; ++at) give(*at);
   }
 }
 
@@ -81,7 +95,7 @@ WEFT_KERNEL_CALL void spread_item(const SpreadJob job, std::int64_t item) {
   auto* sums = reinterpret_cast<Sum<width>*>(job.sums.values);
   const auto any_point = [=](std::uint32_t point) WEFT_LAMBDA { return sums + point; };
   if (job.shares == 0)
-    return spread<width, step>(job, job.first_list + item, job.first_list + item + 1, any_point);
+    return spread<width, step, 1>(job, job.first_list + item, job.first_list + item + 1, any_point);
 
   const std::uint32_t low = job.sums.count * item / job.shares;
   const std::uint32_t count = job.sums.count * (item + 1) / job.shares - low;
@@ -96,9 +110,9 @@ WEFT_KERNEL_CALL void spread_item(const SpreadJob job, std::int64_t item) {
     const PointLists::Reach reach = job.lists.reaches[list / PointLists::block];
     if (reach.high < low || reach.low >= low + count) continue;
     if (reach.low >= low && reach.high < low + count)
-      spread<width, step>(job, list, end, any_point);
+      spread<width, step, PointLists::block>(job, list, end, any_point);
     else
-      spread<width, step>(job, list, end, own_point);
+      spread<width, step, PointLists::block>(job, list, end, own_point);
   }
 }
 

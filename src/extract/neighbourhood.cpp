@@ -54,7 +54,8 @@ void Neighbourhood::spread(Device device, const CellFaces& faces, const CellValu
   const auto run = [&](Step step, const PointLists& lists, std::uint32_t first, const Field& from) {
     if (from.values.empty() || first == lists.count) return;
     const std::uint32_t shares =
-        device == Device::cuda ? 0 : std::min<int>(thread_count(), sums.count / items_a_task + 1);
+        device == Device::cuda ? 0
+                               : std::min<int>(thread_count(), sums.count / PointLists::block + 1);
     launch(device,
            SpreadJob{step, lists, first, shares, faces.owners.data(), faces.neighbours.data(),
                      inner, irregular_.is_regular.data(), from.as<float>(), sums},

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "core/vec.h"
+#include "extract/cells/views.h"
 
 namespace weft {
 
@@ -25,13 +25,13 @@ struct RimVertex {
 struct CopyRimJob {
   RimVertex* rim;
   const Vec3f* positions;
-  NormalSum* sums;
+  SplitSum<NormalSum>* sums;
   bool back;
 };
 
 /// An item is a vertex.
 struct FinishNormalsJob {
-  const NormalSum* sums;
+  const SplitSum<NormalSum>* sums;
   Vec3f* normals;
 };
 

@@ -27,8 +27,52 @@ WEFT_KERNEL bool link_precedes(const Vec3f* vertices, const Link& a, const Link&
                                               : precedes(vertices[a.from], vertices[b.from]);
 }
 
+/// Does the work of take_loop() without a branch, if the links form one loop and leave no choice.
+template <int count>
+WEFT_KERNEL bool take_only_loop(const Vec3f* vertices, Link* links) {
+  Link given[count];
+  Vec3f at[count];
+  WEFT_UNROLL
+  for (int i = 0; i < count; ++i) given[i] = links[i], at[i] = vertices[links[i].from];
+  // Axis by axis, those that are not the least are put out of reach.
+  unsigned least = (1 << count) - 1;
+  WEFT_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axis > 0 && count_bits(least) == 1) break;
+    float low = __builtin_inff();
+    WEFT_UNROLL
+    for (int i = 0; i < count; ++i) low = min(low, least >> i & 1 ? at[i][axis] : low);
+    WEFT_UNROLL
+    for (int i = 0; i < count; ++i) least &= ~(unsigned{at[i][axis] != low} << i);
+  }
+  if (count_bits(least) != 1) return false;
+
+  unsigned successors = 0;  // three bits each
+  WEFT_UNROLL
+  for (int i = 0; i < count; ++i) {
+    unsigned matches = 1 << count;
+    WEFT_UNROLL
+    for (int k = 0; k < count; ++k) matches |= unsigned{given[k].from == given[i].to} << k;
+    successors |= lowest_bit(matches) << 3 * i;
+  }
+  int order[count + 1]{lowest_bit(least)};
+  unsigned visited = 0;
+  WEFT_UNROLL
+  for (int i = 0; i < count; ++i)
+    visited |= 1 << order[i], order[i + 1] = successors >> 3 * order[i] & 7;
+  if (visited != (1 << count) - 1 || order[count] != order[0]) return false;
+  WEFT_UNROLL
+  for (int i = 0; i < count; ++i) links[i] = given[order[i]];
+  return true;
+}
+
 /// Moves a loop to the front of the links, starting at its least vertex. Returns its size.
 WEFT_KERNEL std::uint32_t take_loop(const Vec3f* vertices, Link* links, std::uint32_t count) {
+  if ((count == 4 && take_only_loop<4>(vertices, links)) ||
+      (count == 3 && take_only_loop<3>(vertices, links)) ||
+      (count == 5 && take_only_loop<5>(vertices, links)) ||
+      (count == 6 && take_only_loop<6>(vertices, links)))
+    return count;
   std::uint32_t least = 0;
   for (std::uint32_t i = 1; i < count; ++i)
     if (link_precedes(vertices, links[i], links[least])) least = i;
@@ -266,7 +310,8 @@ class EarCutter {
   Projection projection_;
 };
 
-WEFT_KERNEL void add_normal(const Vec3f* vertices, const Link* loop, NormalSum* sums) {
+WEFT_KERNEL void add_normal(const Vec3f* vertices, const Link* loop, const Stint& stint,
+                            SplitSum<NormalSum>* sums) {
   const std::uint32_t size = size_of_loop(loop);
   const Vec3f area = area_of(vertices, loop, size);
   const float square = dot(area, area);
@@ -274,7 +319,7 @@ WEFT_KERNEL void add_normal(const Vec3f* vertices, const Link* loop, NormalSum* 
   const auto whole = vector_cast<std::int64_t>(area * (unit_normal / sqrt(square)));
   constexpr std::int64_t next = std::int64_t{1} << bits_an_axis;
   const auto normal = static_cast<NormalSum>(whole.x + next * (whole.y + next * whole.z));
-  for (std::uint32_t i = 0; i < size; ++i) atomic_add(sums + loop[i].from, normal);
+  for (std::uint32_t i = 0; i < size; ++i) stint.add(sums, loop[i].from, normal);
 }
 
 WEFT_KERNEL void split(const FillPrimitivesJob& job, Link* loop, bool is_face,
@@ -283,7 +328,6 @@ WEFT_KERNEL void split(const FillPrimitivesJob& job, Link* loop, bool is_face,
   const std::uint32_t size = size_of_loop(loop);
   std::uint32_t* indices = job.triangles.indices + 3 * triangle;
   std::uint8_t* edge_flags = job.edge_flags + triangle;
-  if (job.normal_sums) add_normal(vertices, loop, job.normal_sums);
 
   // The two sides of a baffle are split the same way round, or they would cut through each other.
   const bool turned = is_face && precedes(vertices[loop[size - 1].from], vertices[loop[1].from]);
@@ -298,6 +342,35 @@ WEFT_KERNEL void split(const FillPrimitivesJob& job, Link* loop, bool is_face,
   }
 }
 
+WEFT_KERNEL void fill_group(const FillPrimitivesJob& job, const Stint& stint, std::int64_t group) {
+  const Groups& groups = job.groups;
+  Link* links = groups.links + groups.starts[group];
+  const auto sign = [&](const PrimitiveOutput& output, const std::uint32_t* starts) WEFT_LAMBDA {
+    for (std::uint32_t i = starts[group]; output.groups && i < starts[group + 1]; ++i)
+      output.groups[i] = groups.numbers[group];
+  };
+
+  if (is_loose(groups, group)) {
+    for (std::int64_t i = groups.lines[group]; i < groups.lines[group + 1]; ++i, ++links) {
+      job.lines.indices[2 * i] = links->from;
+      job.lines.indices[2 * i + 1] = links->to;
+    }
+    for (std::int64_t i = groups.points[group]; i < groups.points[group + 1]; ++i, ++links)
+      job.points.indices[i] = links->from;
+    sign(job.lines, groups.lines);
+    sign(job.points, groups.points);
+    return;
+  }
+  for (std::int64_t triangle = groups.triangles[group]; triangle < groups.triangles[group + 1];) {
+    const std::uint32_t size = size_of_loop(links);
+    if (size >= 3 && job.normal_sums) add_normal(groups.vertices, links, stint, job.normal_sums);
+    if (size >= 3) split(job, links, groups.numbers[group] >= groups.faces.cell_count, triangle);
+    triangle += max(size, 2U) - 2;
+    links += size;
+  }
+  sign(job.triangles, groups.triangles);
+}
+
 }  // namespace
 
 template <>
@@ -305,7 +378,9 @@ WEFT_KERNEL void run(const SeatLinksJob& job, std::int64_t segment) {
   const std::uint32_t from = job.first_vertex + rank_in(job.vertices, job.firsts[2 * segment]);
   const std::uint32_t to = job.first_vertex + rank_in(job.vertices, job.firsts[2 * segment + 1]);
   const auto put = [&](const Seat& seat, const Link& link) WEFT_LAMBDA {
-    if (seat.group != no_index) job.groups.links[job.groups.starts[seat.group] + seat.place] = link;
+    if (seat.group == no_index) return;
+    const std::uint32_t from_back = seat.place >> 31;
+    job.groups.links[job.groups.starts[seat.group + from_back] + seat.place] = link;
   };
   put(job.seats[2 * segment], {from, to});
   put(job.seats[2 * segment + 1], {to, from});
@@ -345,32 +420,11 @@ WEFT_KERNEL void run(const ChainLinksJob& job, std::int64_t group) {
 WEFT_EXPORT_JOB(ChainLinksJob);
 
 template <>
-WEFT_KERNEL void run(const FillPrimitivesJob& job, std::int64_t group) {
-  const Groups& groups = job.groups;
-  Link* links = groups.links + groups.starts[group];
-  const auto sign = [&](const PrimitiveOutput& output, const std::uint32_t* starts) WEFT_LAMBDA {
-    for (std::uint32_t i = starts[group]; output.groups && i < starts[group + 1]; ++i)
-      output.groups[i] = groups.numbers[group];
-  };
-
-  if (is_loose(groups, group)) {
-    for (std::int64_t i = groups.lines[group]; i < groups.lines[group + 1]; ++i, ++links) {
-      job.lines.indices[2 * i] = links->from;
-      job.lines.indices[2 * i + 1] = links->to;
-    }
-    for (std::int64_t i = groups.points[group]; i < groups.points[group + 1]; ++i, ++links)
-      job.points.indices[i] = links->from;
-    sign(job.lines, groups.lines);
-    sign(job.points, groups.points);
-    return;
-  }
-  for (std::int64_t triangle = groups.triangles[group]; triangle < groups.triangles[group + 1];) {
-    const std::uint32_t size = size_of_loop(links);
-    if (size >= 3) split(job, links, groups.numbers[group] >= groups.faces.cell_count, triangle);
-    triangle += max(size, 2U) - 2;
-    links += size;
-  }
-  sign(job.triangles, groups.triangles);
+WEFT_KERNEL void run(const FillPrimitivesJob& given, std::int64_t item) {
+  const FillPrimitivesJob job = given;
+  Stint stint(job.stints, item);
+  stint.first_owned += job.first_vertex;
+  for (std::uint32_t group = stint.begin; group < stint.end; ++group) fill_group(job, stint, group);
 }
 WEFT_EXPORT_JOB(FillPrimitivesJob);
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/crew.h"
-#include "extract/cells/level.kernel.h"
+#include "extract/cells/face_cut.kernel.h"
 
 namespace weft::WEFT_TARGET {
 namespace {
@@ -38,207 +38,101 @@ WEFT_KERNEL void store_bytes(std::uint8_t* to, Int values) {
 
 #endif
 
-/// All the sides that the corners of some faces are on.
-WEFT_KERNEL int sides_seen(const Tracing& tracing, std::uint32_t face, std::uint32_t end_face) {
-  const std::uint8_t* sides = tracing.sides;
-  if (!sides) return side::below;
-  const std::uint32_t* at = tracing.faces.points + tracing.faces.starts[face];
-  const std::uint32_t* end = tracing.faces.points + tracing.faces.starts[end_face];
-  // Plain loads beat gathers here.
-  std::uint8_t seen = 0;
-  for (; end - at >= 4; at += 4)
-    seen |= (sides[at[0]] | sides[at[1]]) | (sides[at[2]] | sides[at[3]]);
-  for (; at < end; ++at) seen |= sides[*at];
-  return seen;
+/// Whether all of a word's faces lie between two cells that count. Every cut is a segment then.
+WEFT_KERNEL bool is_plain(const Tracing& tracing, std::int64_t word) {
+  return tracing.sides && !tracing.faces.chosen &&
+         (word + 1) * word_bits <= tracing.faces.inner_count;
 }
 
-WEFT_KERNEL bool is_crossed(int seen) { return (seen & side::below) && seen != side::below; }
-
-/// Has no branch, which the processor would guess wrong on every other face.
-WEFT_KERNEL int cuts_of_quad(const std::uint8_t* sides, const std::uint32_t* points) {
-  const int a = sides[points[0]], b = sides[points[1]], c = sides[points[2]], d = sides[points[3]];
-  const int ways_up = (((a & ~b) | (b & ~c)) & side::below) + (((c & ~d) | (d & ~a)) & side::below);
-  return (a | b | c | d) & side::unknown ? 0 : ways_up;
-}
-
-/// The processor's own prefetching stops at each run of faces that takes longer.
-WEFT_KERNEL void stream_ahead(const FacesView& faces, std::uint32_t face) {
-  constexpr std::uint32_t lead = 256;
-  if (faces.count - face <= 2 * lead) return;
-  prefetch(faces.starts + face + 2 * lead);
-  const std::uint32_t* points = faces.points + faces.starts[face + lead];
-  prefetch(points), prefetch(points + 16), prefetch(points + 32), prefetch(points + 48);
-}
-
-/// Marked faces lie far apart. Where they start is fetched first, and their points once it is here.
-WEFT_KERNEL void fetch_ahead(const Tracing& tracing, std::int64_t word) {
-  constexpr std::int64_t lead = 16;
-  const FacesView& faces = tracing.faces;
-  if ((word + 2 * lead + 1) * word_bits > faces.inner_count) return;
-  for (std::uint64_t bits = tracing.face_bits[word + 2 * lead]; bits != 0; bits &= bits - 1) {
-    const std::int64_t face = (word + 2 * lead) * word_bits + lowest_bit(bits);
-    prefetch(faces.starts + face + 1), prefetch(faces.owners + face),
-        prefetch(faces.neighbours + face);
-  }
-  for (std::uint64_t bits = tracing.face_bits[word + lead]; bits != 0; bits &= bits - 1)
-    prefetch(faces.points + faces.starts[(word + lead) * word_bits + lowest_bit(bits)]);
-}
-
-/// One face against the level.
-class FaceCut {
- public:
-  WEFT_KERNEL FaceCut(const Tracing& tracing, std::uint32_t face)
-      : tracing_(tracing), face_(face), ring_(ring_of(tracing.faces, face)) {}
-
-  /// Calls `emit(from, to, group, reverse_group)`; either group may be no_index.
-  template <class Emit>
-  WEFT_KERNEL void for_each_segment(int seen, const Emit& emit) const {
-    const FacesView& faces = tracing_.faces;
-    const std::uint32_t owner = faces.owner(face_);
-    const std::uint32_t neighbour = faces.neighbour(face_);
-    if ((seen & side::unknown) || (owner == no_index && neighbour == no_index)) return;
-    const bool solid = faces.is_solid(owner == no_index ? neighbour : owner);
-
-    if (is_crossed(seen) && (solid || tracing_.outline != Outline::below_level))
-      for_each_cut([&](Crossing up, Crossing down) WEFT_LAMBDA {
-        // Isosurfaces face lower values, and slices face the way of their normal.
-        if (tracing_.level.values)
-          emit(up, down, owner, neighbour);
-        else
-          emit(down, up, owner, neighbour);
-      });
-
-    if (!is_shown(seen, owner, neighbour, solid)) return;
-    const std::uint32_t group = faces.cell_count + face_;
-    const auto outline = [&](Crossing from, Crossing to) WEFT_LAMBDA {
-      emit(from, to, owner == no_index ? no_index : group, owner == no_index ? group : no_index);
-    };
-    for (std::uint32_t i = 0; i < (ring_.size == 2 ? 1 : ring_.size); ++i) {
-      const std::uint32_t next = ring_.after(i);
-      if (!is_crossed(seen) || (is_below(i) && is_below(next)))
-        outline(point(i), point(next));
-      else if (is_below(i))
-        outline(point(i), crossing(i));
-      else if (is_below(next))
-        outline(crossing(i), point(next));
-    }
-    if (is_crossed(seen) && ring_.size > 2) for_each_cut(outline);
-  }
-
- private:
-  [[nodiscard]] WEFT_KERNEL bool is_shown(int seen, std::uint32_t owner, std::uint32_t neighbour,
-                                          bool solid) const {
-    const FacesView& faces = tracing_.faces;
-    if (tracing_.outline == Outline::none || (owner != no_index && neighbour != no_index))
-      return false;
-    if (face_ >= faces.inner_count && tracing_.covered[face_ - faces.inner_count]) return false;
-    if (tracing_.outline == Outline::patches) return face_ >= faces.inner_count;
-    if (seen != side::on) return tracing_.outline == Outline::below_level && (seen & side::below);
-    if (!solid) return true;
-    // A cell below the level makes this polygon itself, from the cuts of its other faces.
-    return tracing_.outline == Outline::in_level && looks_up() == (owner == no_index);
-  }
-
-  [[nodiscard]] WEFT_KERNEL bool looks_up() const {
-    const Vec3f* positions = tracing_.faces.positions;
-    const Vec3f first = positions[ring_.points[0]];
-    Vec3f area{};
-    for (std::uint32_t i = 2; i < ring_.size; ++i)
-      area =
-          area + cross(positions[ring_.points[i - 1]] - first, positions[ring_.points[i]] - first);
-    return dot(area, tracing_.level.normal) > 0;
-  }
-
-  [[nodiscard]] WEFT_KERNEL bool is_below(std::uint32_t corner) const {
-    return tracing_.sides[ring_.points[corner]] == side::below;
-  }
-  /// Whether the edge from `corner` to the next crosses the level, upwards or else downwards.
-  [[nodiscard]] WEFT_KERNEL bool crosses(std::uint32_t corner, bool upwards) const {
-    return is_below(corner) == upwards && is_below(ring_.after(corner)) != upwards;
-  }
-  [[nodiscard]] WEFT_KERNEL Crossing point(std::uint32_t corner) const {
-    return {ring_.points[corner], ring_.points[corner]};
-  }
-  [[nodiscard]] WEFT_KERNEL Crossing crossing(std::uint32_t corner) const {
-    const std::uint32_t from = ring_.points[corner];
-    const std::uint32_t to = ring_.points[ring_.after(corner)];
-    return is_below(corner) ? between(from, to) : between(to, from);
-  }
-  [[nodiscard]] WEFT_KERNEL Crossing between(std::uint32_t under, std::uint32_t over) const {
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a level crosses a face
-    return {tracing_.sides[over] == side::on ? over : under, over};
-  }
-
-  /// Joins each way up with a way down.
-  template <class Join>
-  WEFT_KERNEL void for_each_cut(const Join& join) const {
-    int ways_up = 0;
-    std::uint32_t up = 0;
-    std::uint32_t down = 0;
-    bool was_below = is_below(ring_.size - 1);
-    for (std::uint32_t i = 0, before = ring_.size - 1; i < ring_.size; before = i++) {
-      const bool below = is_below(i);
-      ways_up += was_below > below;
-      up = was_below > below ? before : up;
-      down = was_below < below ? before : down;
-      was_below = below;
-    }
-    if (ways_up == 1) return join(crossing(up), crossing(down));
-    for (up = 0; up < ring_.size; ++up)
-      if (crosses(up, true)) join(crossing(up), crossing(way_down(up)));
-  }
-
-  /// A field keeps the corners above it apart, as on regular grids. A plane meets a concave face
-  /// along a line, on which the n-th way up goes with the n-th way down.
-  [[nodiscard]] WEFT_KERNEL std::uint32_t way_down(std::uint32_t up) const {
-    const bool by_rank = !tracing_.level.values;
-    const int axis = by_rank ? axis_of_crossings() : 0;
-    const int rank = by_rank ? rank_along(axis, up) : 0;
-    std::uint32_t down = ring_.after(up);
-    while (down != up && !(crosses(down, false) && (!by_rank || rank_along(axis, down) == rank)))
-      down = ring_.after(down);
-    return down;
-  }
-
-  [[nodiscard]] WEFT_KERNEL Vec3f position(std::uint32_t corner) const {
-    const Vec3f* positions = tracing_.faces.positions;
-    const Crossing at = crossing(corner);
-    return positions[at.under] +
-           (positions[at.over] - positions[at.under]) * part_at(tracing_.level, positions, at);
-  }
-
-  [[nodiscard]] WEFT_KERNEL int axis_of_crossings() const {
-    Vec3f low{1e30f, 1e30f, 1e30f};
-    Vec3f high = -low;
-    for (std::uint32_t i = 0; i < ring_.size; ++i) {
-      if (is_below(i) == is_below(ring_.after(i))) continue;
-      const Vec3f at = position(i);
-      for (int axis = 0; axis < 3; ++axis) {
-        low[axis] = min(low[axis], at[axis]);
-        high[axis] = max(high[axis], at[axis]);
-      }
-    }
-    return longest_axis(high - low);
-  }
-
-  /// How many crossings in the same direction come before this one.
-  [[nodiscard]] WEFT_KERNEL int rank_along(int axis, std::uint32_t corner) const {
-    const Vec3f mine = position(corner);
-    int rank = 0;
-    for (std::uint32_t i = 0; i < ring_.size; ++i) {
-      if (!crosses(i, is_below(corner))) continue;
-      const Vec3f other = position(i);
-      rank += other[axis] != mine[axis] ? other[axis] < mine[axis]
-              : other == mine           ? i < corner
-                                        : precedes(other, mine);
-    }
-    return rank;
-  }
-
-  const Tracing& tracing_;
-  std::uint32_t face_;
-  Ring ring_;
+/// What is known of a word's faces.
+struct Marks {
+  std::uint64_t unsettled;
+  std::uint64_t faces = 0;  ///< Those that give segments.
+  int segments = 0;
 };
+
+#if WEFT_LANES == 1
+
+WEFT_KERNEL Marks first_look(const Tracing&, std::uint32_t) { return {~std::uint64_t{0}}; }
+
+#else
+
+/// The processor's own prefetching stops at each word that takes longer.
+constexpr int points_ahead = 1024;
+
+/// Takes a word's points `size` at a time, and notes the sides that the even and the odd ones are
+/// on, four bits each. Plain loads beat gathers here.
+template <int size>
+WEFT_KERNEL bool is_any_crossed(const std::uint8_t* sides, const std::uint32_t* points,
+                                std::uint32_t* seen) {
+  std::uint32_t all = 0;
+  for (int i = 0; i < word_bits; i += 4, points += 4 * size) {
+    prefetch(points + points_ahead);
+    WEFT_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      const auto front = load<std::uint64_t>(points + k * size);
+      const auto back = load<std::uint64_t>(points + k * size + size - 2);
+      std::uint32_t even = sides[front & UINT32_MAX], odd = sides[front >> 32];
+      if (size == 4) even |= sides[back & UINT32_MAX];
+      odd |= sides[back >> 32];
+      std::uint32_t both = even | odd << 4;
+      asm("" : "+r"(both));  // or g++ packs four into a vector, at great cost
+      all |= seen[i + k] = both;
+    }
+  }
+  return is_crossed((all | all >> 4) & 15);
+}
+
+/// Settles a word of triangles or of quadrilaterals, if that is what it holds.
+template <std::uint32_t size>
+WEFT_KERNEL Marks look_at_equals(const std::uint8_t* sides, const std::uint32_t* starts,
+                                 const std::uint32_t* points) {
+  std::uint32_t seen[word_bits];
+  if (!is_any_crossed<size>(sides, points, seen)) return {0};
+  Marks marks{0};
+  Mask unequal{};
+  WEFT_UNROLL
+  for (int i = 0; i < word_bits; i += lanes) {
+    unequal |= load<Uint>(starts + i + 1) - load<Uint>(starts + i) != size;
+    const Int even = load<Int>(seen + i) & 15, odd = load<Int>(seen + i) >> 4;
+    const std::uint64_t crossed =
+        mask_bits((((even | odd) & side::below) != 0) & ((even | odd) != side::below));
+    const unsigned saddles = mask_bits(((even == side::below) & ((odd & side::below) == 0)) |
+                                       ((odd == side::below) & ((even & side::below) == 0)));
+    marks.faces |= crossed << i;
+    marks.segments += count_bits(crossed) + (size == 4 ? count_bits(saddles) : 0);
+  }
+  return any(unequal) ? Marks{~std::uint64_t{0}} : marks;
+}
+
+/// At a plain word, which is dismissed without looking where each face begins.
+WEFT_KERNEL Marks first_look(const Tracing& tracing, std::uint32_t first) {
+  const std::uint8_t* sides = tracing.sides;
+  const std::uint32_t* starts = tracing.faces.starts + first;
+  const std::uint32_t* points = tracing.faces.points + starts[0];
+  const std::uint32_t corners = starts[word_bits] - starts[0];
+  // Only a word that is crossed needs all its starts, and a plane crosses few.
+  for (int i = 0; i < (tracing.level.values ? word_bits : 1); i += 16)
+    prefetch(starts + 8 * word_bits + i);
+  if (corners == 4 * word_bits) return look_at_equals<4>(sides, starts, points);
+  if (corners == 3 * word_bits) return look_at_equals<3>(sides, starts, points);
+  constexpr int together = 16;
+  Marks marks{0};
+  for (int face = 0; face < word_bits; face += together) {
+    const std::uint32_t* at = tracing.faces.points + starts[face];
+    const std::uint32_t* end = tracing.faces.points + starts[face + together];
+    std::uint8_t seen = 0;
+    for (; end - at >= 4; at += 4) {
+      prefetch(at + points_ahead);
+      seen |= (sides[at[0]] | sides[at[1]]) | (sides[at[2]] | sides[at[3]]);
+    }
+    for (; at < end; ++at) seen |= sides[*at];
+    if (is_crossed(seen)) marks.unsettled |= (bit_of(together) - 1) << face;
+  }
+  return marks;
+}
+
+#endif
 
 }  // namespace
 
@@ -265,88 +159,130 @@ template <>
 WEFT_KERNEL void run(const MarkFacesJob& job, std::int64_t word) {
   const Tracing& tracing = job.tracing;
   const FacesView& faces = tracing.faces;
-  // A CPU dismisses several faces at once, without looking where each begins.
-  constexpr std::uint32_t together = crew_size == 1 ? 16 : 1;
   const auto first = static_cast<std::uint32_t>(word * word_bits);
-  const std::uint32_t end = first + min<std::uint32_t>(word_bits, faces.count - first);
+  const std::uint32_t size = min<std::uint32_t>(word_bits, faces.count - first);
+  const bool plain = is_plain(tracing, word);
   const bool may_show =
       (tracing.outline == Outline::patches || tracing.outline == Outline::below_level) &&
-      (faces.chosen || end > faces.inner_count);
-  const auto is_idle = [&](int seen) WEFT_LAMBDA {
-    return seen == side::above || (seen == side::below && !may_show);
-  };
-
-  // Between two cells that both count, every cut is a segment, and their numbers need not be read.
-  const bool plain = !faces.chosen && end <= faces.inner_count;
-
-  std::uint64_t bits = 0;
-  std::uint64_t segments = 0;
-  for (std::uint32_t face = first + crew_member() * together; face < end;
-       face += crew_size * together) {
-    const std::uint32_t last = min(face + together, end);
-    if (together > 1 && tracing.sides) stream_ahead(faces, face);
-    if (together > 1 && is_idle(sides_seen(tracing, face, last))) continue;
-    for (std::uint32_t one = face; one < last; ++one) {
-      const Ring ring = ring_of(faces, one);
-      int count = 0;
-      if (plain && tracing.sides && ring.size == 4)
-        count = cuts_of_quad(tracing.sides, ring.points);
-      else if (const int seen = sides_seen(tracing, one, one + 1); !is_idle(seen))
-        FaceCut(tracing, one).for_each_segment(seen, [&](auto...) WEFT_LAMBDA { ++count; });
-      bits |= std::uint64_t{count > 0} << (one - first);
-      segments += count;
-    }
+      (faces.chosen || first + size > faces.inner_count);
+  const bool any_work = may_show || tracing.sides;
+  auto [left, bits, segments] = plain
+                                    ? first_look(tracing, first)
+                                    : Marks{any_work ? ~std::uint64_t{0} >> (word_bits - size) : 0};
+  if (crew_size > 1) left &= (bit_of(crew_size) + 1) << crew_member();
+  for (; left != 0; left &= left - 1) {
+    const std::uint32_t face = first + lowest_bit(left);
+    const Ring ring = ring_of(faces, face);
+    int count = 0;
+    if (plain && ring.size - 1 < 32)
+      count = count_bits(Ways(tracing.sides, ring).up);
+    else if (const int seen = sides_seen(tracing.sides, ring);
+             seen != side::above && (seen != side::below || may_show))
+      FaceCut(tracing, face)
+          .for_each_segment(
+              seen, [&](Crossing, Crossing, std::uint32_t group, std::uint32_t other) WEFT_LAMBDA {
+                ++count;
+                if (min(group, other) >= faces.cell_count) atomic_max(job.any_shown, 1U);
+              });
+    bits |= std::uint64_t{count > 0} << (face - first);
+    segments += count;
   }
   bits = crew_or(bits);
   if (crew_member() == 0) tracing.face_bits[word] = bits;
   if (crew_size == 1)
     tracing.word_segments[word] = segments;
   else if (segments > 0)
-    atomic_add(tracing.word_segments + word, segments);
+    atomic_add(tracing.word_segments + word, static_cast<std::uint64_t>(segments));
 }
 WEFT_EXPORT_JOB(MarkFacesJob);
 
 template <>
-WEFT_KERNEL void run(const TraceFacesJob& job, std::int64_t word) {
+WEFT_KERNEL void run(const TraceFacesJob& given, std::int64_t item) {
+  const TraceFacesJob job = given;
   const Tracing& tracing = job.tracing;
   const auto seat_in = [&](std::uint32_t group) WEFT_LAMBDA {
     if (group != no_index) add_member(tracing.groups, group);
     return Seat{group, 0};
   };
-  if (crew_size == 1) fetch_ahead(tracing, word);
-  std::uint64_t end = 2 * tracing.word_segments[word];
-  for (std::uint64_t bits = tracing.face_bits[word]; bits != 0; bits &= bits - 1) {
-    const auto face = static_cast<std::uint32_t>(word * word_bits + lowest_bit(bits));
+  const FacesView& faces = tracing.faces;
+  constexpr int words = TraceFacesJob::words_an_item(lanes);
+  const auto first = static_cast<std::uint32_t>(item * words * word_bits);
+  std::uint16_t marked[words * word_bits];
+  int count = 0;
+  for (std::uint32_t i = 0; i < min<std::uint32_t>(words * word_bits, faces.count - first);
+       i += word_bits)
+    for (std::uint64_t bits = tracing.face_bits[(first + i) / word_bits]; bits != 0;
+         bits &= bits - 1)
+      marked[count++] = i + lowest_bit(bits);
+
+  std::uint64_t end = 2 * tracing.word_segments[item * words];
+  const auto emit = [&](Crossing from, Crossing to, std::uint32_t group, std::uint32_t other)
+                        WEFT_LAMBDA {
+                          job.segments.ends[end] = from;
+                          job.segments.ends[end + 1] = to;
+                          job.segments.seats[end] = seat_in(group);
+                          job.segments.seats[end + 1] = seat_in(other);
+                          end += 2;
+                        };
+  // Marked faces lie far apart. Where they start is fetched first, and their points once it is
+  // here.
+  constexpr int lead = lanes;
+  for (int i = -2 * lead; i < count; ++i) {
+    if (i + 2 * lead < count) {
+      const std::uint32_t face = first + marked[i + 2 * lead];
+      prefetch(faces.starts + face), prefetch(faces.owners + face);
+      if (face < faces.inner_count) prefetch(faces.neighbours + face);
+    }
+    if (i + lead >= 0 && i + lead < count)
+      prefetch(faces.points + faces.starts[first + marked[i + lead]]);
+    if (i < 0) continue;
+    const std::uint32_t face = first + marked[i];
     // Chosen cells may touch across a seam by no more than an edge of inner faces.
-    if (tracing.level.values && (face >= tracing.faces.inner_count || tracing.faces.chosen))
+    if (tracing.level.values && (face >= faces.inner_count || faces.chosen))
       atomic_max(job.first_rim_end, ~static_cast<std::uint32_t>(end));
-    FaceCut(tracing, face)
-        .for_each_segment(sides_seen(tracing, face, face + 1),
-                          [&](Crossing from, Crossing to, std::uint32_t group, std::uint32_t other)
-                              WEFT_LAMBDA {
-                                job.segments.ends[end] = from;
-                                job.segments.ends[end + 1] = to;
-                                job.segments.seats[end] = seat_in(group);
-                                job.segments.seats[end + 1] = seat_in(other);
-                                end += 2;
-                              });
+    const FaceCut cut(tracing, face);
+    if (is_plain(tracing, face / word_bits))
+      cut.for_each_cut_between(faces.owners[face], faces.neighbours[face], emit);
+    else
+      cut.for_each_segment(sides_seen(tracing.sides, ring_of(faces, face)), emit);
   }
 }
 WEFT_EXPORT_JOB(TraceFacesJob);
 
 template <>
-WEFT_KERNEL void run(const TakeSeatsJob& job, std::int64_t end) {
-  const std::uint32_t group = job.seats[end].group;
-  if (group == no_index) return;
-  const std::uint32_t rank = rank_in(job.groups, group);
-  const std::uint32_t place = atomic_add(job.group_sizes + rank, 1U);
-  if (place == 0) job.group_numbers[rank] = group;
-  // A hole in a flat cut has three links or more, and needs two spare ones.
-  if (!job.curved && place >= 4 && group < job.faces.cell_count && job.faces.is_solid(group))
-    atomic_add(job.group_sizes + rank, 1U);
-  job.seats[end] = {rank, place};
+WEFT_KERNEL void run(const TakeSeatsJob& given, std::int64_t item) {
+  const TakeSeatsJob job = given;
+  const Stint stint(job.stints, item);
+  for (std::uint32_t first = stint.begin; first < stint.end; first += word_bits) {
+    // Ranks first, or each would wait for the store before it.
+    Seat* const seats = job.seats + first;
+    const std::uint32_t count = min<std::uint32_t>(word_bits, stint.end - first);
+    for (std::uint32_t i = 0; i < count; ++i)
+      if (const std::uint32_t group = seats[i].group; group != no_index)
+        seats[i] = {rank_in(job.groups, group), 0};
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const std::uint32_t rank = seats[i].group;
+      if (rank == no_index) continue;
+      const std::uint32_t before = stint.add(job.taken, rank, 1U);
+      seats[i].place = stint.owns(rank) ? before : ~before;
+    }
+  }
 }
 WEFT_EXPORT_JOB(TakeSeatsJob);
+
+template <>
+WEFT_KERNEL void run(const SizeGroupsJob& job, std::int64_t word) {
+  std::uint32_t rank = job.groups.ranks[word];
+  for (std::uint64_t bits = job.groups.words[word]; bits != 0; bits &= bits - 1, ++rank) {
+    const auto group = static_cast<std::uint32_t>(word * word_bits + lowest_bit(bits));
+    const std::uint32_t links = job.taken[rank].total();
+    // A hole in a flat cut has three links or more, and needs two spare ones.
+    const bool flat = !job.curved && group < job.faces.cell_count && job.faces.is_solid(group);
+    job.sizes[rank] = links + (flat ? (max(links, 3U) - 3) / 3 * 2 : 0);
+    job.numbers[rank] = group;
+  }
+}
+WEFT_EXPORT_JOB(SizeGroupsJob);
 
 template <>
 WEFT_KERNEL void run(const CountMembersJob& job, std::int64_t word) {

@@ -47,6 +47,28 @@ WEFT_KERNEL std::uint32_t rank_in(const IndexBits& set, std::uint32_t index) {
          count_bits(set.words[index / word_bits] & (bit_of(index) - 1));
 }
 
+/// One of some Stints.
+struct Stint {
+  std::uint32_t begin, end;
+  std::uint32_t first_owned, owned;
+
+  WEFT_KERNEL Stint(const Stints& all, std::int64_t index) {
+    const auto part = [&](std::uint64_t whole, std::int64_t parts) WEFT_LAMBDA {
+      return static_cast<std::uint32_t>(whole * parts / all.count);
+    };
+    begin = part(all.elements, index), end = part(all.elements, index + 1);
+    first_owned = part(all.sums, index), owned = part(all.sums, index + 1) - first_owned;
+  }
+
+  [[nodiscard]] WEFT_KERNEL bool owns(std::uint32_t sum) const { return sum - first_owned < owned; }
+  /// Returns the part that it added to, as it was.
+  template <class Word>
+  WEFT_KERNEL Word add(SplitSum<Word>* sums, std::uint32_t sum, Word amount) const {
+    if (!owns(sum)) return atomic_add(&sums[sum].by_others, amount);
+    return (sums[sum].by_owner += amount) - amount;
+  }
+};
+
 /// A face's points.
 struct Ring {
   const std::uint32_t* points;

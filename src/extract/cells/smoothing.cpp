@@ -30,9 +30,9 @@ void add_up(Communicator& ranks, std::span<RimVertex> rim) {
 }  // namespace
 
 void finish_normals(Communicator& ranks, Device device, std::vector<std::uint32_t> rim,
-                    Buffer<NormalSum> sums, Mesh& mesh) {
-  std::ranges::sort(rim);
-  rim.erase(std::unique(rim.begin(), rim.end()), rim.end());
+                    Buffer<SplitSum<NormalSum>> sums, Mesh& mesh) {
+  std::vector<bool> seen(mesh.positions.size());
+  std::erase_if(rim, [&](std::uint32_t vertex) { return seen[vertex] || !(seen[vertex] = true); });
   Buffer<RimVertex> shared(rim.size());
   for (std::size_t i = 0; i < rim.size(); ++i) shared[i].vertex = rim[i];
   const auto copy = [&](bool back) {
@@ -45,8 +45,8 @@ void finish_normals(Communicator& ranks, Device device, std::vector<std::uint32_
   add_up(ranks, shared.span());
   copy(true);
 
-  mesh.normals = Buffer<Vec3f>(device, sums.size());
-  launch(device, FinishNormalsJob{sums.data(), mesh.normals.data()}, std::ssize(sums),
+  mesh.normals = Buffer<Vec3f>(device, mesh.positions.size());
+  launch(device, FinishNormalsJob{sums.data(), mesh.normals.data()}, std::ssize(mesh.normals),
          vertices_a_task);
 }
 

@@ -51,6 +51,7 @@ struct Tracing {
 struct MarkFacesJob {
   static constexpr bool by_crews = true;
   Tracing tracing;
+  std::uint32_t* any_shown;  ///< Becomes 1 if some face is a group.
 };
 
 /// A segment's end, on the edge between two points. At a point, both are that point.
@@ -61,7 +62,7 @@ struct Crossing {
 /// One of the places in a group's list of links.
 struct Seat {
   std::uint32_t group;  ///< Its number and then its rank, or no_index.
-  std::uint32_t place;
+  std::uint32_t place;  ///< From the front, or the complement of that from the back.
 };
 
 /// Two of each a segment. It runs forwards in the group of its first seat, backwards in the other.
@@ -70,21 +71,30 @@ struct Segments {
   Seat* seats;
 };
 
-/// Writes the segments and notes their groups. An item is a word of faces.
+/// Writes the segments and notes their groups. An item is some words of faces.
 struct TraceFacesJob {
+  [[nodiscard]] WEFT_INLINE static constexpr int words_an_item(int lanes) { return lanes * lanes; }
+
   Tracing tracing;
   Segments segments;
   std::uint32_t* first_rim_end;  ///< The complement of the first end from a boundary face, or 0.
 };
 
-/// An item is a seat.
+/// An item is a stint of seats.
 struct TakeSeatsJob {
+  Stints stints;
+  IndexBits groups;
+  Seat* seats;
+  SplitSum<std::uint32_t>* taken;  ///< By rank.
+};
+
+/// An item is a word of groups.
+struct SizeGroupsJob {
   FacesView faces;
   bool curved;
   IndexBits groups;
-  Seat* seats;
-  std::uint32_t* group_sizes;  ///< By rank, like the next.
-  std::uint32_t* group_numbers;
+  const SplitSum<std::uint32_t>* taken;
+  std::uint32_t *sizes, *numbers;  ///< By rank.
 };
 
 /// Equal ends share the vertex of the first of them, which a hash table finds.
@@ -111,6 +121,7 @@ struct VertexEnds {
   Level level;
   const Crossing* ends;
   IndexBits vertices;
+  std::int64_t words;
 };
 
 /// Interpolates values of points, such as their positions.
@@ -160,12 +171,14 @@ struct PrimitiveOutput {
   std::uint32_t* groups;  ///< Each one's group number. Null if not wanted.
 };
 
-/// An item is a group.
+/// An item is a stint of groups.
 struct FillPrimitivesJob {
+  Stints stints;
+  std::uint32_t first_vertex;
   Groups groups;
   PrimitiveOutput triangles, lines, points;
   std::uint8_t* edge_flags;
-  NormalSum* normal_sums;  ///< Null if not wanted.
+  SplitSum<NormalSum>* normal_sums;  ///< Null if not wanted.
 };
 
 /// Gives primitives the values of their groups. An item is a primitive.

@@ -16,6 +16,28 @@ void check_fits(std::uint64_t count) {
     fail("a surface of cells is too large for one rank\n  Use more ranks.");
 }
 
+/// At least `count`, in whole huge pages: the small pages of a ragged end would take longer to get
+/// than the values do to work out.
+template <class T>
+Buffer<T> scratch(Device device, std::size_t count) {
+  constexpr std::size_t page = memory::huge_page / sizeof(T);
+  return {device, count < page / 2 ? count : (count + page - 1) / page * page};
+}
+
+template <class T>
+Buffer<T> zeroed_scratch(Device device, std::size_t count) {
+  Buffer<T> made = scratch<T>(device, count);
+  memory::fill(made.on_gpu(), made.data(), 0, count * sizeof(T));
+  return made;
+}
+
+/// On a CPU few, so that each owns most of the sums that it adds to.
+Stints stints_for(Device device, std::uint32_t elements, std::uint32_t sums) {
+  const std::int64_t few =
+      std::min<std::int64_t>(2 * thread_count(), elements / elements_a_task + 1);
+  return {device == Device::cuda ? elements : static_cast<std::uint32_t>(few), elements, sums};
+}
+
 Field field_like(Device device, const Field& field, std::size_t elements) {
   return {field.info, Buffer<std::byte>(device, elements * field.info.bytes_per_element())};
 }
@@ -32,67 +54,72 @@ Trace::Trace(Device device, Tracing tracing)
 
 void Trace::find_segments(Tracing tracing) {
   const FacesView& faces = tracing.faces;
-  const std::uint64_t limit =
-      std::uint64_t{faces.cell_count} + (tracing.outline == Outline::none ? 0 : faces.count);
-  check_fits(limit / 2);
-  IndexSet groups(device_, limit);
+  if (tracing.outline != Outline::none)
+    check_fits((std::uint64_t{faces.cell_count} + faces.count) / 2);
   const std::int64_t words = words_for(faces.count);
   Buffer<std::uint64_t> face_bits(device_, words);
   auto word_segments = zeroed<std::uint64_t>(device_, words);
-  tracing.groups = groups.bits();
   tracing.face_bits = face_bits.data();
   tracing.word_segments = word_segments.data();
-  launch(device_, MarkFacesJob{tracing}, words, words_a_task);
+  auto any_shown = zeroed<std::uint32_t>(device_, 1);
+  launch(device_, MarkFacesJob{tracing, any_shown.data()}, words, words_a_task);
 
+  IndexSet groups(device_, faces.cell_count + (any_shown.fetch(0) ? faces.count : 0));
+  tracing.groups = groups.bits();
   const std::uint64_t ends = 2 * exclusive_scan(word_segments);
   check_fits(ends);
-  ends_ = Buffer<Crossing>(device_, ends);
-  seats_ = Buffer<Seat>(device_, ends);
+  end_count_ = ends;
+  ends_ = scratch<Crossing>(device_, ends);
+  seats_ = scratch<Seat>(device_, ends);
   auto first_rim_end = zeroed<std::uint32_t>(device_, 1);
+  const int together = TraceFacesJob::words_an_item(lane_count(device_));
   launch(device_, TraceFacesJob{tracing, {ends_.data(), seats_.data()}, first_rim_end.data()},
-         words, words_a_task);
+         (words + together - 1) / together, words_a_task / together + 1);
   rim_ =
       Buffer<std::uint32_t>(device_, ends - std::min<std::uint64_t>(~first_rim_end.fetch(0), ends));
 
-  group_numbers_ = Buffer<std::uint32_t>(device_, groups.close(device_));
-  group_starts_ = zeroed<std::uint32_t>(device_, group_numbers_.size() + 1);
+  const Stints stints = stints_for(device_, end_count_, groups.close(device_));
+  auto taken = zeroed_scratch<SplitSum<std::uint32_t>>(device_, stints.sums);
+  launch(device_, TakeSeatsJob{stints, groups.bits(), seats_.data(), taken.data()}, stints.count);
+  group_numbers_ = Buffer<std::uint32_t>(device_, stints.sums);
+  group_starts_ = zeroed<std::uint32_t>(device_, stints.sums + 1);
   launch(device_,
-         TakeSeatsJob{faces, groups_.curved, groups.bits(), seats_.data(), group_starts_.data(),
-                      group_numbers_.data()},
-         std::ssize(seats_), 4 * elements_a_task);
+         SizeGroupsJob{faces, groups_.curved, groups.bits(), taken.data(), group_starts_.data(),
+                       group_numbers_.data()},
+         groups.word_count(), 16 * words_a_task);
   link_count_ = exclusive_scan(group_starts_);
   groups_.numbers = group_numbers_.data();
   groups_.starts = group_starts_.data();
 }
 
 void Trace::find_vertices() {
-  const auto ends = static_cast<std::uint32_t>(ends_.size());
   // An edge of a solid cell has two faces or more, so this is half full at most.
-  auto slots = zeroed<std::uint32_t>(device_, groups_.faces.solid ? 2 * ends : ends);
-  firsts_ = Buffer<std::uint32_t>(device_, ends);
-  vertices_ = IndexSet(device_, ends);
-  const EndTable table{ends_.data(),   ends,
-                       slots.data(),   static_cast<std::uint32_t>(slots.size()),
-                       firsts_.data(), vertices_.bits()};
+  const std::uint32_t slot_count = groups_.faces.solid ? 2 * end_count_ : end_count_;
+  auto slots = zeroed_scratch<std::uint32_t>(device_, slot_count);
+  firsts_ = scratch<std::uint32_t>(device_, end_count_);
+  vertices_ = IndexSet(device_, end_count_);
+  const EndTable table{ends_.data(), end_count_,     slots.data(),
+                       slot_count,   firsts_.data(), vertices_.bits()};
   launch(device_, EnterEndsJob{table}, vertices_.word_count(), words_a_task);
   launch(device_, FindFirstEndsJob{table}, vertices_.word_count(), words_a_task);
   vertex_count_ = vertices_.close(device_);
 }
 
 void Trace::blend(const float* from, int components, float* to) {
-  const VertexEnds at{groups_.faces.positions, level_, ends_.data(), vertices_.bits()};
+  const VertexEnds at{groups_.faces.positions, level_, ends_.data(), vertices_.bits(),
+                      vertices_.word_count()};
   launch(device_, BlendPointsJob{at, from, components, to}, vertices_.word_count(), words_a_task);
 }
 
 std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t first_vertex) {
-  links_ = Buffer<Link>(device_, link_count_);
-  if (!groups_.curved) links_.fill_bytes(0);
+  links_ = (groups_.curved ? scratch<Link> : zeroed_scratch<Link>)(device_, link_count_);
+  first_vertex_ = first_vertex;
   groups_.links = links_.data();
   groups_.vertices = vertices;
   launch(device_,
          SeatLinksJob{groups_, seats_.data(), firsts_.data(), vertices_.bits(), first_vertex,
-                      static_cast<std::uint32_t>(ends_.size() - rim_.size()), rim_.data()},
-         std::ssize(seats_) / 2, elements_a_task);
+                      static_cast<std::uint32_t>(end_count_ - rim_.size()), rim_.data()},
+         end_count_ / 2, elements_a_task);
   seats_ = {};
   firsts_ = {};
 
@@ -109,10 +136,12 @@ std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t f
 }
 
 void Trace::fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags,
-                 NormalSum* normal_sums) {
+                 SplitSum<NormalSum>* normal_sums) {
+  const Stints stints = stints_for(device_, group_numbers_.size(), vertex_count_);
   launch(device_,
-         FillPrimitivesJob{groups_, outputs[0], outputs[1], outputs[2], edge_flags, normal_sums},
-         std::ssize(group_numbers_), elements_a_task);
+         FillPrimitivesJob{stints, first_vertex_, groups_, outputs[0], outputs[1], outputs[2],
+                           edge_flags, normal_sums},
+         stints.count);
   links_ = {};
 }
 
@@ -128,7 +157,7 @@ void blend_all(std::span<Trace> traces, const void* from, int components, void* 
 
 /// Returns each primitive's group, if that is wanted.
 Buffer<std::uint32_t> add_primitives(Device device, std::span<Trace> traces, bool with_groups,
-                                     NormalSum* normal_sums, Mesh& mesh) {
+                                     SplitSum<NormalSum>* normal_sums, Mesh& mesh) {
   std::vector<std::array<std::uint64_t, 3>> counts;
   std::array<std::uint64_t, 3> totals{};
   std::uint32_t first_vertex = 0;
@@ -173,7 +202,7 @@ Mesh assemble(Device device, const ChosenCells& cells, std::span<Trace> traces,
   const auto is_flat = [](const CellValues* field) {
     return field->values.info.association == Association::cell;
   };
-  auto sums = zeroed<NormalSum>(device, smoothing ? vertices : 0);
+  auto sums = zeroed_scratch<SplitSum<NormalSum>>(device, smoothing ? vertices : 0);
   const auto groups =
       add_primitives(device, traces, std::ranges::any_of(carried, is_flat), sums.data(), mesh);
   if (smoothing) {

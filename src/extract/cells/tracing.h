@@ -20,7 +20,7 @@ class Trace {
   /// Forms the loops, given the mesh's vertices. Returns how many triangles, lines and points.
   std::array<std::uint64_t, 3> chain(const Vec3f* vertices, std::uint32_t first_vertex);
   void fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags,
-            NormalSum* normal_sums);
+            SplitSum<NormalSum>* normal_sums);
   /// Of an isosurface, after chain(): the vertices on boundary faces, most of them twice.
   [[nodiscard]] std::vector<std::uint32_t> rim() const { return rim_.to_vector(); }
 
@@ -35,7 +35,7 @@ class Trace {
   Buffer<Seat> seats_;
   Buffer<std::uint32_t> firsts_, group_numbers_, group_starts_, rim_;
   IndexSet vertices_;
-  std::uint32_t vertex_count_ = 0;
+  std::uint32_t end_count_ = 0, vertex_count_ = 0, first_vertex_ = 0;
   std::uint64_t link_count_ = 0;
   Buffer<Link> links_;
   std::array<Buffer<std::uint32_t>, 3> primitive_starts_;

@@ -50,6 +50,13 @@ WEFT_EXPORT_JOB(FindFirstEndsJob);
 template <>
 WEFT_KERNEL void run(const BlendPointsJob& job, std::int64_t word) {
   const std::int64_t components = job.components;
+  if (const std::int64_t ahead = word + 2; lanes > 1 && ahead < job.at.words)
+    for (std::uint64_t bits = job.at.vertices.words[ahead]; bits != 0; bits &= bits - 1) {
+      const Crossing end = job.at.ends[ahead * word_bits + lowest_bit(bits)];
+      prefetch(job.from + end.under * components), prefetch(job.from + end.over * components);
+      if (const float* values = job.at.level.values)
+        prefetch(values + end.under), prefetch(values + end.over);
+    }
   float* to = job.to + job.at.vertices.ranks[word] * components;
   for (std::uint64_t bits = job.at.vertices.words[word]; bits != 0; bits &= bits - 1) {
     const Crossing end = job.at.ends[word * word_bits + lowest_bit(bits)];
@@ -66,15 +73,15 @@ template <>
 WEFT_KERNEL void run(const CopyRimJob& job, std::int64_t item) {
   RimVertex& rim = job.rim[item];
   if (job.back)
-    job.sums[rim.vertex] = rim.sum;
+    job.sums[rim.vertex] = {rim.sum, 0};
   else
-    rim = {job.positions[rim.vertex], rim.vertex, job.sums[rim.vertex]};
+    rim = {job.positions[rim.vertex], rim.vertex, job.sums[rim.vertex].total()};
 }
 WEFT_EXPORT_JOB(CopyRimJob);
 
 template <>
 WEFT_KERNEL void run(const FinishNormalsJob& job, std::int64_t vertex) {
-  NormalSum sum = job.sums[vertex];
+  NormalSum sum = job.sums[vertex].total();
   const auto take_axis = [&]() WEFT_LAMBDA {
     const auto low = static_cast<std::int64_t>(sum << (64 - bits_an_axis)) >> (64 - bits_an_axis);
     sum = (sum - low) >> bits_an_axis;

@@ -41,6 +41,19 @@ struct IndexBits {
   std::uint32_t* ranks;  ///< Of each word's first member.
 };
 
+/// Equal runs of some elements, which add to some sums. Each stint owns a like run of the sums, and
+/// needs no atomics for those. That is most of its work if both are in about the same order.
+struct Stints {
+  std::uint32_t count, elements, sums;
+};
+
+template <class Word>
+struct SplitSum {
+  Word by_owner, by_others;
+
+  [[nodiscard]] WEFT_INLINE Word total() const { return by_owner + by_others; }
+};
+
 /// Sets each word's rank to its number of members.
 struct CountMembersJob {
   IndexBits set;
