@@ -1,5 +1,8 @@
 // What the panels' modules share.
 
+import {DataState} from '../protocol';
+import {Layer} from './model/layer.js';
+
 /** Keys of a layer, a scene or a seed shape. In a change, null restores the default. */
 export type Keys = Record<string, any>;
 
@@ -44,6 +47,27 @@ export interface Row<T> {
   write?(value: any, target: T): Keys;
 }
 
+/** What a new layer finds. */
+export interface Start {
+  data: DataState;
+  /** The layers of the same data. */
+  siblings: Layer[];
+  gaze: Layer['gaze'];
+}
+
+export interface LayerType {
+  label: string;
+  hint: string;
+  suits(data: DataState, times: number[]): boolean;
+  /** The keys of a new one. */
+  start?(start: Start): Keys | Promise<Keys>;
+  /** A few words for the list. */
+  describe(layer: Layer): string;
+  shape: Row<Layer>[];
+  style: Row<Layer>[];
+  placement?: Row<Layer>[];
+}
+
 export interface Option {
   value: any;
   label: string;
@@ -69,4 +93,3 @@ export interface Scale {
   position(value: number): number;
   value(position: number): number;
 }
-

@@ -4,6 +4,7 @@ import {colormap} from '../controls/colormap.js';
 import {choice, color, toggle} from '../controls/inputs.js';
 import {colorRange, colorStops, editableStops} from '../controls/values.js';
 import {paletteOf} from '../model/colors.js';
+import {defaultsFor} from '../model/edits.js';
 import {componentName, fieldOptions, fieldsOf} from '../model/fields.js';
 
 /** @typedef {import('../model/layer.js').Layer} Layer */
@@ -25,12 +26,12 @@ const isColoredApart = layer =>
 
 /** @type {(layer: Layer) => Keys} Drops the colour keys that are in a field's units. */
 const freshColors = layer =>
-    ({range: null, log: null, ...hasOwnStops(layer) ? {colormap: null} : {}});
+    defaultsFor(['range', 'log', ...hasOwnStops(layer) ? ['colormap'] : []]);
 
 /** @type {(layer: Layer) => Keys} Drops all keys that are in the units of the layer's `field`. */
 function freshValues(layer) {
   const curves = layer.type === 'volume' ? ['opacity', 'gradient_opacity', 'regions'] : [];
-  const nulls = Object.fromEntries(['values', 'between', ...curves].map(key => [key, null]));
+  const nulls = defaultsFor(['values', 'between', ...curves]);
   return isColoredApart(layer) ? nulls : {...nulls, ...freshColors(layer), component: null};
 }
 
@@ -38,7 +39,7 @@ function freshValues(layer) {
  * @param {(components: number) => boolean} accepts
  * @returns {Row}
  */
-export const fieldRow = accepts => ({
+const fieldRow = accepts => ({
   key: 'field',
   label: 'Field',
   control: choice(
@@ -46,19 +47,17 @@ export const fieldRow = accepts => ({
   write(field, layer) {
     if (field === layer.get('field')) return {field};
     const colorFollows = layer.isSet('color') && layer.colorField && !isColoredApart(layer);
-    return {
-      field,
-      ...freshValues(layer),
-      ...colorFollows ? {
-        color: field &&
-            {
-              field
-            }
-      } :
-                        {}
-    };
+    const change = {...freshValues(layer), field};
+    if (!colorFollows) return change;
+    return {...change, color: field ? {field} : null};
   },
 });
+
+/** @param {number} length */
+function componentOptions(length) {
+  const parts = Array.from({length}, (_, value) => ({value, label: componentName(value, length)}));
+  return [{value: null, label: 'Magnitude'}, ...parts];
+}
 
 /**
  * @param {(layer: Layer) => Quantity|null} quantityOf Null if the row does not apply.
@@ -73,25 +72,23 @@ function componentRow(quantityOf, fresh) {
     label: 'Component',
     required: true,
     usual: null,
-    control: choice(
-        layer =>
-            [{value: null, label: 'Magnitude'},
-             ...Array.from(
-                 {length: countOf(layer)},
-                 (_, value) => ({value, label: componentName(value, countOf(layer))})),
-  ]),
+    control: choice(layer => componentOptions(countOf(layer))),
     when: layer => countOf(layer) > 1,
     read: layer => (quantityOf(layer) || {}).component,
-    write: (component, layer) => ({
-      ...fresh(layer),
-      component,
-      ...layer.type === 'volume' || !layer.colorField ? {} : {color: {field: layer.colorField}}
-    }),
+    write(component, layer) {
+      // To ask for a component would otherwise change which colouring the server chooses.
+      const source = layer.colorField ? {field: layer.colorField} : layer.get('color');
+      return {...fresh(layer), component, color: source || null};
+    },
   };
 }
 
-export const SUBJECT_COMPONENT =
-    componentRow(layer => isColoredApart(layer) ? null : layer.subject, freshValues);
+export const VECTOR_FIELD = fieldRow(components => components === 3);
+
+export const SUBJECT_ROWS = [
+  fieldRow(() => true),
+  componentRow(layer => isColoredApart(layer) ? null : layer.subject, freshValues),
+];
 
 /** @param {Layer} layer */
 function colorSource(layer) {
@@ -105,7 +102,7 @@ function colorOptions(layer) {
   const fields = fieldsOf(layer.data)
                      .filter(({name}) => layer.type !== 'volume' || name === layer.get('field'));
   return [
-    ...colorSource(layer) === null ? [{value: null, label: 'Its own'}] : [],
+    ...colorSource(layer) === null ? [{value: null, label: 'Automatic'}] : [],
     {value: 'solid', label: 'Solid colour'},
     {value: 'rank', label: 'Rank'},
     ...fieldOptions(fields).map(option => ({...option, value: {field: option.value}})),

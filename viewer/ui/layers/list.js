@@ -3,7 +3,7 @@ import {choice} from '../controls/inputs.js';
 import {div, el, keyedList, setPressed, setText, span} from '../dom.js';
 import {icon} from '../icons.js';
 import {gradient, hexOf, paletteOf} from '../model/colors.js';
-import {nameOfData, titleOf} from '../model/fields.js';
+import {nameOfData} from '../model/fields.js';
 
 import {LAYER_TYPES, startingKeys} from './types.js';
 
@@ -28,15 +28,13 @@ function swatchOf(layer) {
 }
 
 /** @param {Layer} layer */
-export function summaryOf(layer) {
+function summaryOf(layer) {
   const {colored, data, store} = layer;
-  const apart = colored && colored.field !== layer.get('field');
+  const colorTitle = layer.get('color') === 'rank' ? 'rank' : layer.titleOf(colored);
   return [
     store.state.data.length > 1 ? nameOfData(data.spec) : '',
     LAYER_TYPES[layer.type].describe(layer),
-    apart                             ? titleOf(colored, layer.componentsOf(colored.field)) :
-        layer.get('color') === 'rank' ? 'rank' :
-                                        '',
+    colored && colored.field === layer.get('field') ? '' : colorTitle,
   ].filter(Boolean)
       .join(' · ');
 }

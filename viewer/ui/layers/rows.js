@@ -1,7 +1,8 @@
 // The rows that several types of layer share.
 
-import {choice, color, segments, slider, toggle, vector} from '../controls/inputs.js';
+import {choice, color, number, segments, slider, toggle, vector} from '../controls/inputs.js';
 import {namePicker} from '../controls/names.js';
+import {defaultsFor} from '../model/edits.js';
 import {nameOfData} from '../model/fields.js';
 
 /** @typedef {import('../model/layer.js').Layer} Layer */
@@ -15,6 +16,7 @@ const hasEdges = layer => drawnAs(layer) === 'surface' && Boolean(layer.asked.ed
 
 const pixels = slider([0.5, 16], {log: true, least: 0.1, most: 64});
 
+export const positive = number({least: Number.MIN_VALUE, blank: 'automatic'});
 export const share = slider([0, 1], {least: 0, most: 1});
 
 /** @type {Row} */
@@ -149,7 +151,7 @@ export const DATA_ROWS = [
     read: layer => layer.data.spec,
     write(data, layer) {
       const stale = [...OF_THE_DATA, ...layer.type === 'volume' ? ['opacity'] : []];
-      return {...Object.fromEntries(stale.map(key => [key, null])), data};
+      return {...defaultsFor(stale), data};
     },
   },
   {

@@ -1,61 +1,21 @@
 // Each type of layer: what data it needs, how it starts, and its rows.
 
-import {length, scaled, worldAxes} from '../../viewport/vectors.js';
-import {number, segments, slider, toggle} from '../controls/inputs.js';
-import {between, isovalues, opacityCurve} from '../controls/values.js';
-import {span} from '../dom.js';
-import {heldLook} from '../model/colors.js';
-import {titleOf} from '../model/fields.js';
+import {scaled, worldAxes} from '../../viewport/vectors.js';
+import {slider, toggle} from '../controls/inputs.js';
+import {between, isovalues} from '../controls/values.js';
+import {hasFields, hasVectors, isSolid} from '../model/fields.js';
 import {quantile} from '../model/histograms.js';
 import {extentOf, gazeAt, mainAxis, Placement} from '../model/space.js';
-import {counted, formatNumber} from '../numbers.js';
+import {formatNumber} from '../numbers.js';
 
-import {fieldRow, SUBJECT_COMPONENT} from './color_rows.js';
+import {SUBJECT_ROWS, VECTOR_FIELD} from './color_rows.js';
+import {FLOW_TYPES} from './flow.js';
 import {describePlane, hasPlane, PLANE_ROWS} from './plane.js';
-import {INVERT, LINE_WIDTH, OPACITY, PATCHES, POINT_SIZE, SHADE, share, SURFACE_STYLE} from './rows.js';
-import {emitterList, emittersOf, seedShape, seedsOf} from './seeds.js';
+import {INVERT, OPACITY, PATCHES, SHADE, SURFACE_STYLE} from './rows.js';
+import {VOLUME} from './volume.js';
 
-/** @typedef {import('../../protocol').DataState} Data */
 /** @typedef {import('../model/layer.js').Layer} Layer */
-/** @typedef {import('../types').Keys} Keys */
-/** @typedef {import('../types').Row<Layer>} Row */
-/**
- * @typedef {object} Start What a new layer finds.
- * @property {Data} data
- * @property {Layer[]} siblings The layers of the same data.
- * @property {ReturnType<typeof gazeAt>} gaze
- */
-/**
- * @typedef {object} LayerType
- * @property {string} label
- * @property {string} hint
- * @property {(data: Data, times: number[]) => boolean} suits
- * @property {(start: Start) => Keys|Promise<Keys>} [start]
- * @property {(layer: Layer) => string} describe
- * @property {Row[]} shape
- * @property {Row[]} style
- * @property {Row[]} [placement]
- */
-
-/** @type {(data: Data) => boolean} */
-const hasFields = data => data.fields.length > 0;
-/** @type {(data: Data) => boolean} */
-const hasVectors = data => data.fields.some(field => field.components === 3);
-/** @type {(data: Data) => boolean} */
-const hasFlow = data => data.kind !== 'mesh' && hasVectors(data);
-/** @type {(data: Data) => boolean} */
-const isSolid = data => data.kind !== 'mesh' && Math.min(...extentOf(data.bounds)) > 0;
-
-/** @type {(layer: Layer) => string} */
-const subjectTitle = layer =>
-    layer.subject ? titleOf(layer.subject, layer.componentsOf(layer.subject.field)) : '';
-/** @type {(layer: Layer) => string} */
-const fieldName = layer => layer.get('field') || '';
-
-/** @type {(layer: Layer) => boolean} */
-const hasTubes = ({asked}) => asked.tubes || asked.radius > 0;
-/** @type {(layer: Layer) => boolean} */
-const hasRanks = ({store}) => store.welcome.ranks > 1;
+/** @typedef {import('../types').Start} Start */
 
 /**
  * The broadest plane along the axes that no slice has taken.
@@ -86,15 +46,11 @@ async function upperPart({data, siblings: [sibling]}) {
 
 /** @param {Layer} layer */
 function describeThreshold(layer) {
-  const [low, high] =
-      (layer.asked.between || [
-        null, null
-      ]).map((/** @type {number|null} */ end) => end === null ? '' : formatNumber(end));
-  const title = subjectTitle(layer);
-  const kept = low && high ? `${low} ≤ ${title} ≤ ${high}` :
-      low ? `${title} ≥ ${low}` :
-      high ? `${title} ≤ ${high}` :
-             title;
+  /** @type {(number|null)[]} */
+  const ends = layer.asked.between || [];
+  const [low, high] = ends.map(end => end === null ? '' : formatNumber(end));
+  const title = layer.titleOf(layer.subject);
+  const kept = low && !high ? `${title} ≥ ${low}` : [low, title, high].filter(Boolean).join(' ≤ ');
   return layer.asked.invert ? `not ${kept}` : kept;
 }
 
@@ -104,56 +60,7 @@ function describeSurface(layer) {
   return names.length > 2 ? `${names.length} parts` : names.join(', ');
 }
 
-const SUBJECT = [fieldRow(() => true), SUBJECT_COMPONENT];
-const VECTORS = fieldRow(components => components === 3);
-const count = number({least: 1, whole: true, blank: 'automatic'});
-const positive = number({least: Number.MIN_VALUE, blank: 'automatic'});
-
-/** @type {Row} */
-const TIME_STEP = {
-  key: 'step',
-  label: 'Time step',
-  control: positive
-};
-
-/** @type {Pick<LayerType, 'describe'|'shape'|'style'>} */
-const FLOW_LINES = {
-  describe: fieldName,
-  shape: [
-    VECTORS,
-    {key: 'seeds', label: 'Seeds', control: seedShape, read: seedsOf, wide: true},
-    {
-      key: 'direction',
-      label: 'Direction',
-      control: segments({backward: 'Back', both: 'Both', forward: 'Ahead'})
-    },
-    {key: 'duration', label: 'Duration', control: positive},
-    TIME_STEP,
-  ],
-  style: [
-    {
-      key: 'tubes',
-      label: 'Tubes',
-      control: toggle,
-      required: true,
-      read: hasTubes,
-      write: tubes => ({tubes, radius: null}),
-    },
-    {
-      key: 'radius',
-      label: 'Radius',
-      control: slider(
-          layer => [1e-4, 1e-2].map(part => part * length(extentOf(layer.data.bounds))),
-          {log: true, least: 0}),
-      when: hasTubes,
-      write: radius => ({radius, tubes: true}),
-    },
-    {...LINE_WIDTH, when: layer => !hasTubes(layer)},
-    OPACITY,
-  ],
-};
-
-/** @type {Record<string, LayerType>} */
+/** @type {Record<string, import('../types').LayerType>} */
 export const LAYER_TYPES = {
   surface: {
     label: 'Surface',
@@ -179,63 +86,14 @@ export const LAYER_TYPES = {
     label: 'Isosurface',
     hint: 'Where a field has a value',
     suits: data => data.fields.some(field => data.kind !== 'mesh' || field.association === 'point'),
-    describe: layer => `${subjectTitle(layer)} = ${
-            [layer.get('values') || []].flat().map(value => formatNumber(value)).join(', ')}`,
-    shape: [...SUBJECT, {key: 'values', label: 'Values', control: isovalues, wide: true}],
+    describe(layer) {
+      const values = [layer.get('values') || []].flat().map(value => formatNumber(value));
+      return [layer.titleOf(layer.subject), values.join(', ')].filter(Boolean).join(' = ');
+    },
+    shape: [...SUBJECT_ROWS, {key: 'values', label: 'Values', control: isovalues, wide: true}],
     style: SURFACE_STYLE,
   },
-  volume: {
-    label: 'Volume',
-    hint: 'A field as a glowing cloud',
-    suits: data => hasFields(data) && isSolid(data),
-    describe: subjectTitle,
-    shape: [
-      ...SUBJECT,
-      {
-        key: 'mode',
-        label: 'Mode',
-        control: segments({blend: 'Blend', maximum: 'Maximum'}),
-        required: true,
-        read: layer => layer.asked.mode || 'blend'
-      },
-      {
-        key: 'opacity',
-        label: 'Opacity',
-        control: opacityCurve,
-        wide: true,
-        when: layer => !layer.isSet('regions'),
-        write: (opacity, layer) => opacity ?
-            {...layer.isSet('opacity') ? {} : heldLook(layer), opacity} :
-            Object.fromEntries(
-                ['opacity', 'range', 'unit_distance', 'step', 'shade'].map(key => [key, null])),
-      },
-      {
-        key: 'opacity_scale',
-        label: 'Density',
-        hint: 'A factor on the opacity',
-        control: share,
-        usual: 1
-      },
-      ...[['regions', 'Regions'], ['gradient_opacity', 'Gradient']].map(
-          ([key, label]) => ({
-            key,
-            label,
-            control: () => ({element: span('quiet', 'From the scene file'), show() {}}),
-            usual: null,
-            when: (/** @type {Layer} */ layer) => layer.isSet(key),
-          })),
-    ],
-    style: [
-      SHADE,
-      {key: 'step', label: 'Step', hint: 'The distance between samples', control: positive},
-      {
-        key: 'unit_distance',
-        label: 'Unit length',
-        hint: 'The distance over which an opacity holds',
-        control: positive
-      },
-    ],
-  },
+  volume: VOLUME,
   clip: {
     label: 'Clip',
     hint: 'The data on one side of a plane',
@@ -255,8 +113,9 @@ export const LAYER_TYPES = {
     start: upperPart,
     describe: describeThreshold,
     shape: [
-      ...SUBJECT,
-      {key: 'between', label: 'Between', control: between, wide: true, usual: [null, null]}, INVERT
+      ...SUBJECT_ROWS,
+      {key: 'between', label: 'Between', control: between, wide: true, usual: [null, null]},
+      INVERT,
     ],
     style: SURFACE_STYLE,
   },
@@ -266,13 +125,14 @@ export const LAYER_TYPES = {
     suits: hasVectors,
     start({siblings}) {
       const slice = siblings.find(layer => layer.type === 'slice' && layer.visible);
-      return slice ? {origin: slice.get('origin'), normal: slice.get('normal') || worldAxes[2]} :
-                     {};
+      if (!slice) return {};
+      return {origin: slice.get('origin'), normal: slice.get('normal') || worldAxes[2]};
     },
-    describe: layer =>
-        hasPlane(layer) ? `${fieldName(layer)} at ${describePlane(layer)}` : fieldName(layer),
+    describe:
+        layer => [layer.get('field'), hasPlane(layer) && describePlane(layer)].filter(Boolean).join(
+            ' at '),
     shape: [
-      VECTORS,
+      VECTOR_FIELD,
       {
         key: 'count',
         label: 'Count',
@@ -298,61 +158,7 @@ export const LAYER_TYPES = {
     ],
     style: [OPACITY, SHADE],
   },
-  streamlines: {
-    label: 'Streamlines',
-    hint: 'Lines along the flow at one time',
-    suits: hasFlow,
-    ...FLOW_LINES
-  },
-  pathlines: {
-    label: 'Pathlines',
-    hint: 'Paths through the changing flow',
-    suits: (data, times) => hasFlow(data) && times.length > 1,
-    ...FLOW_LINES,
-  },
-  particles: {
-    label: 'Particles',
-    hint: 'Smoke that streams off emitters',
-    suits: hasFlow,
-    describe: layer => counted(emittersOf(layer).length, 'emitter'),
-    shape: [
-      VECTORS,
-      {key: 'emitters', label: 'Emitters', control: emitterList, read: emittersOf, wide: true},
-      {
-        key: 'lifetime',
-        label: 'Lifetime',
-        hint: 'In steps',
-        control: slider([10, 2000], {log: true, least: 1, whole: true}),
-        usual: 150
-      },
-      {key: 'pool', label: 'At most', hint: 'The most particles alive at once', control: count},
-      TIME_STEP,
-    ],
-    style: [POINT_SIZE, OPACITY],
-    placement: [
-      {
-        key: 'advecting_ranks',
-        label: 'Advecting',
-        hint: 'Ranks that only move particles. With 0, those that draw do it',
-        control: number({least: 0, whole: true}),
-        usual: 0,
-        when: hasRanks
-      },
-      {
-        key: 'steps_ahead',
-        label: 'Steps ahead',
-        hint: 'Steps in one message from the advecting ranks',
-        control: count,
-        when: layer => layer.isSet('advecting_ranks')
-      },
-      {
-        key: 'field_placement',
-        label: 'The field is',
-        control: segments({partitioned: 'Partitioned', copied: 'Copied'}),
-        when: hasRanks
-      },
-    ],
-  },
+  ...FLOW_TYPES,
 };
 
 /**

@@ -3,6 +3,9 @@
 
 
 
+/** @type {(keys: string[]) => Keys} The change that restores their defaults. */
+export const defaultsFor = keys => Object.fromEntries(keys.map(key => [key, null]));
+
 /** @type {(value: unknown) => boolean} */
 const isObject = value => typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -19,7 +22,7 @@ function mergePatch(change, forerunners) {
   for (const key of Object.keys(change).filter(name => isObject(change[name]))) {
     const stale =
         forerunners.filter(old => isObject(old[key])).flatMap(old => Object.keys(old[key]));
-    patch[key] = {...Object.fromEntries(stale.map(name => [name, null])), ...change[key]};
+    patch[key] = {...defaultsFor(stale), ...change[key]};
   }
   return patch;
 }

@@ -1,5 +1,14 @@
+import {extentOf} from './space.js';
+
 /** @typedef {import('../../protocol').DataState} Data */
 /** @typedef {{name: string, components: number, derived: boolean}} Field */
+
+/** @type {(data: Data) => boolean} */
+export const hasFields = data => data.fields.length > 0;
+/** @type {(data: Data) => boolean} */
+export const hasVectors = data => data.fields.some(field => field.components === 3);
+/** @type {(data: Data) => boolean} */
+export const isSolid = data => data.kind !== 'mesh' && Math.min(...extentOf(data.bounds)) > 0;
 
 /** @type {WeakMap<Data, Field[]>} */
 const known = new WeakMap();

@@ -1,4 +1,4 @@
-import {fieldsOf} from './fields.js';
+import {fieldsOf, titleOf} from './fields.js';
 import {gazeAt, Placement} from './space.js';
 
 /** @typedef {import('../types').Keys} Keys */
@@ -74,6 +74,11 @@ export class Layer {
   componentsOf(name) {
     const field = fieldsOf(this.data).find(other => other.name === name);
     return field ? field.components : 0;
+  }
+
+  /** @param {Quantity|null} quantity */
+  titleOf(quantity) {
+    return quantity ? titleOf(quantity, this.componentsOf(quantity.field)) : '';
   }
 
   /** @returns {string|undefined} The field that the `color` key names, if any. */
