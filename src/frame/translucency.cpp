@@ -102,7 +102,8 @@ void Translucency::draw(const Subject& subject, BlendImage& image) {
     }
     densest = std::max(densest, static_cast<double>(given) / band.width() / band.height());
   }
-  last_densest_ = densest;
+  // An empty window must not make the next whole frame overflow its pool.
+  last_densest_ = view.area() == Rect::of(view.size) ? densest : std::max(densest, last_densest_);
 }
 
 /// Returns the most fragments that any rank has had. It gives up once they do not fit.
