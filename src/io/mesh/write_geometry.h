@@ -7,6 +7,10 @@
 
 namespace weft {
 
+/// In a .vtp file, segments that follow each other are one polyline if they have the same number
+/// in this cell field.
+inline constexpr const char* polyline_field = "SeedIds";
+
 /// Throws unless write_geometry() knows the extension of `path` and could create the file.
 void check_geometry_path(const std::string& path);
 
