@@ -126,16 +126,30 @@ export class Strip {
     this.commit(this.points.map((old, i) => i === this.selected ? point : old), this.selected);
   }
 
+  /** @param {number} value Takes the selected point there, past others if need be. */
+  jumpTo(value) {
+    const point = [value, ...this.points[this.selected].slice(1)];
+    this.insert(point, this.points.filter((_, i) => i !== this.selected));
+  }
+
   /** @param {number} value By default, in the middle of the widest gap. */
   add(value = this.widestGap()) {
-    const index = this.points.filter(point => point[0] <= value).length;
-    const point = [value, ...this.points.length ? interpolate(this.points, value) : []];
-    this.commit([...this.points.slice(0, index), point, ...this.points.slice(index)], index);
+    this.insert([value, ...this.points.length ? interpolate(this.points, value) : []], this.points);
   }
 
   remove() {
     if (!this.mayRemove) return;
     this.commit(this.points.filter((_, i) => i !== this.selected), this.selected);
+  }
+
+  /**
+   * @private
+   * @param {number[]} point
+   * @param {Points} others
+   */
+  insert(point, others) {
+    const index = others.filter(other => other[0] <= point[0]).length;
+    this.commit([...others.slice(0, index), point, ...others.slice(index)], index);
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import {clamp} from '../../viewport/vectors.js';
 import {button, iconButton} from '../buttons.js';
-import {div, svg} from '../dom.js';
+import {div, span, svg} from '../dom.js';
 import {gradient, hexOf, interpolate, paletteOf} from '../model/colors.js';
 import {percent, tidy} from '../numbers.js';
 
@@ -16,7 +16,7 @@ import {areaBelow, heightOf, Strip} from './strip.js';
 /** @typedef {import('../types').Widget} Widget */
 
 const MOST_POINTS = 256;
-const MOST_STOPS_SHOWN = 16;
+const MOST_STOPS_SHOWN = 8;
 
 /**
  * A strip with a line under it that edits, adds and removes the selected point.
@@ -30,7 +30,7 @@ function pointEditor(binding, rules, restControl) {
   const value = number()({
     id: `${id}-value`,
     label: `${label}: value of the selected point`,
-    change: typed => strip.place([typed, ...point().slice(1)]),
+    change: typed => strip.jumpTo(typed),
   });
   const rest = restControl && restControl({
                  id: `${id}-${rules.levels ? 'level' : 'color'}`,
@@ -50,7 +50,8 @@ function pointEditor(binding, rules, restControl) {
   };
   /** @type {Strip} */
   const strip = new Strip(binding, {...rules, onSelect});
-  const line = div('line', value.element, ...rest ? [rest.element] : [], add, remove);
+  const more = rest ? [span('caption', rules.levels ? 'Opacity' : 'Colour'), rest.element] : [];
+  const line = div('line', span('caption', 'At'), value.element, ...more, add, remove);
   return {strip, element: div('stack', strip.element, line)};
 }
 

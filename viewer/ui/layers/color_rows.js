@@ -166,7 +166,7 @@ export const COLOR_ROWS = [
     label: 'Range',
     control: colorRange,
     wide: true,
-    when: layer => isMapped(layer) && !hasOwnStops(layer),
+    when: isMapped,
   },
   {
     key: 'log',

@@ -1,6 +1,6 @@
 // Each type of layer: what data it needs, how it starts, and its rows.
 
-import {scaled, worldAxes} from '../../viewport/vectors.js';
+import {length, scaled, worldAxes} from '../../viewport/vectors.js';
 import {slider, toggle} from '../controls/inputs.js';
 import {between, isovalues} from '../controls/values.js';
 import {hasFields, hasVectors, isSolid} from '../model/fields.js';
@@ -18,20 +18,23 @@ import {VOLUME} from './volume.js';
 /** @typedef {import('../types').Start} Start */
 
 /**
- * The broadest plane along the axes that no slice has taken.
+ * Through what the user is looking at: the plane of thin data, or else the one that faces the
+ * camera best, unless a slice has taken it.
  * @param {Start} start
  */
 function freePlane({data, siblings, gaze}) {
   const extent = extentOf(data.bounds);
-  const taken = siblings.filter(layer => layer.type === 'slice')
+  const taken = siblings.filter(layer => layer.type === 'slice' && layer.visible)
                     .map(layer => mainAxis(layer.get('normal') || worldAxes[2]));
-  const axes = [2, 1, 0].sort(
-      (a, b) => Number(taken.includes(a)) - Number(taken.includes(b)) || extent[a] - extent[b]);
-  return {origin: gaze.focus, normal: worldAxes[axes[0]]};
+  const merits = extent.map((side, axis) => {
+    const isThin = side < 0.02 * length(extent);
+    return taken.includes(axis) ? 0 : 1 + Number(isThin) + Math.abs(gaze.toEye[axis]);
+  });
+  return {origin: gaze.focus, normal: worldAxes[merits.indexOf(Math.max(...merits))]};
 }
 
 /**
- * The top quarter of a field's values.
+ * The top twentieth of a field's values.
  * @param {Start} start
  */
 async function upperPart({data, siblings: [sibling]}) {
@@ -40,7 +43,7 @@ async function upperPart({data, siblings: [sibling]}) {
   if (!histogram) return {field};
   return {
     field,
-    between: [Math.min(Number(quantile(histogram, 0.75).toPrecision(4)), histogram.range[1]), null]
+    between: [Math.min(Number(quantile(histogram, 0.95).toPrecision(4)), histogram.range[1]), null]
   };
 }
 
@@ -57,7 +60,7 @@ function describeThreshold(layer) {
 /** @param {Layer} layer */
 function describeSurface(layer) {
   const names = [layer.get('patches') || [], layer.get('zones') || []].flat();
-  return names.length > 2 ? `${names.length} parts` : names.join(', ');
+  return names.length > 2 ? `${names.length} ${layer.get('zones') ? 'parts' : 'patches'}` : names.join(', ');
 }
 
 /** @type {Record<string, import('../types').LayerType>} */
@@ -123,9 +126,9 @@ export const LAYER_TYPES = {
     label: 'Glyphs',
     hint: 'Arrows of a vector field',
     suits: hasVectors,
-    start({siblings}) {
-      const slice = siblings.find(layer => layer.type === 'slice' && layer.visible);
-      if (!slice) return {};
+    start(found) {
+ const slice = found.siblings.find(layer => layer.type === 'slice' && layer.visible);
+      if (!slice) return isSolid(found.data) ? freePlane(found) : {};
       return {origin: slice.get('origin'), normal: slice.get('normal') || worldAxes[2]};
     },
     describe:

@@ -4,7 +4,7 @@ import {scaleOver} from '../numbers.js';
 /** @typedef {import('../types').Quantity} Quantity */
 /** @typedef {import('./layer.js').Layer} Layer */
 
-const BINS = 1024;
+const BINS = 2048;
 
 /** Fetches histograms as controls ask for them, and keeps the latest of each quantity. */
 export class Histograms {
