@@ -66,7 +66,8 @@ void Conductor::obey(const Order& order, const std::string& text) {
       return;
     }
     case Order::Kind::pick:
-      hit_ = live_.pick(order.viewing.camera, order.viewing.size, order.x, order.y);
+      hit_ = live_.pick(live_.framed(order.viewing.camera, order.viewing.size), order.viewing.size,
+                        order.x, order.y);
       return;
     case Order::Kind::ask: {
       std::istringstream pieces(text);

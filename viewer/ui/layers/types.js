@@ -60,7 +60,8 @@ function describeThreshold(layer) {
 /** @param {Layer} layer */
 function describeSurface(layer) {
   const names = [layer.get('patches') || [], layer.get('zones') || []].flat();
-  return names.length > 2 ? `${names.length} ${layer.get('zones') ? 'parts' : 'patches'}` : names.join(', ');
+  return names.length > 2 ? `${names.length} ${layer.get('zones') ? 'parts' : 'patches'}` :
+                            names.join(', ');
 }
 
 /** @type {Record<string, import('../types').LayerType>} */
@@ -127,7 +128,7 @@ export const LAYER_TYPES = {
     hint: 'Arrows of a vector field',
     suits: hasVectors,
     start(found) {
- const slice = found.siblings.find(layer => layer.type === 'slice' && layer.visible);
+      const slice = found.siblings.find(layer => layer.type === 'slice' && layer.visible);
       if (!slice) return isSolid(found.data) ? freePlane(found) : {};
       return {origin: slice.get('origin'), normal: slice.get('normal') || worldAxes[2]};
     },

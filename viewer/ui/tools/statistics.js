@@ -85,8 +85,10 @@ function loadBars() {
     const longest = Math.max(...bars.map(bar => bar.render_ms + bar.composite_ms)) || 1;
     const width = Math.min((bars.length > 64 ? 1 : 0.85) / bars.length, 0.15);
     /** @param {(load: Load) => number} time */
-    const outline = time =>
-        bars.map((bar, i) => `M${(i + 0.5) / bars.length - width / 2} 1v${- time(bar) / longest}h${width}V1z`).join('');
+    const outline = time => bars.map(
+                                    (bar, i) => `M${(i + 0.5) / bars.length - width / 2} 1v${
+                                        - time(bar) / longest}h${width}V1z`)
+                                .join('');
     render.setAttribute('d', outline(load => load.render_ms));
     composite.setAttribute('d', outline(load => load.render_ms + load.composite_ms));
     setText(heading, counted(loads.length, 'rank'));
