@@ -48,7 +48,7 @@ struct Status {
   /// The scene's layers, or those that stand for a scene without any.
   std::vector<Layer> layers;
   std::vector<LayerReport> reports;  ///< For each of `layers`.
-  std::vector<DataReport> data;
+  std::vector<DataReport> data;      ///< Of all revisions so far, in order of first use.
   std::vector<double> times;
   std::optional<double> time;
   std::array<double, 6> bounds{};
@@ -120,8 +120,8 @@ class LiveRenderer {
   LiveRenderer& operator=(const LiveRenderer&) = delete;
 
   /// Starts building a scene, of which camera and size do not matter, and returns. Revisions
-  /// ascend. Work on an earlier one is cancelled where this one cannot use it. `next_time` is read
-  /// ahead.
+  /// ascend from 1. Work on an earlier one is cancelled where this one cannot use it. `next_time`
+  /// is read ahead.
   void show(const Scene& scene, std::uint64_t revision, std::optional<double> next_time = {});
 
   /// Takes over what all ranks have built. Nothing that is drawn changes but by this call.
@@ -141,7 +141,8 @@ class LiveRenderer {
   [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Extent size, int x, int y);
 
   /// Queues `task` for the thread that builds, whose renderer has the data open. Tasks run in
-  /// order, are never cancelled, and must not throw.
+  /// order, are never cancelled, and must not throw. Destruction drops those that have not begun,
+  /// and may make the renderer's calls fail in one that has.
   void later(std::function<void(Renderer&)> task);
 
  private:

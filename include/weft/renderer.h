@@ -23,6 +23,9 @@ struct Options {
   int ranks_per_node = 0;           ///< See CompositorOptions.
   int expected_frames = 1;          ///< Helps "auto" judge whether starting a GPU pays.
   bool trace = false;               ///< Record a timeline for write_trace().
+  /// Seconds. A LiveRenderer shows intermediate results of work that it expects to take longer, and
+  /// lets outdated work run so long before it cancels it.
+  double patience = 0.1;
 
   // Both are called on rank 0 only, one call at a time.
   std::function<void(std::string_view)> on_note;
@@ -143,7 +146,7 @@ class Renderer {
   void write_trace(const std::string& path);
 
  private:
-  friend class LiveRenderer;
+  friend class LiveBuilder;
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -1,2 +1,4 @@
-weft_module(api USES frame SOURCES benchmark.cpp describe.cpp extract.cpp live.cpp probe.cpp renderer.cpp
+weft_module(api USES frame SOURCES benchmark.cpp describe.cpp extract.cpp live.cpp live_builder.cpp
+            live_bulletin.cpp live_orders.cpp live_patience.cpp live_status.cpp
+            probe.cpp renderer.cpp
             trace_file.cpp)

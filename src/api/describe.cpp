@@ -21,10 +21,9 @@ void describe_mesh(const MeshData& mesh, Description& description) {
   description.patches = mesh.patch_names();
 }
 
-void describe_cells(CellData& cells, Description& description) {
+void describe_cells(const CellData& cells, Description& description) {
   description.format = cells.header().format;
   description.cells = cells.facts().cells;
-  description.points = cells.count_points();
   for (const PatchInfo& patch : cells.header().patches) description.patches.push_back(patch.name);
   description.zones = cells.header().zones;
 }
@@ -45,29 +44,34 @@ ValueRange range_of(Library& library, const Scene& scene, const Dataset& data, s
 
 }  // namespace
 
-Description describe(Library& library, const DataSpec& spec, TimeChoice time) {
-  const Scene scene{spec, time};
-  const Dataset data = open_for_fields(library, scene, time_of(library, scene, 0), {});
-  Description description{.times = library.times_of(spec)};
+std::array<double, 6> ends_of(const Bounds& bounds) {
+  if (bounds.empty()) return {};
+  return {bounds.low.x, bounds.high.x, bounds.low.y, bounds.high.y, bounds.low.z, bounds.high.z};
+}
+
+Description describe_briefly(const Dataset& data, std::vector<double> times) {
+  Description description{.bounds = ends_of(data.bounds()), .times = std::move(times)};
   if (data.grid)
     describe_grid(data.grid->header(), description);
   else if (data.cells)
     describe_cells(*data.cells, description);
   else
     describe_mesh(*data.mesh, description);
+  for (const FieldInfo& info : data.stored_fields())
+    description.fields.push_back({info.name,
+                                  info.association == Association::cell ? "cell" : "point",
+                                  std::string(name_of(info.type)), info.components});
+  return description;
+}
 
-  const Bounds bounds = data.bounds();
-  if (!bounds.empty())
-    description.bounds = {bounds.low.x,  bounds.high.x, bounds.low.y,
-                          bounds.high.y, bounds.low.z,  bounds.high.z};
-  for (std::size_t field = 0; field < data.stored_fields().size(); ++field) {
-    const FieldInfo& info = data.fields()[field];
-    const ValueRange range = range_of(library, scene, data, field);
-    description.fields.push_back(
-        {info.name, info.association == Association::cell ? "cell" : "point",
-         std::string(name_of(info.type)), info.components,
-         range.empty() ? std::nullopt : std::optional(Range{range.low, range.high})});
-  }
+Description describe(Library& library, const DataSpec& spec, TimeChoice time) {
+  const Scene scene{spec, time};
+  const Dataset data = open_for_fields(library, scene, time_of(library, scene, 0), {});
+  Description description = describe_briefly(data, library.times_of(spec));
+  if (data.cells) description.points = data.cells->count_points();
+  for (std::size_t field = 0; field < description.fields.size(); ++field)
+    if (const ValueRange range = range_of(library, scene, data, field); !range.empty())
+      description.fields[field].range = {range.low, range.high};
   return description;
 }
 

@@ -3,6 +3,7 @@
 #include "data/mesh_sharing.h"
 #include "frame/cell_geometry.h"
 #include "frame/field_lookup.h"
+#include "frame/layer_geometry.h"
 #include "io/mesh/write_geometry.h"
 
 namespace weft {
@@ -20,8 +21,8 @@ bool is_carried(const Session& session, const PlacedLayer& placed, std::size_t f
 
 Mesh with_all_fields(const Session& session, const PlacedLayer& placed, LoadedFields& loaded) {
   if (placed.data.mesh)
-    return placed.layer.type == LayerType::surface ? copy_of(placed.data.mesh->on(Device::scalar))
-                                                   : mesh_lines(placed);
+    return placed.layer.type == LayerType::surface ? copy_of(*placed.data.mesh->on(Device::scalar))
+                                                   : mesh_lines(session, placed);
   const Dataset& data = placed.data;
   std::vector<FieldChoice> fields;
   for (std::size_t field = 0; field < data.fields().size(); ++field)

@@ -1,116 +1,108 @@
 #include "weft/live.h"
 
+#include "api/live_builder.h"
 #include "api/renderer_state.h"
-#include "api/tasks.h"
-#include "frame/layer_geometry.h"
+#include "frame/device_choice.h"
 #include "frame/picking.h"
 
 namespace weft {
 namespace {
 
-std::array<double, 6> ends_of(const Bounds& bounds) {
-  if (bounds.empty()) return {};
-  return {bounds.low.x, bounds.high.x, bounds.low.y, bounds.high.y, bounds.low.z, bounds.high.z};
-}
-
-DataReport report_of(Library& library, const DataSpec& spec, const Dataset& data) {
-  DataReport report{spec, data.grid ? "grid" : data.cells ? "cells" : "mesh"};
-  report.description = describe(library, spec, {});
-  return report;
+/// For drawing, whose progress is no news.
+Options unheard(Options options) {
+  options.on_note = nullptr;
+  options.on_progress = nullptr;
+  return options;
 }
 
 }  // namespace
 
+/// What belongs to the drawing thread, and its way to the builder.
 struct LiveRenderer::State {
-  Renderer renderer;
-  std::function<void()> on_change;
-  Scene scene{.layers = std::vector<Layer>()};
+  LiveBulletin bulletin;
+  LiveBuilder builder;
+  Crew crew;
+  Artist artist{crew.session};
+  Edition shown;
+  std::optional<Edition> arrived;
+  std::uint64_t revision = 0;  ///< The one last given to show().
   Status status;
 
-  Renderer::State& inner() { return *renderer.state_; }
-
-  void build(const Scene& next, std::uint64_t revision) {
-    Studio& studio = inner().studio;
-    Library& library = studio.library();
-    Status made{revision, status.version + 1};
-    made.bounds = ends_of(studio.set_up(next, 0).subject().bounds);
-    made.times = studio.times(next);
-    made.time = time_of(library, next, 0);
-    for (const PlacedLayer& placed : place_layers(library, next, made.time, Purpose::drawing)) {
-      const DataSpec spec = placed.layer.data.value_or(next.data);
-      const auto known = std::ranges::find(made.data, spec, &DataReport::spec);
-      made.layers.push_back(placed.layer);
-      made.reports.push_back({placed.layer, Completeness::full,
-                              static_cast<std::size_t>(known - made.data.begin()),
-                              ends_of(placed.data.bounds().transformed(placed.placement))});
-      if (known != made.data.end()) continue;
-      const auto old = std::ranges::find(status.data, spec, &DataReport::spec);
-      made.data.push_back(old != status.data.end() ? *old : report_of(library, spec, placed.data));
-    }
-    made.finished = true;
-    status = std::move(made);
-    scene = next;
+  State(Communicator& ranks, const Options& options, std::function<void()> on_change)
+      : bulletin(std::move(on_change)),
+        builder(ranks, options, bulletin),
+        crew(ranks, unheard(options)) {
+    use_named_device(crew.session);
   }
 
-  Scene seen(const Camera& camera, Extent size) const {
-    Scene view = scene;
-    view.camera = camera;
-    view.size = {size.width, size.height};
-    return view;
+  void collect() {
+    if (auto edition = bulletin.take(crew.session.ranks)) arrived = std::move(edition);
   }
 };
 
 LiveRenderer::LiveRenderer(Communicator& ranks, Options options, std::function<void()> on_change)
-    : state_(new State{Renderer(ranks, std::move(options)), std::move(on_change)}) {}
+    : state_(std::make_unique<State>(ranks, options, std::move(on_change))) {}
 
 LiveRenderer::~LiveRenderer() = default;
 
-void LiveRenderer::show(const Scene& scene, std::uint64_t revision, std::optional<double>) {
-  try {
-    state_->inner().run([&] { state_->build(scene, revision); });
-  } catch (const Error& error) {
-    state_->status.failure = error.what();
-    state_->status.finished = false;
-  }
-  if (state_->inner().session.ranks.is_root()) state_->on_change();
+void LiveRenderer::show(const Scene& scene, std::uint64_t revision,
+                        std::optional<double> next_time) {
+  // Editions would pile up if update() were rarely called.
+  state_->collect();
+  state_->revision = revision;
+  state_->builder.order(LiveOrders::Revision{std::make_shared<Scene>(scene), revision, next_time});
 }
 
-const Status& LiveRenderer::update() { return state_->status; }
+const Status& LiveRenderer::update() {
+  State& state = *state_;
+  state.collect();
+  if (state.arrived) {
+    state.shown = *std::exchange(state.arrived, std::nullopt);
+    state.status = state.shown.status;
+    Session& session = state.crew.session;
+    if (session.device != state.shown.stage->device()) {
+      session.device = state.shown.stage->device();
+      bind_thread(session);
+    }
+  }
+  if (state.shown.status.revision != state.revision) state.status.finished = false;
+  if (state.shown.failed_revision != state.revision) state.status.failure.reset();
+  state.bulletin.take_news(state.status);
+  return state.status;
+}
 
 Camera LiveRenderer::framed(const Camera& camera, Extent size) {
+  const Scene& scene = *state_->shown.scene;
   Camera result;
-  state_->inner().run([&] {
-    Studio& studio = state_->inner().studio;
-    studio.set_up(state_->scene, 0);
-    result = studio.framed_camera(state_->seen(camera, size));
+  state_->crew.run([&] {
+    result =
+        state_->shown.stage->framed(state_->crew.session.ranks, camera, size, scene.annotations,
+                                    scene.time.kind == TimeChoice::Kind::all);
   });
-  return result;
+  return camera.azimuth ? orbited(result, *camera.azimuth) : result;
 }
 
 Shot LiveRenderer::draw(const Viewing& viewing) {
+  const Edition& shown = state_->shown;
   Shot shot;
-  state_->inner().run([&] {
-    Studio& studio = state_->inner().studio;
-    shot = studio.artist().draw(studio.set_up(state_->scene, 0), state_->scene, viewing);
-  });
+  state_->crew.run([&] { shot = state_->artist.draw(*shown.stage, *shown.scene, viewing); });
   return shot;
 }
 
 std::vector<Sticker> LiveRenderer::stickers(const Camera& camera, Extent size) {
-  const Stage* stage = state_->inner().studio.stage();
-  return stage ? stickers_of(*stage, state_->scene, state_->status.time, camera, size)
-               : std::vector<Sticker>();
+  return stickers_of(*state_->shown.stage, *state_->shown.scene, camera, size);
 }
 
 std::optional<Hit> LiveRenderer::pick(const Camera& camera, Extent size, int x, int y) {
   std::optional<Hit> hit;
-  state_->inner().run([&] {
-    hit = weft::pick(state_->inner().session, state_->inner().studio.set_up(state_->scene, 0),
-                     camera, size, x, y);
-  });
-  return hit;
+  state_->crew.run(
+      [&] { hit = weft::pick(state_->crew.session, *state_->shown.stage, camera, size, x, y); });
+  // An outdated surface has the number that its layer once had.
+  return hit && hit->layer < state_->status.layers.size() ? hit : std::nullopt;
 }
 
-void LiveRenderer::later(std::function<void(Renderer&)> task) { task(state_->renderer); }
+void LiveRenderer::later(std::function<void(Renderer&)> task) {
+  state_->builder.order(std::move(task));
+}
 
 }  // namespace weft

@@ -58,7 +58,7 @@ std::vector<std::vector<double>> values_on(const Session& session, PlacedLayer p
   const Dataset& data = placed.data;
   std::vector<std::vector<double>> values;
   if (data.mesh) {
-    const MeshValues near = values_near(session.ranks, data.mesh->on(Device::scalar), position);
+    const MeshValues near = values_near(session.ranks, *data.mesh->on(Device::scalar), position);
     for (const FieldChoice& choice : fields) values.push_back(near.fields[choice.field]);
     return values;
   }
@@ -138,7 +138,7 @@ Distribution distribution(const Session& session, Library& library, const Scene&
   const ValueRange range = data.range(choice);
   if (range.empty()) return {std::nullopt, std::vector<double>(bins)};
   return {Range{range.low, range.high},
-          data.mesh   ? count_primitives(session.ranks, data.mesh->on(Device::scalar), number,
+          data.mesh   ? count_primitives(session.ranks, *data.mesh->on(Device::scalar), number,
                                          choice.component, range, bins)
           : data.grid ? data.grid->histogram(choice, range, bins).counts
                       : data.cells->histogram(choice, range, bins).counts};

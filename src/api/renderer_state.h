@@ -5,14 +5,14 @@
 
 namespace weft {
 
-struct Renderer::State {
+/// A session, and the threads that do its work.
+struct Crew {
   Session session;
   ThreadTeam team;
-  Studio studio{session};
   Trace trace;
   Trace::Clock::time_point start = Trace::Clock::now();
 
-  State(Communicator& ranks, Options options)
+  Crew(Communicator& ranks, Options options)
       : session{ranks, std::move(options)},
         team(session.options.threads > 0 ? session.options.threads : ranks.fair_thread_count()) {}
 
@@ -23,6 +23,11 @@ struct Renderer::State {
     if (session.options.trace) Trace::current = &trace;
     session.ranks.together([&] { team.run(task); });
   }
+};
+
+struct Renderer::State : Crew {
+  using Crew::Crew;
+  Studio studio{session};
 };
 
 }  // namespace weft

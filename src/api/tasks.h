@@ -7,6 +7,11 @@
 
 namespace weft {
 
+/// As Description::bounds.
+[[nodiscard]] std::array<double, 6> ends_of(const Bounds& bounds);
+
+/// As a DataReport has it. Not collective.
+[[nodiscard]] Description describe_briefly(const Dataset& data, std::vector<double> times);
 [[nodiscard]] Description describe(Library& library, const DataSpec& spec, TimeChoice time);
 
 void extract(Session& session, Library& library, const Scene& scene, const std::string& path,

@@ -13,12 +13,23 @@
 namespace weft {
 namespace {
 
+using namespace std::chrono_literals;
+
 /// MPI counts are ints, so long messages go in pieces.
 template <class Byte, class Move>
 void in_pieces(std::span<Byte> bytes, const Move& move) {
   constexpr std::size_t piece = std::size_t{1} << 30;
   for (std::size_t at = 0; at < bytes.size(); at += piece)
     move(bytes.data() + at, static_cast<int>(std::min(piece, bytes.size() - at)));
+}
+
+/// MPI's own waits spin. Naps grow with the wait, so they delay its end by a twentieth at most.
+void nap_until_done(MPI_Request& request, std::chrono::microseconds awake) {
+  using Clock = std::chrono::steady_clock;
+  const auto start = Clock::now();
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;)
+    if (const Clock::duration waited = Clock::now() - start; waited >= awake)
+      std::this_thread::sleep_for(std::min<Clock::duration>(waited / 20, 5ms));
 }
 
 bool mpi_has_started() {
@@ -58,15 +69,10 @@ class MpiRank final : public Communicator {
     MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
   }
 
-  // MPI's own waits spin. Naps grow with the wait, so they delay its end by a twentieth at most.
   void rest() override {
-    using namespace std::chrono_literals;
-    using Clock = std::chrono::steady_clock;
-    const auto start = Clock::now();
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Ibarrier(comm_, &request);
-    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;)
-      std::this_thread::sleep_for(std::min<Clock::duration>((Clock::now() - start) / 20, 5ms));
+    nap_until_done(request, 0us);
   }
 
   std::unique_ptr<Communicator> duplicate() override {
@@ -75,7 +81,9 @@ class MpiRank final : public Communicator {
     if (level < MPI_THREAD_MULTIPLE)
       fail("this needs MPI on several threads\n  Start MPI with MPI_THREAD_MULTIPLE.");
     check_in();
-    return std::make_unique<MpiRank>(comm_, false);
+    auto twin = std::make_unique<MpiRank>(comm_, false);
+    twin->shares_cores_ = true;
+    return twin;
   }
 
   std::unique_ptr<Channel> open_channel() override {
@@ -85,8 +93,15 @@ class MpiRank final : public Communicator {
  private:
   void do_reduce(std::span<double> values, Reduction how) override {
     MPI_Op op = how == Reduction::sum ? MPI_SUM : how == Reduction::min ? MPI_MIN : MPI_MAX;
-    MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, op,
-                  comm_);
+    const int count = static_cast<int>(values.size());
+    if (!shares_cores_) {
+      MPI_Allreduce(MPI_IN_PLACE, values.data(), count, MPI_DOUBLE, op, comm_);
+      return;
+    }
+    // Every collective checks in by this, so here is where a slow rank is waited for.
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallreduce(MPI_IN_PLACE, values.data(), count, MPI_DOUBLE, op, comm_, &request);
+    nap_until_done(request, 100us);
   }
 
   void do_broadcast(std::span<std::byte> bytes, int root) override {
@@ -100,6 +115,7 @@ class MpiRank final : public Communicator {
   }
 
   bool owns_mpi_;
+  bool shares_cores_ = false;  // with the thread of the communicator that this duplicates
   std::shared_ptr<MpiDuplicate> own_;
   MPI_Comm comm_;
   std::vector<MPI_Request> requests_;

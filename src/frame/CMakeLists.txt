@@ -1,28 +1,37 @@
 weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.cpp SOURCES
   artist.cpp
+  brick_layer.cpp
   camera.cpp
   canvas.cpp
   cell_data.cpp
   cell_geometry.cpp
   cell_layers.cpp
   cell_step.cpp
+  chosen_layer.cpp
   chosen_pieces.cpp
   cell_volume_layer.cpp
   coloring.cpp
   deal.cpp
   device_choice.cpp
+  display.cpp
   field_lookup.cpp
   film_start.cpp
   grid_cells.cpp
   grid_data.cpp image_merger.cpp
+  grid_previews.cpp
   layer_geometry.cpp
+  layer_look.cpp
+  layer_paint.cpp
   library.cpp
   mesh_checksums.cpp
   mesh_data.cpp
   painter.cpp
   picking.cpp
   placed_layer.cpp
+  previews.cpp
   rank_cells.cpp
+  setting.cpp
+  shape.cpp
   stage.cpp
   studio.cpp
   surface_layer.cpp
@@ -30,4 +39,5 @@ weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.c
   value_classes.cpp
   volume_layers.cpp
   volume_look.cpp
+  workshop.cpp
 )

@@ -17,8 +17,8 @@ Rgba8 background_of(const Scene& scene) {
   return {byte(0), byte(1), byte(2), 255};
 }
 
-Annotations annotations_of(const Stage& stage, const Scene& scene, std::optional<double> time) {
-  return {stage.legends(), time, to_vec(scene.background)};
+Annotations annotations_of(const Stage& stage, const Scene& scene) {
+  return {stage.legends(), stage.time(), to_vec(scene.background)};
 }
 
 Projection projection_of(const View& view) {
@@ -72,8 +72,7 @@ Shot Artist::draw(Stage& stage, const Scene& scene, const Viewing& viewing) {
   return shot;
 }
 
-Picture Artist::render(Stage& stage, const Scene& scene, std::optional<double> time,
-                       const Camera& camera) {
+Picture Artist::render(Stage& stage, const Scene& scene, const Camera& camera) {
   const TraceSpan span("frame");
   const View view = view_of(stage, {camera, {scene.size[0], scene.size[1]}});
   paint(stage, scene, view, {});
@@ -81,15 +80,15 @@ Picture Artist::render(Stage& stage, const Scene& scene, std::optional<double> t
   const std::span<Rgba8> pixels = painter_->canvas().picture();
   if (scene.annotations) {
     const TraceSpan annotating("annotate");
-    annotate(pixels, view, annotations_of(stage, scene, time));
+    annotate(pixels, view, annotations_of(stage, scene));
   }
   return {scene.size[0], scene.size[1], pixels};
 }
 
-std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene, std::optional<double> time,
-                                 const Camera& camera, Extent size) {
+std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene, const Camera& camera,
+                                 Extent size) {
   if (!scene.annotations) return {};
-  return stickers_of(view_of(stage, {camera, size}), annotations_of(stage, scene, time));
+  return stickers_of(view_of(stage, {camera, size}), annotations_of(stage, scene));
 }
 
 }  // namespace weft

@@ -15,8 +15,10 @@ class Artist {
   [[nodiscard]] Shot draw(Stage& stage, const Scene& scene, const Viewing& viewing);
 
   /// At the scene's size, with its annotations; valid until the next call. Collective.
-  [[nodiscard]] Picture render(Stage& stage, const Scene& scene, std::optional<double> time,
-                               const Camera& camera);
+  [[nodiscard]] Picture render(Stage& stage, const Scene& scene, const Camera& camera);
+
+  /// Frees the memory of frames. Collective.
+  void put_away() { painter_ = nullptr; }
 
  private:
   /// Returns the milliseconds spent merging.
@@ -30,7 +32,6 @@ class Artist {
 
 /// See LiveRenderer::stickers(). Not collective.
 [[nodiscard]] std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene,
-                                               std::optional<double> time, const Camera& camera,
-                                               Extent size);
+                                               const Camera& camera, Extent size);
 
 }  // namespace weft

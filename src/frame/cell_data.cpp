@@ -46,6 +46,7 @@ struct CellData::State {
   bool stale = false;  ///< Then `now` only lends its mesh to the next step.
   std::map<std::size_t, MeshChecksums> checksums;  ///< By step.
   Facts facts;
+  double mesh_seconds = 0;
   std::optional<BoundarySurvey> survey;
 
   bool whole_series = false;
@@ -80,6 +81,7 @@ struct CellData::State {
   /// Collective. The step that was read ahead, if it is this one. Frees the present one's fields.
   [[nodiscard]] std::unique_ptr<CellStep> take_step(std::size_t number) {
     const Loading loading(session);
+    session.report_together("reading " + file->path, 0);
     std::unique_ptr<CellStep> next = ahead.valid() ? ahead.get() : nullptr;
     if (next && next->number() != number) next = nullptr;
     if (now) {
@@ -111,6 +113,8 @@ struct CellData::State {
       }
       {
         const Loading loading(session);
+        session.report_together("reading all times of " + file->path,
+                                static_cast<double>(number) / static_cast<double>(step_count()));
         other = open_step(number, checksums_at(number), other ? other.get() : now.get());
       }
       use(*other);
@@ -151,6 +155,11 @@ const CellHeader& CellData::header() const { return state_->now->header(); }
 const CellData::Facts& CellData::facts() const { return state_->facts; }
 const std::vector<FieldInfo>& CellData::fields() const { return state_->now->fields(); }
 
+std::optional<std::size_t> CellData::step() const {
+  if (state_->file->source->times().empty()) return std::nullopt;
+  return state_->now->number();
+}
+
 void CellData::go_to(double time, bool whole_series) {
   State& state = *state_;
   const std::size_t number = state.step_nearest(time);
@@ -159,12 +168,15 @@ void CellData::go_to(double time, bool whole_series) {
   state.whole_series = whole_series;
   if (!moves) return;
 
+  const double loaded_before = state.session.load_ms;
   std::unique_ptr<CellStep> next = state.take_step(number);
   state.facts = next->place();
+  state.mesh_seconds = std::max(state.mesh_seconds, (state.session.load_ms - loaded_before) / 1000);
   state.session.ranks.check_in();
   state.now = std::move(next);
   state.stale = false;
   state.survey.reset();
+  state.session.announce("reading " + path(), 1);
 }
 
 void CellData::read_ahead(double time) {
@@ -192,6 +204,18 @@ void CellData::forget_steps() {
   state_->stale = true;
   state_->checksums.clear();
   state_->forget_summaries();
+}
+
+double CellData::mesh_seconds() const { return state_->mesh_seconds; }
+
+std::vector<FieldInfo> CellData::fields_in_use() const { return state_->now->fields_in_use(); }
+
+std::shared_ptr<CellData> CellData::first_pieces(int one_in) const {
+  State& state = *state_;
+  const auto pieces = std::ranges::count(header().pieces, true, &PieceInfo::counts);
+  if (state.choice != CellChoice{} || pieces < std::int64_t{one_in} * state.session.ranks.size())
+    return nullptr;
+  return std::make_shared<CellData>(state.session, state.file, CellChoice{.one_in = one_in});
 }
 
 void CellData::hold() { state_->holding = true; }

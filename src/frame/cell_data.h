@@ -47,6 +47,8 @@ class CellData {
   /// From now on, summaries stay what they last were, at any time, once they span two values.
   void hold();
 
+  /// Unset for data without time.
+  [[nodiscard]] std::optional<std::size_t> step() const;
   [[nodiscard]] const CellHeader& header() const;
   [[nodiscard]] const Facts& facts() const;
   /// Those of the header, then the derived ones on offer.
@@ -64,6 +66,12 @@ class CellData {
   [[nodiscard]] Values point_gradients(const FieldChoice& choice, Device device);
   /// Frees the fields that have been read. Not collective.
   void forget_fields();
+  [[nodiscard]] std::vector<FieldInfo> fields_in_use() const;
+  /// How long this rank took to read the mesh.
+  [[nodiscard]] double mesh_seconds() const;
+  /// The first 1 / `one_in` of the pieces as data of their own, or null unless every rank can then
+  /// have a whole piece.
+  [[nodiscard]] std::shared_ptr<CellData> first_pieces(int one_in) const;
 
   /// For each boundary face: 1 if it is a seam, and the cell beyond it is `marked`. On the host.
   [[nodiscard]] Buffer<std::uint8_t> marked_beyond_seams(const Buffer<std::uint8_t>& marked);

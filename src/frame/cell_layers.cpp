@@ -45,6 +45,7 @@ PlacedLayer cut_across(PlacedLayer placed, LayerType type, const Vec3& normal) {
   placed.layer.type = type;
   placed.layer.normal = to_array(normal);
   placed.layer.origin = to_array(shown_bounds(placed).center());
+  placed.layer.patches.clear();
   placed.patches.clear();
   return placed;
 }
@@ -116,6 +117,8 @@ std::vector<PlacedLayer> telling_layers(PlacedLayer placed) {
   const Stance stance = cells.header().stance;
   placed.patches = body_patches(cells);
   if (!placed.patches.empty()) {
+    for (const int patch : placed.patches)
+      placed.layer.patches.push_back(cells.header().patches[patch].name);
     // The upright plane along the body.
     const Vec3 extent = shown_bounds(placed).extent();
     const Vec3 side = cross(stance.up, stance.front);

@@ -3,10 +3,8 @@
 #include "core/trace.h"
 #include "data/outline.h"
 #include "data/volume_shares.h"
-#include "frame/coloring.h"
 #include "frame/field_lookup.h"
 #include "frame/layer_geometry.h"
-#include "frame/volume_look.h"
 
 namespace weft {
 
@@ -25,9 +23,8 @@ CellVolumeLayer::CellVolumeLayer(const Session& session, const PlacedLayer& plac
   const VolumeField field{CellSpace{bounds_, cells.facts().solid_cells, shares},
                           title_of(cells.fields()[choice.field], choice.component), false,
                           cells.range(choice), [&] { return classes_of(placed.data, choice); }};
-  const VolumeStyle style = volume_style(
-      placed.layer, field, solid_color(placed.layer.color, cells.fields(), session.ranks.rank()));
-  legend_ = legend_of(field, style);
+  look_ = volume_look(placed, field, session.ranks.rank());
+  const VolumeStyle& style = look_.style;
 
   values_ = cells.values(choice, session.device);
   if (!style.peaks && (style.shade || style.transfer.uses_gradient()))

@@ -2,20 +2,21 @@
 
 #include <memory>
 
-#include "frame/placed_layer.h"
-#include "render/annotate/annotations.h"
+#include "frame/volume_look.h"
 #include "render/cells/cell_volume.h"
 
 namespace weft {
 
-/// A volume layer of cells of any shape.
+/// A volume layer of cells of any shape. Drawing changes it, so only one thread may.
 class CellVolumeLayer {
  public:
   /// Collective.
   CellVolumeLayer(const Session& session, const PlacedLayer& placed);
 
   [[nodiscard]] CellVolume& volume() { return *volume_; }
-  [[nodiscard]] const std::optional<Legend>& legend() const { return legend_; }
+  [[nodiscard]] const VolumeLook& look() const { return look_; }
+  /// Of its data, in the scene.
+  [[nodiscard]] Bounds bounds() const { return bounds_.transformed(placement_); }
   /// Of the cells that show, in the scene. Collective.
   [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
 
@@ -25,7 +26,7 @@ class CellVolumeLayer {
   std::shared_ptr<const CellMesh> mesh_, mesh_on_device_;
   CellData::Values values_, gradients_;
   std::optional<CellVolume> volume_;
-  std::optional<Legend> legend_;
+  VolumeLook look_;
 };
 
 }  // namespace weft

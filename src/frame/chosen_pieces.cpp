@@ -112,6 +112,8 @@ ChosenPieces open_chosen(const Communicator& ranks, CellSource& source, const st
     chosen.pieces.push_back(piece);
     weights.push_back(header.pieces[piece].weight);
   }
+  chosen.pieces.resize(chosen.pieces.size() / choice.one_in);
+  weights.resize(chosen.pieces.size());
   chosen.one_share = weights.size() == 1 && ranks.size() == 1;
   const auto hands = deal(weights, ranks.size());
   for (PieceShare share : hands[ranks.rank()]) {

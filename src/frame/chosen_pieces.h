@@ -9,6 +9,7 @@ namespace weft {
 struct CellChoice {
   std::vector<std::string> zones;  ///< Names or wildcards. Empty is all but clouds.
   bool extras = false;             ///< Of those, the extra pieces instead of the others.
+  int one_in = 1;                  ///< Only the first 1 / `one_in` of the pieces.
 
   bool operator==(const CellChoice&) const = default;
 };

@@ -89,6 +89,10 @@ void use_named_device(Session& session) {
   fail_usage("there is no device '{}' here{}", name, suggest(name, known));
 }
 
+void bind_thread(const Session& session) {
+  if (session.device == Device::cuda) gpu::select(session.ranks.rank_on_node());
+}
+
 std::string try_gpu(Session& session, const Workload& work) {
   Communicator& ranks = session.ranks;
   const auto on_any_rank = [&](bool condition) {

@@ -21,6 +21,9 @@ struct Workload {
 /// Sets the device that the options name, if they name one, or throws. Collective.
 void use_named_device(Session& session);
 
+/// Makes the calling thread use the session's GPU, if it has one.
+void bind_thread(const Session& session);
+
 /// For "auto": moves the session to the GPU if that pays on every rank. Otherwise returns the
 /// reason, or nothing on a machine without a GPU. Collective.
 [[nodiscard]] std::string try_gpu(Session& session, const Workload& work);

@@ -37,6 +37,11 @@ struct DerivedName {
 /// For a name such as "grad(p)", "vorticity(U)" or "Q(U)".
 [[nodiscard]] std::optional<DerivedName> parse_derived(const std::string& name);
 
+/// As scanners store values and meshes labels, and solvers do not.
+[[nodiscard]] inline bool whole_numbers(const FieldInfo& field) {
+  return field.type < ValueType::float32;
+}
+
 /// For a legend.
 [[nodiscard]] std::string title_of(const FieldInfo& field, int component);
 

@@ -43,23 +43,31 @@ std::size_t GridData::step_nearest(double time) const {
 }
 
 void GridData::go_to(double time, bool whole_series) {
-  step_ = step_nearest(time);
+  const std::size_t step = step_nearest(time);
+  if (step != step_ && step != step_ahead_) stop_reading_ahead();
+  step_ = step;
+  histograms_.remove_if([&](const auto& entry) {
+    return entry.first.step != every_step && entry.first.step != step_;
+  });
   whole_series_ = whole_series;
 }
 
 void GridData::read_ahead(double time) {
   const std::size_t step = step_nearest(time);
-  if (step == step_ || std::exchange(step_ahead_, step) == step) return;
+  if (step == step_ || step == step_ahead_) return;
+  stop_reading_ahead();
+  step_ahead_ = step;
   std::vector<Key> keys;
   for (const auto& [key, field] : loaded_)
     if (!field.expired() && key.step == step_) keys.push_back({key.choice, key.cells, step});
-  reading_ = {};
-  ahead_.clear();
   reading_ = std::async(std::launch::async, [this, keys, threads = thread_count()] {
     Fields fields;
+    const Progress go_on = [&](double) {
+      if (stopping_) fail("cancelled");
+    };
     try {
       ThreadTeam(threads).run([&] {
-        for (const Key& key : keys) fields.emplace_back(key, read(key, [](double) {}));
+        for (const Key& key : keys) fields.emplace_back(key, read(key, go_on));
       });
     } catch (const Error&) {
       // What is missing is read again when it is needed, and fails there.
@@ -68,8 +76,37 @@ void GridData::read_ahead(double time) {
   });
 }
 
+void GridData::stop_reading_ahead() {
+  stopping_ = true;
+  reading_ = {};
+  stopping_ = false;
+  step_ahead_.reset();
+  ahead_.clear();
+}
+
+bool GridData::is_read_ahead() const {
+  return step_ahead_ == step_ && (reading_.valid() || !ahead_.empty());
+}
+
+// A source reads one thing at a time.
+void GridData::await_read_ahead(const Progress& progress) {
+  if (!reading_.valid()) return;
+  while (reading_.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) progress(0);
+  ahead_ = reading_.get();
+}
+
+void GridData::read_box(std::size_t field, const Box& box, std::span<std::byte> out,
+                        const Progress& progress) {
+  await_read_ahead(progress);
+  source_->read(field, step_, box, out, progress);
+}
+
+void GridData::take_summaries(const GridData& other) {
+  ranges_ = other.ranges_;
+  histograms_ = other.histograms_;
+}
+
 std::optional<Field> GridData::take_if_read_ahead(const Key& key) {
-  if (reading_.valid()) ahead_ = reading_.get();
   const auto found = std::ranges::find(ahead_, key, &Fields::value_type::first);
   if (found == ahead_.end()) return std::nullopt;
   Field field = std::move(found->second);
@@ -79,7 +116,7 @@ std::optional<Field> GridData::take_if_read_ahead(const Key& key) {
 
 void GridData::refresh(const DataSpec& spec) {
   if (header().times.empty()) return;
-  reading_ = {};
+  stop_reading_ahead();
   Source source = open_source(spec);
   auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source);
   if (!volume) fail("{} is no longer a regular grid", path_);
@@ -87,28 +124,40 @@ void GridData::refresh(const DataSpec& spec) {
   partition_ = {header().grid.cell_box(), session_.ranks.size()};
   // The steps have new numbers.
   step_ = 0;
-  step_ahead_.reset();
-  ahead_.clear();
   loaded_.clear();
   ranges_.remove_if([&](const auto& entry) { return !holding_ || entry.first.step != every_step; });
-  if (!holding_) film_histograms_.clear();
+  histograms_.remove_if(
+      [&](const auto& entry) { return !holding_ || entry.first.step != every_step; });
 }
 
 std::shared_ptr<LoadedField> GridData::load(const FieldChoice& choice, const Brick& brick) {
-  return load({choice, brick.cells, step_});
+  return load(key_of(choice, brick.cells, step_));
 }
 
-std::shared_ptr<LoadedField> GridData::load(Key key) {
-  const FieldInfo& info = header().fields[key.choice.field];
-  if (!key.choice.as_point_scalars ||
-      (info.components == 1 && info.association == Association::point))
-    key.choice = {key.choice.field};
-  loaded_.remove_if([](const auto& entry) { return entry.second.expired(); });
+std::shared_ptr<LoadedField> GridData::if_loaded(const FieldChoice& choice) const {
+  return find(key_of(choice, brick().cells, step_));
+}
+
+GridData::Key GridData::key_of(FieldChoice choice, const Box& cells, std::size_t step) const {
+  const FieldInfo& info = header().fields[choice.field];
+  if (!choice.as_point_scalars || (info.components == 1 && info.association == Association::point))
+    choice = {choice.field};
+  return {choice, cells, step};
+}
+
+std::shared_ptr<LoadedField> GridData::find(const Key& key) const {
   for (const auto& [other, field] : loaded_)
     if (other == key) return field.lock();
+  return nullptr;
+}
+
+std::shared_ptr<LoadedField> GridData::load(const Key& key) {
+  if (auto field = find(key)) return field;
+  loaded_.remove_if([](const auto& entry) { return entry.second.expired(); });
 
   const Loading loading(session_);
   const Progress progress = [&](double done) { session_.report("reading " + path_, done); };
+  await_read_ahead(progress);
   std::optional<Field> early = take_if_read_ahead(key);
   auto field = std::make_shared<LoadedField>(early ? std::move(*early) : read(key, progress));
   loaded_.emplace_back(key, field);
@@ -172,7 +221,7 @@ ValueRange GridData::range(const FieldChoice& choice) {
 
   ValueRange range;
   for (std::size_t step = first; step <= last; ++step) {
-    const auto field = load({choice, brick().cells, step});
+    const auto field = load(key_of(choice, brick().cells, step));
     const ValueRange part = value_range(session_.ranks, field->on_host(),
                                         choice.as_point_scalars ? magnitude : choice.component);
     range = {std::min(range.low, part.low), std::max(range.high, part.high),
@@ -184,12 +233,13 @@ ValueRange GridData::range(const FieldChoice& choice) {
 
 Histogram GridData::histogram(const FieldChoice& choice, const ValueRange& range, int bins) {
   const bool for_film = (whole_series_ || holding_) && range.low < range.high;
-  const HistogramKey key{choice, range.low, range.high, bins};
-  for (const auto& [other, counts] : film_histograms_)
-    if (for_film && other == key) return counts;
-  const auto field = load({choice, brick().cells, whole_series_ ? last_step() : step_});
+  const std::size_t step = whole_series_ ? last_step() : step_;
+  const HistogramKey key{choice, for_film ? every_step : step, range.low, range.high, bins};
+  for (const auto& [other, counts] : histograms_)
+    if (other == key) return counts;
+  const auto field = load(key_of(choice, brick().cells, step));
   Histogram counts = weft::histogram(session_.ranks, brick(), field->on_host(), range, bins);
-  if (for_film) film_histograms_.emplace_back(key, counts);
+  histograms_.emplace_back(key, counts);
   return counts;
 }
 
@@ -216,9 +266,10 @@ std::vector<double> GridData::sample(std::size_t field, bool interpolate,
     }
   }
   if (!owned.empty()) {
+    const bool averaged = interpolate && header().fields[field].association == Association::cell;
+    if (!averaged && if_loaded({field})) needed = brick();
     const auto loaded = load({field}, needed);
     const Field& stored = loaded->on_host();
-    const bool averaged = interpolate && stored.info.association == Association::cell;
     const Field on_points = averaged ? cells_to_points(needed, stored) : Field();
     for (const auto& [i, place] : owned)
       value_at(needed, averaged ? on_points : stored, place, values_of(i));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <future>
 #include <list>
 #include <memory>
@@ -22,6 +23,9 @@ class LoadedField {
   std::optional<Field> gpu_;
 };
 
+/// Values that are held so that the next layer need not read them.
+using LoadedFields = std::vector<std::shared_ptr<LoadedField>>;
+
 /// Which values of a grid: a field as stored, or one component of it as scalars on the points.
 struct FieldChoice {
   std::size_t field = 0;
@@ -35,11 +39,13 @@ struct FieldChoice {
 class GridData {
  public:
   GridData(Session& session, std::string path, std::unique_ptr<VolumeSource> source);
+  ~GridData() { stop_reading_ahead(); }
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const VolumeHeader& header() const { return source_->header(); }
   [[nodiscard]] const Partition& partition() const { return partition_; }
   [[nodiscard]] Brick brick() const;
+  [[nodiscard]] std::size_t step() const { return step_; }
 
   /// Moves to the step nearest to `time`. If `whole_series`, summaries cover all steps.
   void go_to(double time, bool whole_series);
@@ -51,7 +57,16 @@ class GridData {
   void hold() { holding_ = true; }
 
   [[nodiscard]] std::shared_ptr<LoadedField> load(const FieldChoice& choice, const Brick& brick);
+  /// Null unless someone holds the values of this rank's brick, which may differ among the ranks.
+  [[nodiscard]] std::shared_ptr<LoadedField> if_loaded(const FieldChoice& choice) const;
+  /// Whether the present step is being read ahead, or has been and is not yet in use.
+  [[nodiscard]] bool is_read_ahead() const;
+  /// As VolumeSource::read(), at the present step.
+  void read_box(std::size_t field, const Box& box, std::span<std::byte> out,
+                const Progress& progress);
 
+  /// Takes over what `other`, which has the same fields and times, knows of its values.
+  void take_summaries(const GridData& other);
   // Summaries are collective.
   [[nodiscard]] ValueRange range(const FieldChoice& choice);
   /// Of point scalars; for a whole series, at its last step.
@@ -71,6 +86,7 @@ class GridData {
 
   struct HistogramKey {
     FieldChoice choice;
+    std::size_t step;
     double low, high;
     int bins;
     bool operator==(const HistogramKey&) const = default;
@@ -79,8 +95,12 @@ class GridData {
 
   [[nodiscard]] std::size_t last_step() const;
   [[nodiscard]] std::size_t step_nearest(double time) const;
+  void stop_reading_ahead();
+  void await_read_ahead(const Progress& progress);
   [[nodiscard]] std::optional<Field> take_if_read_ahead(const Key& key);
-  [[nodiscard]] std::shared_ptr<LoadedField> load(Key key);
+  [[nodiscard]] Key key_of(FieldChoice choice, const Box& cells, std::size_t step) const;
+  [[nodiscard]] std::shared_ptr<LoadedField> find(const Key& key) const;
+  [[nodiscard]] std::shared_ptr<LoadedField> load(const Key& key);
   [[nodiscard]] Field read(const Key& key, const Progress& progress);
   [[nodiscard]] Field read_stored(const Key& key, const Progress& progress);
   [[nodiscard]] Field read_point_scalars(const Key& key, const Progress& progress);
@@ -94,10 +114,11 @@ class GridData {
   bool holding_ = false;
   std::list<std::pair<Key, std::weak_ptr<LoadedField>>> loaded_;
   std::list<std::pair<Key, ValueRange>> ranges_;
-  std::list<std::pair<HistogramKey, Histogram>> film_histograms_;
+  std::list<std::pair<HistogramKey, Histogram>> histograms_;
   std::optional<std::size_t> step_ahead_;
   Fields ahead_;
-  std::future<Fields> reading_;  // last, as it uses the others until it is destroyed
+  std::atomic<bool> stopping_ = false;
+  std::future<Fields> reading_;
 };
 
 }  // namespace weft

@@ -28,6 +28,11 @@ std::string why_empty(const PlacedLayer& placed) {
 
 }  // namespace
 
+bool shows_field(const Layer& layer) {
+  return layer.type != LayerType::surface && layer.type != LayerType::slice &&
+         layer.type != LayerType::clip;
+}
+
 FieldChoice shown_field(const PlacedLayer& placed) {
   const Layer& layer = placed.layer;
   const std::vector<FieldInfo>& fields = placed.data.fields();
@@ -64,6 +69,10 @@ Vec3 origin_of(const PlacedLayer& placed) {
 std::vector<double> isovalues(const Session& session, const PlacedLayer& placed) {
   if (!placed.layer.values.empty()) return placed.layer.values;
   const FieldChoice shown = shown_field(placed);
+  if (placed.data.mesh) {
+    const ValueRange range = placed.data.range(shown);
+    return {range.empty() ? 0 : std::midpoint(range.low, range.high)};
+  }
   const double value = telling_value(classes_of(placed.data, shown));
   session.note(
       fmt::format("isosurface at {} = {:.6g}", placed.data.fields()[shown.field].name, value));
@@ -90,10 +99,10 @@ Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
   return grid_isosurface(device, brick, *scalars, isovalues(session, placed), fields);
 }
 
-Mesh mesh_lines(const PlacedLayer& placed) {
+Mesh mesh_lines(const Session& session, const PlacedLayer& placed) {
   const Layer& layer = placed.layer;
   MeshData& data = *placed.data.mesh;
-  const Mesh& mesh = data.on(Device::scalar);
+  const Mesh& mesh = *data.on(Device::scalar);
   if (layer.type == LayerType::slice)
     return mesh_slice(mesh, origin_of(placed), to_vec(layer.normal));
 
@@ -102,10 +111,7 @@ Mesh mesh_lines(const PlacedLayer& placed) {
   if (field.info.association == Association::cell)
     fail("'{}' of {} is a cell field, and contours on a mesh need a point field", field.info.name,
          data.path());
-  const ValueRange range = placed.data.range(shown);
-  return mesh_contour(
-      mesh, field, shown.component,
-      layer.values.empty() ? std::vector{std::midpoint(range.low, range.high)} : layer.values);
+  return mesh_contour(mesh, field, shown.component, isovalues(session, placed));
 }
 
 void note_if_empty(const Session& session, const PlacedLayer& placed, std::size_t number,

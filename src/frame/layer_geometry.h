@@ -5,6 +5,9 @@
 
 namespace weft {
 
+/// Whether the layer is made from the values of a field, which is then shown_field().
+[[nodiscard]] bool shows_field(const Layer& layer);
+
 /// The field that an isosurface, volume, threshold or glyph layer shows.
 [[nodiscard]] FieldChoice shown_field(const PlacedLayer& placed);
 
@@ -14,18 +17,15 @@ namespace weft {
 /// A point in the layer's plane.
 [[nodiscard]] Vec3 origin_of(const PlacedLayer& placed);
 
-/// Those given, or a telling one. Not for meshes. Collective.
+/// Those given, or a telling one. Collective.
 [[nodiscard]] std::vector<double> isovalues(const Session& session, const PlacedLayer& placed);
-
-/// Values that a layer was built from. Holding them spares the next layer the reading.
-using LoadedFields = std::vector<std::shared_ptr<LoadedField>>;
 
 /// This rank's part of a surface, slice or isosurface of a grid, on `device`. Collective.
 [[nodiscard]] Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
                                  std::span<const FieldChoice> carried, LoadedFields& loaded);
 
 /// This rank's part of a slice or contour of a mesh, on the host, with all the mesh's fields.
-[[nodiscard]] Mesh mesh_lines(const PlacedLayer& placed);
+[[nodiscard]] Mesh mesh_lines(const Session& session, const PlacedLayer& placed);
 
 /// Tells the user why layer `number`, counted from 0, came out empty, if it did. Collective.
 void note_if_empty(const Session& session, const PlacedLayer& placed, std::size_t number,

@@ -28,6 +28,11 @@ Bounds Dataset::bounds() const {
   return grid ? grid->header().grid.bounds() : cells ? cells->facts().bounds : mesh->facts().bounds;
 }
 
+std::optional<std::size_t> Dataset::step() const {
+  if (grid && !grid->header().times.empty()) return grid->step();
+  return cells ? cells->step() : std::nullopt;
+}
+
 Library::File& Library::file_for(const DataSpec& spec) {
   const auto known = std::ranges::find(files_, spec, &File::spec);
   if (known != files_.end()) return *known;

@@ -25,6 +25,10 @@ struct Dataset {
   [[nodiscard]] ValueRange range(const FieldChoice& choice) const;
   [[nodiscard]] Stance stance() const;
   [[nodiscard]] Bounds bounds() const;
+  /// The number of its present step, if it has times.
+  [[nodiscard]] std::optional<std::size_t> step() const;
+
+  bool operator==(const Dataset&) const = default;
 };
 
 /// Opens each file once, however many layers and scenes use it. Calls are collective.
@@ -43,6 +47,9 @@ class Library {
   [[nodiscard]] std::shared_ptr<CellFile> cell_file(const DataSpec& spec) {
     return file_for(spec).cell_file;
   }
+  /// Null unless the file is a regular grid, be it taken as cells or not.
+  [[nodiscard]] std::shared_ptr<GridData> grid(const DataSpec& spec) { return file_for(spec).grid; }
+  [[nodiscard]] bool is_mesh(const DataSpec& spec) { return file_for(spec).mesh_source != nullptr; }
 
   // For films; each goes to all open data.
   void read_ahead(double time);

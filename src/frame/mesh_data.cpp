@@ -88,13 +88,13 @@ MeshData::MeshData(Session& session, std::string path, const MeshSource& source,
               file.mesh.has_own_colors(),
               has_translucent_colors(file.mesh)};
   }
-  host_ = share_out(ranks, std::move(file.mesh));
+  host_ = std::make_shared<Mesh>(share_out(ranks, std::move(file.mesh)));
   format_ = ranks.broadcast_text(file.format);
   patch_names_ = broadcast_names(ranks, names_of(file.patches));
   ranks.broadcast(std::as_writable_bytes(std::span(&facts_, 1)));
 
   std::size_t range_count = 0;
-  for (const Field& field : host_.fields) {
+  for (const Field& field : host_->fields) {
     fields_.push_back(field.info);
     range_count += 1 + field.info.components;
   }
@@ -108,14 +108,14 @@ ValueRange MeshData::range(std::size_t field, int component) const {
   return ranges_[first + (component - magnitude)];
 }
 
-const Mesh& MeshData::on(Device device) {
+std::shared_ptr<const Mesh> MeshData::on(Device device) {
   if (device != Device::cuda) return host_;
   if (!gpu_) {
-    Mesh copy = copy_of(host_);
+    Mesh copy = copy_of(*host_);
     copy.move_to(device);
-    gpu_ = std::move(copy);
+    gpu_ = std::make_shared<Mesh>(std::move(copy));
   }
-  return *gpu_;
+  return gpu_;
 }
 
 Mesh copy_of(const Mesh& mesh) { return part_of(mesh, {{{0, mesh.primitive_count()}}}); }

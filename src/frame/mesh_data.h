@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -40,7 +41,7 @@ class MeshData {
   [[nodiscard]] ValueRange range(std::size_t field, int component) const;
 
   /// This rank's share.
-  [[nodiscard]] const Mesh& on(Device device);
+  [[nodiscard]] std::shared_ptr<const Mesh> on(Device device);
 
  private:
   std::string path_;
@@ -49,8 +50,7 @@ class MeshData {
   std::vector<std::string> patch_names_;
   std::vector<FieldInfo> fields_;
   std::vector<ValueRange> ranges_;  // of each field's magnitude, then its components
-  Mesh host_;
-  std::optional<Mesh> gpu_;
+  std::shared_ptr<const Mesh> host_, gpu_;
 };
 
 /// A copy of a host mesh.

@@ -6,6 +6,8 @@
 #include "core/error.h"
 #include "frame/cell_layers.h"
 #include "frame/field_lookup.h"
+#include "frame/layer_geometry.h"
+#include "frame/layer_look.h"
 
 namespace weft {
 namespace {
@@ -101,6 +103,18 @@ void settle_type(PlacedLayer& placed, Purpose purpose) {
                       : "a mesh");
 }
 
+/// An automatic layer takes the keys of both a surface and a volume.
+void drop_foreign_keys(Layer& layer) {
+  const Layer plain;
+  if (!shows_field(layer)) layer.field.clear();
+  if (layer.type == LayerType::volume) {
+    copy_surface_look(plain, layer);
+    layer.patches.clear();
+  } else {
+    copy_volume_look(plain, layer);
+  }
+}
+
 }  // namespace
 
 std::vector<double> times_of(Library& library, const Scene& scene) {
@@ -145,6 +159,7 @@ std::vector<PlacedLayer> place_layers(Library& library, const Scene& scene,
     }
     const Layer clouds{.type = LayerType::surface,
                        .data = layer.data,
+                       .visible = layer.visible,
                        .transform = layer.transform,
                        .color = {.solid = cloud_color},
                        .zones = clouds_of(placed.data.cells->header())};
@@ -153,6 +168,7 @@ std::vector<PlacedLayer> place_layers(Library& library, const Scene& scene,
     PlacedLayer parcels = place(library, scene, clouds, time, purpose);
     if (parcels.data.cells->facts().cells > 0) all.push_back(std::move(parcels));
   }
+  for (PlacedLayer& placed : all) drop_foreign_keys(placed.layer);
   return all;
 }
 

@@ -13,6 +13,12 @@ struct PlacedLayer {
   std::vector<int> patches;  ///< Of cells: the chosen ones, or none for the whole boundary.
 };
 
+/// A scene's layers at one time.
+struct Plan {
+  std::vector<PlacedLayer> layers;
+  std::optional<double> time;
+};
+
 enum class Purpose { drawing, extraction };
 
 /// Ascending, over all the scene's data. Collective.

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/device.h"
+#include "core/error.h"
 #include "core/trace.h"
 #include "io/source.h"
 #include "weft/renderer.h"
@@ -15,25 +16,43 @@ struct Session {
   Options options;
   Device device = fastest_cpu();
   double load_ms = 0;  ///< Spent reading data so far.
+  bool loading = false;
+  /// If set: whether to give up the work under way. The ranks need not agree.
+  std::function<bool()> is_outdated;
 
   void note(std::string_view text) const {
     if (ranks.is_root() && options.on_note) options.on_note(text);
   }
-  void report(std::string_view task, double fraction) const {
+  void announce(std::string_view task, double fraction) const {
     if (ranks.is_root() && options.on_progress) options.on_progress(task, fraction);
+  }
+  /// The same, but it throws if the work is outdated, as any failure on this rank would.
+  void report(std::string_view task, double fraction) const {
+    announce(task, fraction);
+    if (is_outdated && is_outdated()) fail("cancelled");
+  }
+  /// The same, but it throws on all ranks or on none. Collective.
+  void report_together(std::string_view task, double fraction) const {
+    report(task, fraction);
+    if (is_outdated) ranks.check_in();
   }
 };
 
 /// Counts its lifetime as time spent reading.
 class Loading {
  public:
-  explicit Loading(Session& session) : session_(session), span_("load") {}
+  explicit Loading(Session& session)
+      : session_(session), was_loading_(std::exchange(session.loading, true)), span_("load") {}
   Loading(const Loading&) = delete;
   Loading& operator=(const Loading&) = delete;
-  ~Loading() { session_.load_ms += span_.milliseconds(); }
+  ~Loading() {
+    session_.loading = was_loading_;
+    session_.load_ms += span_.milliseconds();
+  }
 
  private:
   Session& session_;
+  bool was_loading_;
   TraceSpan span_;
 };
 

@@ -1,37 +1,39 @@
 #pragma once
 
-#include <list>
-
-#include "frame/camera.h"
-#include "frame/surface_layer.h"
+#include "frame/setting.h"
 #include "frame/volume_layers.h"
 
 namespace weft {
 
-/// A scene's layers at one time, built and ready to be drawn from any camera.
+/// A scene's layers at one time, built and ready to be drawn from any camera. Stages share their
+/// layers, but each is for one thread.
 class Stage {
  public:
-  /// Collective.
-  Stage(const Session& session, std::vector<PlacedLayer> layers);
+  /// There is an entry of `layers` for each of the scene's; those that do not show are empty.
+  Stage(Setting setting, std::vector<BuiltLayer> layers);
 
-  [[nodiscard]] const Subject& subject() const { return subject_; }
+  [[nodiscard]] const Subject& subject() const { return setting_.subject; }
+  [[nodiscard]] std::optional<double> time() const { return setting_.time; }
+  [[nodiscard]] Device device() const { return setting_.device; }
+  [[nodiscard]] const std::vector<BuiltLayer>& layers() const { return layers_; }
   [[nodiscard]] VolumeLayers& volumes() { return volumes_; }
   [[nodiscard]] const std::vector<Legend>& legends() const { return legends_; }
-  [[nodiscard]] const LoadedFields& loaded() const { return loaded_; }
-  /// Points around all that shows. Collective.
-  [[nodiscard]] std::span<const Vec3> outline(Communicator& ranks);
   /// On this rank.
   [[nodiscard]] std::size_t triangles() const;
+  [[nodiscard]] std::vector<const Drawable*> drawables(bool translucent) const;
 
-  [[nodiscard]] std::vector<const Drawable*> drawables(bool translucent);
+  /// As weft::framed(), for all that shows. Collective.
+  [[nodiscard]] Camera framed(Communicator& ranks, const Camera& camera, Extent size,
+                              bool annotations, bool in_film);
 
  private:
-  std::vector<PlacedLayer> layers_;
-  LoadedFields loaded_;
+  [[nodiscard]] std::span<const Vec3> outline(Communicator& ranks);
+
+  Setting setting_;
+  std::vector<BuiltLayer> layers_;
   VolumeLayers volumes_;
-  std::list<SurfaceLayer> surfaces_;
+  std::vector<const SurfaceLayer*> surfaces_;
   std::vector<Legend> legends_;
-  Subject subject_;
   std::optional<std::vector<Vec3>> outline_;
 };
 

@@ -12,11 +12,6 @@ namespace {
 
 Extent size_of(const Scene& scene) { return {scene.size[0], scene.size[1]}; }
 
-bool is_shaped_by_values(const PlacedLayer& placed) {
-  const LayerType type = placed.layer.type;
-  return type == LayerType::isosurface || type == LayerType::threshold || type == LayerType::volume;
-}
-
 bool same_on_all(Communicator& ranks, std::span<const double> values) {
   const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
   const std::size_t mine = std::hash<std::string_view>()(bytes);
@@ -43,32 +38,50 @@ std::vector<double> Studio::times(const Scene& scene) {
   return {all.begin() + static_cast<std::ptrdiff_t>(steps_left_out(scene)), all.end()};
 }
 
-Stage& Studio::set_up(const Scene& scene, std::size_t step) {
+Studio::Content Studio::content_of(const Scene& scene, std::size_t step) {
   validate(scene);
-  const Content content{scene.data, scene.layers,
-                        time_of(library_, scene, steps_left_out(scene) + step),
-                        scene.time.kind == TimeChoice::Kind::all};
-  if (stage_ && content == content_) return *stage_;
+  return {scene.data, scene.layers, time_of(library_, scene, steps_left_out(scene) + step),
+          scene.time.kind == TimeChoice::Kind::all};
+}
 
-  // The old values are kept for the new layers only if these could use them.
-  const bool same_values = stage_ && content.data == content_.data && content.time == content_.time;
-  const LoadedFields kept = same_values ? stage_->loaded() : LoadedFields();
+Workshop& Studio::begin(const Scene& scene, std::size_t step, Workshop::Use use) {
+  const Content content = content_of(scene, step);
   stage_ = nullptr;
-  std::vector<PlacedLayer> layers = place_layers(library_, scene, content.time, Purpose::drawing);
-  library_.close_unused();
+  if (std::exchange(built_for_series_, content.whole_series) != content.whole_series)
+    workshop_.forget_all();
+  // The last step's layers make room for the next step's data.
+  if (use == Workshop::Use::still && content.time != workshop_.plan().time)
+    workshop_.forget_what_has_times();
+  Plan plan{place_layers(library_, scene, content.time, Purpose::drawing), content.time};
   if (holding_) library_.hold();
-  consider_gpu(layers, scene);
-  shaped_by_values_ = std::ranges::any_of(layers, is_shaped_by_values);
+  consider_gpu(plan.layers, scene);
+  workshop_.begin(std::move(plan), use);
+  library_.close_unused();
+  return workshop_;
+}
+
+Stage& Studio::set_up(const Scene& scene, std::size_t step) {
+  const Content content = content_of(scene, step);
+  if (stage_ && content == content_) return *stage_;
+  const Plan& plan = begin(scene, step, Workshop::Use::still).plan();
 
   const TraceSpan span("build layers");
-  auto stage = std::make_unique<Stage>(session_, std::move(layers));
-  // A stage that any rank failed to build is kept by none.
-  session_.ranks.check_in();
-  stage_ = std::move(stage);
+  Setting setting = setting_of(plan, session_.device);
+  for (const Workshop::Job& job : workshop_.jobs()) workshop_.build(job);
+  workshop_.finish();
+  std::vector<BuiltLayer> layers(plan.layers.size());
+  for (std::size_t layer = 0; layer < layers.size(); ++layer)
+    if (workshop_.shows(layer)) layers[layer] = workshop_.built(layer);
+  stage_ = std::make_unique<Stage>(std::move(setting), std::move(layers));
   content_.time = content.time;
   if (!in_film() || content != content_) framed_.reset();
   content_ = content;
   return *stage_;
+}
+
+void Studio::put_away() {
+  stage_ = nullptr;
+  artist_.put_away();
 }
 
 void Studio::read_ahead(const Scene& scene, std::size_t step) {
@@ -79,6 +92,7 @@ void Studio::read_ahead(const Scene& scene, std::size_t step) {
 
 std::vector<double> Studio::refresh(const Scene& scene) {
   stage_ = nullptr;
+  workshop_.forget_all();
   left_out_.reset();
   // The ranks look at slightly different moments, and a solver may write in between.
   for (int tries = 0; tries < 10; ++tries) {
@@ -96,6 +110,7 @@ void Studio::consider_gpu(std::span<const PlacedLayer> layers, const Scene& scen
   const double pixel_samples =
       static_cast<double>(size_of(scene).pixels()) * scene.samples.value_or(1);
   const std::string reason = try_gpu(session_, workload_of(session_, layers, pixel_samples));
+  if (session_.device == Device::cuda) workshop_.forget_all();
   if (!reason.empty() && !std::exchange(explained_device_, true))
     session_.note("not using the GPU: " + reason);
 }
@@ -103,22 +118,14 @@ void Studio::consider_gpu(std::span<const PlacedLayer> layers, const Scene& scen
 Camera Studio::framed_camera(const Scene& scene) {
   Framing framing{scene.camera, scene.size, scene.annotations};
   if (framing.camera.azimuth) framing.camera.azimuth = 0;
-  if (!framed_ || framed_->first != framing) framed_ = {framing, frame(scene)};
+  if (!framed_ || framed_->first != framing)
+    framed_ = {framing, stage_->framed(session_.ranks, scene.camera, size_of(scene),
+                                       scene.annotations, in_film())};
   return scene.camera.azimuth ? orbited(framed_->second, *scene.camera.azimuth) : framed_->second;
 }
 
-Camera Studio::frame(const Scene& scene) {
-  const int margin =
-      scene.annotations ? legend_margin(size_of(scene), stage_->legends().size()) : 0;
-  // A film's camera holds still, so it leaves room for whatever may show at other times.
-  const bool closely = needs_framing(scene.camera) && !(in_film() && shaped_by_values_);
-  return framed(scene.camera, stage_->subject(),
-                closely ? stage_->outline(session_.ranks) : std::span<const Vec3>(), size_of(scene),
-                margin);
-}
-
 Picture Studio::paint(const Scene& scene, const Camera& framed_camera) {
-  return artist_.render(*stage_, scene, content_.time, framed_camera);
+  return artist_.render(*stage_, scene, framed_camera);
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frame/artist.h"
+#include "frame/workshop.h"
 
 namespace weft {
 
@@ -8,18 +9,17 @@ namespace weft {
 /// collective.
 class Studio {
  public:
-  explicit Studio(Session& session) : session_(session), library_(session), artist_(session) {}
+  explicit Studio(Session& session) : session_(session) {}
 
   [[nodiscard]] Library& library() { return library_; }
-  /// The one last set up, if any.
-  [[nodiscard]] const Stage* stage() const { return stage_.get(); }
-  [[nodiscard]] Artist& artist() { return artist_; }
 
   /// Those of all the scene's data. A whole series begins once the data has what its layers name.
   [[nodiscard]] std::vector<double> times(const Scene& scene);
   /// How many of the data's times come before times().
   [[nodiscard]] std::size_t steps_left_out(const Scene& scene);
 
+  /// Opens the scene's data, and leaves its layers for the caller to build.
+  Workshop& begin(const Scene& scene, std::size_t step, Workshop::Use use);
   /// Loads the scene's data and builds its layers.
   Stage& set_up(const Scene& scene, std::size_t step);
   /// For a whole series that was set up at `step`, starts reading the step after it.
@@ -29,6 +29,8 @@ class Studio {
   [[nodiscard]] std::vector<double> refresh(const Scene& scene);
   /// From now on, the camera and the ranges stay as they are first chosen, at any time.
   void hold() { holding_ = true; }
+  /// Frees what only drawing needs.
+  void put_away();
 
   // These two are for the scene last set up, or one that differs from it only in how it is viewed.
   [[nodiscard]] Camera framed_camera(const Scene& scene);
@@ -53,17 +55,18 @@ class Studio {
   };
 
   [[nodiscard]] bool in_film() const { return holding_ || content_.whole_series; }
-  [[nodiscard]] Camera frame(const Scene& scene);
+  [[nodiscard]] Content content_of(const Scene& scene, std::size_t step);
   void consider_gpu(std::span<const PlacedLayer> layers, const Scene& scene);
 
   Session& session_;
-  Library library_;
+  Library library_{session_};
+  Workshop workshop_{session_};
   Content content_;
   std::unique_ptr<Stage> stage_;
-  Artist artist_;
+  Artist artist_{session_};
   std::optional<std::pair<Framing, Camera>> framed_;
   std::optional<std::pair<Content, std::size_t>> left_out_;
-  bool shaped_by_values_ = false;
+  bool built_for_series_ = false;
   bool holding_ = false;
   bool explained_device_ = false;
 };

@@ -1,32 +1,35 @@
 #pragma once
 
-#include "frame/layer_geometry.h"
+#include <mutex>
+
+#include "frame/shape.h"
 #include "render/annotate/annotations.h"
 #include "render/raster/rasteriser.h"
 
 namespace weft {
 
-/// Any layer but a volume, ready for the rasteriser.
+/// Any layer but a volume, ready for the rasteriser. Several threads may use it.
 class SurfaceLayer {
  public:
   /// A camera looks at a body, if there is one, and lets a backdrop run out of the picture.
   enum class Framing { plain, body, backdrop };
 
-  /// `number` is the layer's place in the scene, `plain_layers` counts those without a colour so
-  /// far. Collective.
-  SurfaceLayer(const Session& session, const PlacedLayer& placed, int number,
-               std::size_t& plain_layers, LoadedFields& loaded);
+  /// `paint` is not plain, and `shape` takes it. `number` is the layer's place in the scene.
+  /// Collective.
+  SurfaceLayer(Device device, const PlacedLayer& placed, const Shape& shape,
+               const LayerPaint& paint, int number);
 
   [[nodiscard]] const Mesh& mesh() const { return *mesh_; }
   [[nodiscard]] Framing framing() const { return framing_; }
   [[nodiscard]] bool translucent() const { return translucent_; }
   [[nodiscard]] const std::optional<Legend>& legend() const { return legend_; }
+  [[nodiscard]] const Layer& chosen() const { return chosen_; }
 
   /// In the scene. Collective.
   [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
 
   /// Made on first use.
-  [[nodiscard]] const Drawable& drawable();
+  [[nodiscard]] const Drawable& drawable() const;
 
  private:
   void color_by(const PlacedLayer& placed, const FieldChoice& choice);
@@ -35,12 +38,13 @@ class SurfaceLayer {
   Affine placement_;
   Framing framing_;
   Bounds data_bounds_;
-  Mesh extracted_;
-  const Mesh* mesh_ = &extracted_;
+  std::shared_ptr<const Mesh> mesh_;
   SurfaceStyle style_;
-  bool translucent_ = false;
+  bool translucent_;
+  Layer chosen_;
   std::optional<Legend> legend_;
-  std::optional<Drawable> drawable_;
+  mutable std::mutex preparing_;
+  mutable std::optional<Drawable> drawable_;
 };
 
 }  // namespace weft

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <list>
-#include <memory>
 #include <variant>
 
-#include "frame/cell_volume_layer.h"
-#include "frame/layer_geometry.h"
+#include "frame/built_layer.h"
 #include "render/volume/marcher.h"
 
 namespace weft {
@@ -14,17 +11,13 @@ namespace weft {
 /// in the partition of the largest, so that they may overlap.
 class VolumeLayers {
  public:
-  /// Takes the volumes among `layers`. Collective.
-  VolumeLayers(const Session& session, std::span<const PlacedLayer> layers, LoadedFields& loaded);
+  /// Borrows the volumes among `layers`.
+  VolumeLayers(std::span<const BuiltLayer> layers, Device device);
 
   [[nodiscard]] bool empty() const { return !blends() && peaks_.empty(); }
   [[nodiscard]] bool blends() const { return !blended_.empty() || !blended_cells_.empty(); }
   [[nodiscard]] bool blends_only_bricks() const { return blended_cells_.empty(); }
   [[nodiscard]] std::size_t peak_count() const { return peaks_.size(); }
-  [[nodiscard]] const std::vector<Legend>& legends() const { return legends_; }
-
-  /// In the scene. Collective.
-  [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
 
   // For bricks alone. Here and below, rays end at `opaque` if there is one.
   void march_bricks(const View& view, const DepthImage* opaque, BlendImage& image) const;
@@ -51,28 +44,12 @@ class VolumeLayers {
                                   PeakImage& image);
 
  private:
-  struct Entry {
-    std::unique_ptr<Volume> volume;
-    const Field* values;  ///< On the host.
-    Affine placement;
-    double clear_up_to;
-  };
-
-  struct Plan;
-  Plan plan(const Session& session, const PlacedLayer& placed);
-  const Volume* add(const Session& session, Plan planned, const Brick& brick, LoadedFields& loaded);
-  void add_bricks(const Session& session, std::vector<Plan> blending, LoadedFields& loaded);
-  void add_cells(const Session& session, const PlacedLayer& placed);
-
   Device device_;
-  std::vector<Entry> entries_;
-  std::list<CellVolumeLayer> cells_;
   std::vector<const Volume*> blended_;
   std::vector<CellVolume*> blended_cells_;
   std::vector<int> blended_layers_, peak_layers_;  // those of cells blend first
   Bounds blended_bounds_;                          // in the scene
   std::vector<std::variant<const Volume*, CellVolume*>> peaks_;
-  std::vector<Legend> legends_;
   const Partition* partition_ = nullptr;
   MarchRegion region_;
 };

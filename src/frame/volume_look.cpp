@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "frame/chosen_layer.h"
 #include "frame/coloring.h"
 
 namespace weft {
@@ -231,13 +232,13 @@ double mean_spacing(const VolumeField& field) {
   return std::isnormal(spacing) ? spacing : 1;
 }
 
-}  // namespace
-
 std::optional<Legend> legend_of(const VolumeField& field, const VolumeStyle& style) {
   const TransferFunction& transfer = style.transfer;
   if (transfer.colors.stops.size() < 2 || !transfer.regions.empty()) return std::nullopt;
   return Legend{field.title, transfer.colors};
 }
+
+}  // namespace
 
 std::string why_clear(const std::string& name, const ValueRange& range) {
   if (range.empty()) return fmt::format("the volume is empty: '{}' has no finite value", name);
@@ -257,8 +258,8 @@ double step_of(const Layer& layer, const Grid& grid) {
   return *layer.step;
 }
 
-VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
-                         const std::optional<Vec3>& solid) {
+VolumeLook volume_look(const PlacedLayer& placed, const VolumeField& field, int rank) {
+  const Layer& layer = placed.layer;
   const bool derived = layer.opacities.empty() && layer.regions.empty();
   const Grid* const grid = std::get_if<Grid>(&field.space);
   VolumeStyle style{.range = field.range,
@@ -277,7 +278,10 @@ VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
     transfer.opacities = curve_of(layer.opacities);
     transfer.unit_distance = mean_spacing(field);
   }
-  if (solid) transfer.colors.stops = {{0, *solid}};
+  if (const auto solid = solid_color(layer.color, placed.data.fields(), rank))
+    transfer.colors.stops = {{0, *solid}};
+  transfer.unit_distance = layer.unit_distance.value_or(transfer.unit_distance);
+  Layer chosen = volume_choices(placed, style);
   for (Curve::Point& point : transfer.opacities.points) point.y *= layer.opacity;
   for (const TransferRegion& region : layer.regions)
     transfer.regions.push_back(
@@ -285,8 +289,7 @@ VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
   transfer.gradient_factors = curve_of(layer.gradient_opacities);
   if (style.peaks && transfer.uses_gradient())
     fail("a maximum-intensity volume has no gradients, so it takes no regions or gradient opacity");
-  transfer.unit_distance = layer.unit_distance.value_or(transfer.unit_distance);
-  return style;
+  return {style, legend_of(field, style), std::move(chosen)};
 }
 
 }  // namespace weft

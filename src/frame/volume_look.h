@@ -3,6 +3,7 @@
 #include <functional>
 #include <variant>
 
+#include "frame/placed_layer.h"
 #include "frame/value_classes.h"
 #include "render/annotate/annotations.h"
 #include "render/volume/volume.h"
@@ -27,11 +28,14 @@ struct VolumeField {
   std::function<ValueClasses()> classes;  ///< Called only if the layer leaves the look open.
 };
 
-/// Fills in all that `layer` leaves open. `solid` is its one colour, if it has that.
-[[nodiscard]] VolumeStyle volume_style(const Layer& layer, const VolumeField& field,
-                                       const std::optional<Vec3>& solid);
+struct VolumeLook {
+  VolumeStyle style;
+  std::optional<Legend> legend;
+  Layer chosen;
+};
 
-[[nodiscard]] std::optional<Legend> legend_of(const VolumeField& field, const VolumeStyle& style);
+/// Fills in all that the layer leaves open.
+[[nodiscard]] VolumeLook volume_look(const PlacedLayer& placed, const VolumeField& field, int rank);
 
 /// Tells the user why nothing of a field shows.
 [[nodiscard]] std::string why_clear(const std::string& name, const ValueRange& range);

@@ -24,6 +24,7 @@ struct VolumeHeader {
   std::vector<FieldInfo> fields;  ///< A file's one unnamed array is called "scalars".
   std::vector<double> times;      ///< Ascending; empty for data without time.
   Stance stance;
+  bool has_separate_planes = false;  ///< One along z can be read without those before it.
 };
 
 /// A regular grid. Every rank opens it, which reads the header and checks what is cheap to check.

@@ -57,7 +57,9 @@ class DemoSource : public VolumeSource {
   explicit DemoSource(const Index3& points)
       : header_{"generated flow",
                 grid_of(points),
-                {{"dye"}, {"vorticity"}, {"speed"}, {"velocity", Association::point, 3}}} {}
+                {{"dye"}, {"vorticity"}, {"speed"}, {"velocity", Association::point, 3}}} {
+    header_.has_separate_planes = true;
+  }
 
   [[nodiscard]] const VolumeHeader& header() const override { return header_; }
 

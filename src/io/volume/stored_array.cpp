@@ -143,6 +143,8 @@ Source open_array(const std::string& path, StoredArray array, const ArrayMeaning
   const std::int64_t piece_bytes = bytes / static_cast<std::int64_t>(array.pieces.size());
   for (ArrayPiece& piece : array.pieces) check_piece(path, array, piece_bytes, piece);
   VolumeHeader header = header_of(array, meaning, path);
+  header.has_separate_planes =
+      array.encoding == Encoding::raw || piece_bytes <= array.stride(ArrayAxis::z);
   return std::make_unique<ArraySource>(std::move(header), std::move(array), piece_bytes);
 }
 

@@ -30,7 +30,7 @@ class DicomSource : public VolumeSource {
              slice.image->type() != first.image->type();
     });
     const auto samples = static_cast<int>(first.image->shape().samples);
-    header_ = {"DICOM", stack_.grid};
+    header_ = {.format = "DICOM", .grid = stack_.grid, .has_separate_planes = true};
     header_.fields.push_back(
         rescaled_ ? FieldInfo{"scalars", Association::point, samples, ValueType::float32}
                   : FieldInfo{"scalars", Association::point, samples, first.image->type(),

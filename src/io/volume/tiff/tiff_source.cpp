@@ -35,6 +35,7 @@ class TiffSource : public VolumeSource {
                           {ArrayAxis::time, stack_.order.size(ArrayAxis::time)}},
                          shape.type},
                         meaning, stack_.files[0]);
+    header_.has_separate_planes = true;
   }
 
   [[nodiscard]] const VolumeHeader& header() const override { return header_; }

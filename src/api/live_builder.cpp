@@ -1,0 +1,187 @@
+#include "api/live_builder.h"
+
+#include <algorithm>
+
+#include "api/live_status.h"
+#include "api/renderer_state.h"
+#include "core/gpu.h"
+#include "frame/device_choice.h"
+
+namespace weft {
+namespace {
+
+Options heard_by(LiveBulletin& bulletin, Options options) {
+  options.on_note = [&bulletin, other = options.on_note](std::string_view text) {
+    bulletin.post_note(text);
+    if (other) other(text);
+  };
+  options.on_progress = [&bulletin, other = options.on_progress](std::string_view task,
+                                                                 double done) {
+    bulletin.post_progress(task, done);
+    if (other) other(task, done);
+  };
+  return options;
+}
+
+bool draws_alike(const Scene& a, const Scene& b) {
+  return a.background == b.background && a.transparent == b.transparent && a.samples == b.samples &&
+         a.annotations == b.annotations;
+}
+
+}  // namespace
+
+LiveBuilder::LiveBuilder(Communicator& ranks, Options options, LiveBulletin& bulletin)
+    : ranks_(ranks.duplicate()),
+      bulletin_(bulletin),
+      renderer_(*ranks_, heard_by(bulletin, std::move(options))),
+      session_(renderer_.state_->session),
+      studio_(renderer_.state_->studio) {
+  session_.is_outdated = [this] { return patience_.gives_up(); };
+  last_.stage = std::make_shared<Stage>(Setting{.device = session_.device}, display_.layers());
+  thread_ = std::thread([this] { work(); });
+}
+
+LiveBuilder::~LiveBuilder() {
+  orders_.close();
+  thread_.join();
+}
+
+void LiveBuilder::work() {
+  bind_thread(session_);
+  while (const std::optional<LiveOrders::Order> order = orders_.take(*ranks_)) {
+    if (const auto* revision = std::get_if<LiveOrders::Revision>(&*order)) {
+      attempt(*revision);
+    } else {
+      const auto& task = std::get<LiveOrders::Task>(*order);
+      task(renderer_);
+      studio_.put_away();
+    }
+    if (ranks_->is_root()) bulletin_.post_progress("", 1);
+  }
+}
+
+void LiveBuilder::attempt(const LiveOrders::Revision& revision) {
+  patience_.begin(revision.scene);
+  try {
+    renderer_.state_->run([&] { build(revision); });
+  } catch (const Error& error) {
+    if (!patience_.gave_up()) {
+      last_.status.failure = error.what();
+      last_.status.finished = false;
+      last_.failed_revision = revision.number;
+      bulletin_.post(*ranks_, last_);
+    }
+  }
+  patience_.end();
+}
+
+void LiveBuilder::build(const LiveOrders::Revision& revision) {
+  Workshop& workshop = begin(revision);
+  bool is_announced = false;
+  for (const Workshop::Job& job : workshop.jobs()) {
+    const bool has_work = workshop.has_work(job);
+    if (has_work) {
+      // Layers that are built in quick succession appear together.
+      if (!std::exchange(is_announced, true) || is_overdue()) publish(false);
+      patience_.pause();
+      patience_.work_on(workshop.plan(), job);
+      preview(workshop, job);
+    }
+    const double loaded_before = session_.load_ms;
+    const TraceSpan span("build layers");
+    workshop.build(job);
+    const double seconds = (span.milliseconds() - (session_.load_ms - loaded_before)) / 1000;
+    display_.show_built(workshop, job, has_work ? std::optional(seconds) : std::nullopt);
+  }
+  workshop.finish();
+  studio_.library().close_unused();
+  publish(true);
+  if (revision.next_time) read_ahead(*revision.next_time);
+}
+
+Workshop& LiveBuilder::begin(const LiveOrders::Revision& revision) {
+  const Scene& scene = *revision.scene;
+  Library& library = studio_.library();
+  // Without layers, the scene's data is described all the same, so that some can be added.
+  const bool is_bare = scene.layers && scene.layers->empty() && !scene.data.path.empty();
+  const Scene described = is_bare ? Scene{scene.data, scene.time} : scene;
+  spare_ = {};
+  if (is_bare) {
+    validate(scene);
+    spare_.time = time_of(library, described, 0);
+    spare_.layers = place_layers(library, described, spare_.time, Purpose::drawing);
+  }
+  Workshop& workshop = studio_.begin(scene, 0, Workshop::Use::live);
+  setting_ = setting_of(workshop.plan(), session_.device);
+  next_.scene = revision.scene;
+  next_.status = {
+      .revision = revision.number,
+      .data = data_reports(library, scene, is_bare ? spare_ : workshop.plan(), last_.status.data),
+      .times = studio_.times(described),
+      .time = is_bare ? spare_.time : setting_.time};
+  report_layers(scene, workshop.plan(), setting_, next_.status);
+  ranks_->check_in();
+  if (session_.device != last_.stage->device()) display_.clear();
+  display_.begin(workshop);
+  return workshop;
+}
+
+void LiveBuilder::preview(const Workshop& workshop, const Workshop::Job& job) {
+  std::vector<PlacedLayer> layers;
+  for (const std::size_t layer : job) layers.push_back(workshop.plan().layers[layer]);
+  const Display::Place& place = display_.places()[job[0]];
+  std::optional<Preview> stand_in;
+  std::vector<BuiltLayer> sketch;
+  try {
+    ranks_->together([&] {
+      stand_in = previews_.of(layers, setting_.time, {!place.built.empty(), place.seconds});
+      if (stand_in) sketch = workshop.sketch(job, stand_in->layers);
+    });
+  } catch (const Error&) {
+    // A part of the data may lack what the whole has. If that lacks it too, it will say so.
+    if (patience_.gave_up()) throw;
+    return;
+  }
+  if (!stand_in) return;
+  display_.show_sketch(job, sketch, stand_in->completeness);
+  publish(false);
+  patience_.pause_after_preview();
+}
+
+void LiveBuilder::read_ahead(double time) {
+  try {
+    ranks_->together([&] { studio_.library().read_ahead(time); });
+  } catch (const Error&) {
+    return;  // It is met again if that time is shown.
+  }
+}
+
+bool LiveBuilder::is_overdue() {
+  return ranks_->reduce(since(published_), Communicator::Reduction::max) >=
+         session_.options.patience;
+}
+
+void LiveBuilder::publish(bool finished) {
+  std::vector<BuiltLayer> layers = display_.layers();
+  const Stage& stage = *last_.stage;
+  // Until something new shows, the time and the bounds stay those of what does.
+  const bool is_new = layers != stage.layers() || stage.device() != setting_.device ||
+                      last_.status.revision == 0 ||
+                      (finished && (!stage_is_finished_ || stage.time() != setting_.time ||
+                                    next_.status.bounds != last_.status.bounds));
+  next_.stage = is_new ? std::make_shared<Stage>(setting_, std::move(layers)) : last_.stage;
+  next_.status.version =
+      last_.status.version + (is_new || !draws_alike(*next_.scene, *last_.scene));
+  next_.status.finished = finished;
+  for (std::size_t layer = 0; layer < display_.places().size(); ++layer) {
+    next_.status.reports[layer].chosen = display_.places()[layer].chosen;
+    next_.status.reports[layer].completeness = display_.places()[layer].completeness;
+  }
+  if (session_.device == Device::cuda) gpu::finish();
+  bulletin_.post(*ranks_, next_);
+  last_ = next_;
+  if (is_new) stage_is_finished_ = finished;
+  published_ = LivePatience::Clock::now();
+}
+
+}  // namespace weft

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "frame/brick_layer.h"
+#include "frame/cell_volume_layer.h"
+#include "frame/surface_layer.h"
+
+namespace weft {
+
+/// A layer that is ready to be drawn, as one of these, or nothing. It needs no open data.
+struct BuiltLayer {
+  std::shared_ptr<const SurfaceLayer> surface;
+  std::shared_ptr<const BrickLayer> brick;
+  std::shared_ptr<CellVolumeLayer> cells;
+
+  [[nodiscard]] bool empty() const { return !surface && !brick && !cells; }
+  /// Null unless it is a volume.
+  [[nodiscard]] const VolumeLook* look() const {
+    return brick ? &brick->look() : cells ? &cells->look() : nullptr;
+  }
+  /// It is not empty.
+  [[nodiscard]] const Layer& chosen() const { return surface ? surface->chosen() : look()->chosen; }
+
+  bool operator==(const BuiltLayer&) const = default;
+};
+
+}  // namespace weft

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "frame/layer_paint.h"
+
+namespace weft {
+
+/// A FieldChoice that holds at any time: derived fields are numbered anew at each.
+struct NamedChoice {
+  std::string name;
+  Association association;
+  int component;
+  bool as_point_scalars;
+
+  bool operator==(const NamedChoice&) const = default;
+};
+
+[[nodiscard]] NamedChoice name_of(const Dataset& data, const FieldChoice& choice);
+
+/// This rank's geometry of a layer that is not a volume. It serves any look.
+struct Shape {
+  std::shared_ptr<const Mesh> mesh;
+  Layer chosen;  ///< With the defaults that the geometry was made with.
+  std::optional<NamedChoice> carried;
+  bool own_colors = false;
+
+  /// Whether it carries what `paint` needs.
+  [[nodiscard]] bool takes(const Dataset& data, const LayerPaint& paint) const;
+};
+
+/// On the session's device. Collective.
+[[nodiscard]] Shape shape_of(const Session& session, PlacedLayer placed, const LayerPaint& paint,
+                             LoadedFields& loaded);
+
+}  // namespace weft
