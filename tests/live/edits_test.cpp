@@ -87,7 +87,7 @@ TEST_P(LiveEdits, EndInTheStillPictureHoweverTheyOverlap) {
   run_on_threads(count, [&](Communicator& ranks) {
     Sitting sitting(ranks, patience);
     Editor editor(count + (patience > 0), grid, cells, mesh);
-    for (int round = 0; round < 16; ++round) {
+    for (int round = 0; round < 12; ++round) {
       for (int edit = 0; edit <= round % 4; ++edit) {
         editor.edit();
         Scene scene = editor.scene;

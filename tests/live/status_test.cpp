@@ -23,10 +23,13 @@ void expect_same_picture_from_explicit_layers(const DataSpec& data) {
 
     Scene chosen = plain_scene(data, {});
     for (const LayerReport& report : first.reports) chosen.layers->push_back(report.chosen);
+    // Only a volume that leaves `shade` open leaves faint matter unlit.
+    explicit_scene.layers->front().shade = chosen.layers->front().shade;
+    sitting.settle(explicit_scene);
     const Image usual = sitting.picture();
     EXPECT_TRUE(sitting.settle(chosen).finished);
     const Image written_out = sitting.picture();
-    EXPECT_TRUE(!sitting.ranks.is_root() || psnr(written_out, usual) > 30) << data.path;
+    EXPECT_TRUE(!sitting.ranks.is_root() || psnr(written_out, usual) > 40) << data.path;
   });
 }
 
