@@ -4,10 +4,21 @@
 #include <utility>
 
 #include "core/bytes.h"
+#include "frame/camera.h"
 #include "scene/scene_json.h"
 #include "weft/error.h"
 
 namespace weft::serve {
+namespace {
+
+/// One eye of a stereo pair. It turns about the picture's vertical, so that the eyes stay level.
+Camera eye_of(Camera camera, double degrees) {
+  const Vec3 back = normalized(to_vec(*camera.position) - to_vec(*camera.look_at));
+  camera.up = to_array(normalized(cross(back, cross(to_vec(*camera.up), back))));
+  return orbited(camera, degrees);
+}
+
+}  // namespace
 
 struct Conductor::Order {
   enum class Kind { show, update, frame, draw, pick, ask, end };
@@ -61,7 +72,7 @@ void Conductor::obey(const Order& order, const std::string& text) {
     case Order::Kind::draw: {
       Viewing viewing = order.viewing;
       drawn_.camera = viewing.camera = live_.framed(viewing.camera, order.framed_for);
-      if (order.degrees != 0) viewing.camera.azimuth = order.degrees;
+      if (order.degrees != 0) viewing.camera = eye_of(viewing.camera, order.degrees);
       drawn_.shot = live_.draw(viewing);
       return;
     }

@@ -8,14 +8,19 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from program import PATIENCE, pixels_of
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 
 ALT, CTRL, SHIFT = 1, 2, 8
 BUTTONS = {"none": 0, "left": 1, "right": 2, "middle": 4}
 WITH_VIEWER = "const {connection, viewport} = window.weft || {};"
+
+
+def unit(vector):
+    return vector / np.linalg.norm(vector)
 
 
 class Browser:
@@ -75,7 +80,7 @@ class Page:
     Places are in CSS pixels from the top left corner of the picture.
     """
 
-    def __init__(self, browser, url, size=(900, 480), density=1, prelude=""):
+    def __init__(self, browser, url, size=(800, 400), density=1, prelude=""):
         self.browser = browser
         browser.switch_to(browser.home)
         browser.driver.switch_to.new_window("window")
@@ -148,8 +153,29 @@ class Page:
             "[...document.querySelectorAll(arguments[0])].find(it => it.checkVisibility())", selector
         )
 
-    def text(self):
-        return self.driver.find_element(By.TAG_NAME, "body").text
+    def click(self, *selectors):
+        for selector in selectors:
+            self.find(selector).click()
+
+    def type(self, selector, text):
+        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, str(text), Keys.ENTER)
+
+    def text(self, selector):
+        """Waits until there is some."""
+        return self.wait("arguments[0].innerText", self.find(selector))
+
+    def place_of(self, point):
+        """Where a point of the scene shows, by docs/scene.md's account of a camera."""
+        camera, size = self.get(
+            "[viewport.camera, [viewport.canvas.clientWidth, viewport.canvas.clientHeight]]"
+        )
+        ahead = unit(np.subtract(camera["look_at"], camera["position"]))
+        right = unit(np.cross(ahead, camera["up"]))
+        x, y, z = np.dot(
+            [right, np.cross(right, ahead), ahead], np.subtract(point, camera["position"])
+        )
+        shown = camera.get("height") or 2 * z * np.tan(np.radians(camera["fov"]) / 2)
+        return np.divide(size, 2) + np.array([x, -y]) * size[1] / shown
 
     def screenshot(self):
         """The whole window, as a PNG."""
@@ -172,7 +198,7 @@ class Page:
 
     def on_page(self, places):
         left, top = self.get("(({x, y}) => [x, y])(viewport.canvas.getBoundingClientRect())")
-        return [{"x": left + x, "y": top + y} for x, y in places]
+        return [{"x": float(left + x), "y": float(top + y)} for x, y in places]
 
     def mouse(self, kind, place, button="none", **more):
         (point,) = self.on_page([place])

@@ -2,17 +2,14 @@
 
 import json
 import os
-import re
-import signal
 import subprocess
 import tempfile
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import numpy as np
 from PIL import Image
 
-PATIENCE = 60
+from serve_process import PATIENCE, Server
 
 
 def command(*arguments, ranks=1):
@@ -36,31 +33,5 @@ def render(scene):
         return pixels_of(picture)
 
 
-class Server:
-    """`weft serve` on a free port of the loopback interface."""
-
-    def __init__(self, *arguments, ranks=1):
-        self.process = subprocess.Popen(
-            command("serve", *arguments, "--port", 0, "-q", ranks=ranks),
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        self.url = re.match(r"http\S+", self.process.stdout.readline())[0]
-        self.port = urlsplit(self.url).port
-
-    def url_at(self, port=None, prefix="", token=None):
-        query = f"token={token}" if token else urlsplit(self.url).query
-        return f"http://127.0.0.1:{port or self.port}{prefix}/?{query}"
-
-    def close(self):
-        self.process.send_signal(signal.SIGINT)
-        try:
-            self.process.communicate(timeout=PATIENCE)
-        finally:
-            self.process.kill()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.close()
+def serve(*arguments, ranks=1):
+    return Server(*command("serve", *arguments, ranks=ranks))
