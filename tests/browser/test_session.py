@@ -47,7 +47,7 @@ class OneRank(ViewerCase):
         self.assert_near(position, point, 0.03)
         self.assert_near(float(facts["ramp"]), ramp(*position), 1e-3)
 
-        page.click("#plot-toggle", "#plot-csv:enabled")
+        page.click(".layer[data-type=isosurface] .name", "#plot-toggle", "#plot-csv:enabled")
         rows = np.loadtxt(io.BytesIO(shared_browser().take_download("*.csv")), delimiter=",", skiprows=1)
         self.assertGreater(np.ptp(rows[:, 4]), 1)
         self.assert_near(rows[:, 4], ramp(*rows[:, 1:4].T), 1e-4)

@@ -22,7 +22,7 @@ const decoder = new TileDecoder();
 
 /** @param {TileJob} job */
 async function answer({bytes, size, eye, projection, reliefQuads}) {
-  const {color, nearness} = await decoder.decode(bytes, {size, eye, projection});
+  const {color, nearness} = await decoder.decode(bytes, {size, eye});
   const relief = nearness && reliefOf(nearness, projection, size, reliefQuads);
   const transfer = [];
   if (color) transfer.push(color.buffer);

@@ -129,7 +129,8 @@ export class Connection extends Emitter {
    * @param {number} client
    */
   async confirmFollowing(client) {
-    await this.request({type: 'ping'}).catch(() => {});
+    // A ping would overtake it. A pick outside the view waits its turn, and costs nothing.
+    await this.request({type: 'pick', pixel: [-1, -1]}).catch(() => {});
     const me = this.clients.find(({id}) => this.welcome && id === this.welcome.client);
     if (this.following === client && !(me && me.follows === client)) this.follow(null);
   }

@@ -17,8 +17,6 @@ const looks = {
   touched: {color: [1, 0.55, 0.05, 1], stroke: 1.5, dot: 7},
 };
 const fillColor = [1, 0.55, 0.05, 0.1];
-/** In CSS pixels. It keeps a handle from sinking into its own slice, whose depth is not exact. */
-const lift = 12;
 
 /**
  * The place on a dot or stroke that is nearest to a pixel.
@@ -45,9 +43,10 @@ export class Handles {
   /**
    * @param {Lens} lens
    * @param {number} density
+   * @param {number} lift In pixels. It keeps a handle from sinking into the surface that it is on.
    * @returns {import('./sketch.js').Mark[]}
    */
-  marks(lens, density) {
+  marks(lens, density, lift) {
     const {held, touched} = this;
     /** @type {import('./sketch.js').Mark[]} */
     const marks = [];
@@ -58,7 +57,7 @@ export class Handles {
         const still = handle.kind === 'marker' ? looks.marker : looks.fixed;
         const look = lit ? looks.touched : dragged ? looks.idle : still;
         for (const shape of lit && fill ? [fill, ...shapes] : shapes) {
-          const points = projected(shape, lens, lift * density);
+          const points = projected(shape, lens, lift);
           const radius = density * (shape.length === 1 ? look.dot : look.stroke);
           const color = shape === fill ? fillColor : look.color;
           if (points.length > 0) marks.push({points, radius, color});

@@ -20,6 +20,8 @@ export const restart = 0xffffffff;
 export const skirt = 0.15;
 /** A quad that is this many times as deep as wide spans a gap. */
 const steepest = 8;
+/** In pixels of depth: the steps that coding may leave in a smooth surface. */
+export const roughness = 12;
 
 /**
  * The highest and lowest nearness in each block of cells, of those in which something shows.
@@ -54,8 +56,9 @@ function blockRanges({width, height, values}, stride, columns, rows) {
  * @param {number} stride
  * @param {number} columns
  * @param {number} rows
+ * @param {(near: number, far: number) => number} pixelsBetween
  */
-function verticesOf(nearness, stride, columns, rows) {
+function verticesOf(nearness, stride, columns, rows, pixelsBetween) {
   const {width, height, values} = nearness;
   const {highs, lows} = blockRanges(nearness, stride, columns, rows);
   const vertices = new Float32Array(3 * (columns + 1) * (rows + 1));
@@ -73,7 +76,9 @@ function verticesOf(nearness, stride, columns, rows) {
       vertices[at++] = x / width + skirt * (column - i);
       vertices[at++] = y / height + skirt * (row - j);
       // This is the vertex's own value on a slope, and the near side's at a step.
-      vertices[at++] = own > 0 ? Math.max(own, high + low - own) : high;
+      const nearSide = high + low - own;
+      const atStep = nearSide > own && pixelsBetween(nearSide, own) > roughness;
+      vertices[at++] = own === 0 ? high : atStep ? nearSide : own;
     }
   }
   return vertices;
@@ -119,9 +124,12 @@ export function reliefOf(nearness, projection, size, quads) {
   const {width, height} = nearness;
   const stride = Math.ceil(Math.sqrt(width * height / quads));
   const [columns, rows] = [width, height].map(cells => Math.ceil(cells / stride) + 2);
-  const vertices = verticesOf(nearness, stride, columns, rows);
   const lens = new Lens(projection, size);
-  const gapPixels = steepest * stride * size[0] / width;
+  /** @type {(near: number, far: number) => number} The depth between two nearnesses. */
+  const pixelsBetween = (near, far) =>
+      (lens.depthAt(far) - lens.depthAt(near)) / lens.pixelAt(lens.depthAt(near));
+  const vertices = verticesOf(nearness, stride, columns, rows, pixelsBetween);
+  const gapPixels = roughness + steepest * stride * size[0] / width;
 
   const surfaces = new Strips(columns, rows);
   const guesses = new Strips(columns, rows);
@@ -133,11 +141,10 @@ export function reliefOf(nearness, projection, size, quads) {
       const low =
           Math.min(vertices[top], vertices[top + 3], vertices[bottom], vertices[bottom + 3]);
       if (low === 0) continue;
-      const near = lens.depthAt(
-          Math.max(vertices[top], vertices[top + 3], vertices[bottom], vertices[bottom + 3]));
+      const high =
+          Math.max(vertices[top], vertices[top + 3], vertices[bottom], vertices[bottom + 3]);
       const outside = row === 0 || column === 0 || row === rows - 1 || column === columns - 1;
-      const spansGap = lens.depthAt(low) - near > gapPixels * lens.pixelAt(near);
-      (outside || spansGap ? guesses : surfaces).add(corner);
+      (outside || pixelsBetween(high, low) > gapPixels ? guesses : surfaces).add(corner);
     }
 
   const strips = new Uint32Array(surfaces.count + guesses.count);

@@ -8,6 +8,7 @@ import {Lens} from './lens.js';
 import {Meter} from './meter.js';
 import {Navigation} from './navigation.js';
 import {Pointers} from './pointers.js';
+import {roughness} from './relief.js';
 import {screenOn} from './screen.js';
 import {limited, watchSize} from './sizing.js';
 import {Steering} from './steering.js';
@@ -221,12 +222,13 @@ export class Viewport extends Emitter {
     // The field of view is vertical. A smaller frame's shape is only nearly the view's.
     const fitted = header.size[0] * size[1] / header.size[1];
     const width = Math.abs(fitted / size[0] - 1) < 0.03 ? size[0] : fitted;
+    const lift = roughness * Math.max(density, size[1] / header.size[1]);
     const panes = eyes.map((eye, index) => {
       const projection = header.projections[index];
       const lens = Lens.of(eyeOf(camera, header.camera, projection), size);
       const source = new Lens(projection, header.size);
       const place = [(size[0] - width) / 2, 0, width, size[1]];
-      return {eye, source, lens, moved, place, marks: this.handles.marks(lens, density)};
+      return {eye, source, lens, moved, place, marks: this.handles.marks(lens, density, lift)};
     });
     const stickers = this.stickers.filter(({onlyFor}) => !onlyFor || showsTheSame(onlyFor, camera));
     return {size, density, panes, stickers, background: backgroundOf(this.connection.state)};
