@@ -10,7 +10,7 @@ option(WEFT_PYTHON "Build the Python package if Python and pybind11 are present"
 option(WEFT_CUDA "Compile the CUDA path if nvcc is present" ON)
 option(WEFT_SIMULATED_GPU "For tests: run the CUDA path on the CPU, in guarded memory" OFF)
 cmake_dependent_option(WEFT_TESTS "Build the tests" OFF WEFT_RENDERER OFF)
-cmake_dependent_option(WEFT_BENCHMARKS "Build the compositor's benchmark" OFF WEFT_RENDERER OFF)
+cmake_dependent_option(WEFT_BENCHMARKS "Build the benchmark's programs" OFF WEFT_RENDERER OFF)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
@@ -49,4 +49,5 @@ endif()
 
 if(WEFT_BENCHMARKS)
   add_subdirectory(bench/composite)
+  add_subdirectory(bench/stream)
 endif()

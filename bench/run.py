@@ -1,6 +1,6 @@
 """Measures weft beside its peers. Run it with a Python that has VTK, NumPy and Pillow.
 
-The composite-* cases need no VTK. Exits with 1 if a goal is missed or a case fails.
+The composite-* and stream-* cases need no VTK. Exits with 1 if a goal is missed or a case fails.
 See docs/performance.md.
 """
 
@@ -16,13 +16,14 @@ from pathlib import Path
 import cases
 import cell_cases
 import compositing
+import streams
 from cases import Bench
 from report import HEADING, Row, table_line, write_json
 from weft_program import Weft
 from workloads import UnavailableError
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-CASES = cases.CASES | cell_cases.CASES | compositing.CASES
+CASES = cases.CASES | cell_cases.CASES | compositing.CASES | streams.CASES
 
 
 def parse_options() -> argparse.Namespace:

@@ -4,20 +4,9 @@
 #include <random>
 
 #include "core/geometry.h"
-#include "stream/frame.h"
+#include "judge.h"
 
 namespace weft::test {
-
-struct OwnedFrame {
-  Extent size;
-  Projection projection;
-  std::vector<Rgba8> color;
-  std::vector<float> nearness;
-
-  [[nodiscard]] stream::FrameView view() const {
-    return {size, color, nullptr, nearness, projection};
-  }
-};
 
 /// Striped balls, seen by a camera that circles them.
 struct Balls {

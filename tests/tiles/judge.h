@@ -9,6 +9,17 @@
 
 namespace weft::test {
 
+struct OwnedFrame {
+  Extent size;
+  Projection projection;
+  std::vector<Rgba8> color;
+  std::vector<float> nearness;
+
+  [[nodiscard]] stream::FrameView view() const {
+    return {size, color, nullptr, nearness, projection};
+  }
+};
+
 struct CodedFrame {
   Extent size;
   int eye = 0;

@@ -53,7 +53,8 @@ bool any_between(int a, int b, int c, int d, Visit visit) {
   for (int y = 0; y < Size; ++y) {
     int any = 0;
     for (int x = 0; x < Size; ++x) {
-      any |= visit(x, y, (sums[x] + y * slopes[x]) >> shift);
+      any |= visit(x, y, sums[x] >> shift);
+      sums[x] += slopes[x];
     }
     if (any) return true;
   }

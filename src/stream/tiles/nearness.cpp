@@ -18,28 +18,35 @@ constexpr int mode_contexts = CellTree::contexts;
 
 /// NaN is empty.
 int level_of(float levels) {
-  const float least = levels > 0 ? 1 : 0;
-  const float raised = levels + 0.5f > least ? levels + 0.5f : least;
-  return static_cast<int>(raised < top_level ? raised : top_level);
+  const float held = std::min(std::max(1.f, levels), float{top_level});
+  return static_cast<int>(held + 0.5f) & -static_cast<int>(levels > 0);
 }
 
-/// Repeats the frame's last row and column beyond it. Reads nothing if the tile is empty.
-bool read_tile(const float* nearness, float unit, Extent size, int left, int top, Lattice& tile) {
-  const auto row = [&](int y) {
-    return nearness + std::int64_t{std::min(top + y, size.height - 1)} * size.width + left;
-  };
-  std::uint32_t bits = 0;
-  for (int y = 0, columns = std::min(side, size.width - left); y < side && bits == 0; ++y)
-    for (const float value : std::span(row(y), columns))
-      bits |= std::bit_cast<std::uint32_t>(value);
-  if (bits == 0) return false;
+/// For each tile of a band, 0 if it is empty. Going by rows brings the band into the cache much
+/// faster than its tiles would.
+std::vector<std::uint32_t> bits_of_tiles(const float* nearness, Extent size, int top) {
+  std::vector<std::uint32_t> tiles(rounded_up(size.width, side) / side);
+  for (std::int64_t y = top; y < std::min(top + side, size.height); ++y)
+    for (int left = 0; left < size.width; left += side) {
+      std::uint32_t bits = 0;
+      for (const float value :
+           std::span(nearness + y * size.width + left, std::min(side, size.width - left)))
+        bits |= std::bit_cast<std::uint32_t>(value);
+      tiles[left / side] |= bits;
+    }
+  return tiles;
+}
 
+/// Repeats the frame's last row and column beyond it.
+void read_tile(const float* nearness, float unit, Extent size, int left, int top, Lattice& tile) {
   const float scale = 1 / unit;
-  for (int y = 0, columns = std::min(side + 1, size.width - left); y <= side; ++y) {
-    std::transform(row(y), row(y) + columns, tile[y], [&](float n) { return level_of(n * scale); });
+  const int columns = std::min(side + 1, size.width - left);
+  for (int y = 0; y <= side; ++y) {
+    const float* row =
+        nearness + std::int64_t{std::min(top + y, size.height - 1)} * size.width + left;
+    std::transform(row, row + columns, tile[y], [&](float n) { return level_of(n * scale); });
     std::fill(tile[y] + columns, tile[y] + side + 1, tile[y][columns - 1]);
   }
-  return true;
 }
 
 bool still_fits(const Levels& before, int left, int top, const Lattice& truth) {
@@ -57,25 +64,26 @@ std::vector<Token> tokens_of_band(const float* nearness, float unit, const Level
   std::vector<Token> tokens;
   CellTree cells(tokens, reference, top);
   Lattice truth;
+  const std::vector<std::uint32_t> bits = bits_of_tiles(nearness, decoded.size, top);
+  if (decoded.values) std::fill(decoded.row(top), decoded.row(top + side), 0);
   Mode mode = empty;
   for (int left = 0; left < decoded.size.width; left += side) {
     const std::size_t at = tokens.size();
-    tokens.push_back(token_of(mode_contexts + mode, 0));
-    if (!read_tile(nearness, unit, decoded.size, left, top, truth))
+    tokens.push_back(token_of(mode_contexts + mode, empty));
+    if (bits[left / side] == 0) {
       mode = empty;
-    else if (reference && reference->same_scale && still_fits(reference->levels, left, top, truth))
+      continue;
+    }
+    read_tile(nearness, unit, decoded.size, left, top, truth);
+    if (reference && reference->same_scale && still_fits(reference->levels, left, top, truth))
       mode = unchanged;
     else
       mode = cells.code(truth, left, mode >= tree) ? hinted_tree : tree;
     tokens[at] |= mode;
-
     for (int y = 0; decoded.values && y < side; ++y) {
-      std::int32_t* row = decoded.row(top + y) + left;
-      if (mode == empty)
-        std::fill_n(row, side, 0);
-      else
-        std::copy_n(mode == unchanged ? reference->levels.row(top + y) + left : cells.decoded()[y],
-                    side, row);
+      const std::int32_t* row =
+          mode == unchanged ? reference->levels.row(top + y) + left : cells.decoded()[y];
+      std::copy_n(row, side, decoded.row(top + y) + left);
     }
   }
   return tokens;
