@@ -50,7 +50,7 @@ WEFT_EXPORT_JOB(FindFirstEndsJob);
 template <>
 WEFT_KERNEL void run(const BlendPointsJob& job, std::int64_t word) {
   const std::int64_t components = job.components;
-  if (const std::int64_t ahead = word + 2; lanes > 1 && ahead < job.at.words)
+  if (const std::int64_t ahead = word + 2; ahead < job.at.words && lanes > 1)
     for (std::uint64_t bits = job.at.vertices.words[ahead]; bits != 0; bits &= bits - 1) {
       const Crossing end = job.at.ends[ahead * word_bits + lowest_bit(bits)];
       prefetch(job.from + end.under * components), prefetch(job.from + end.over * components);
