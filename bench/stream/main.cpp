@@ -54,7 +54,7 @@ void report_tiles(std::string_view name, const Orbit& orbit, bool color, Referen
   std::vector<double> encode_ms;
   double bytes = 0;
   const auto code = [&](const OwnedFrame& frame, Reference from, int eye, bool counts) {
-    stream::Bytes& out = coded.emplace_back(frame.size, eye).bytes;
+    stream::Bytes& out = coded.emplace_back(test::CodedFrame{frame.size, eye}).bytes;
     const auto start = std::chrono::steady_clock::now();
     encoder.encode(frame.view(), {color, from, eye, orbit.pivot}, out);
     const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;

@@ -1,5 +1,4 @@
 // Runs the viewer's decoder on frames from standard input, for judge.cpp.
-/* eslint-env node */
 
 import {readFileSync, writeFileSync} from 'fs';
 

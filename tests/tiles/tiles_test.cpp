@@ -26,7 +26,7 @@ struct Film {
   std::size_t add(const OwnedFrame& frame, const TileCoding& coding) {
     frames.push_back(frame);
     codings.push_back(coding);
-    Bytes& bytes = coded.emplace_back(frame.size, coding.eye).bytes;
+    Bytes& bytes = coded.emplace_back(CodedFrame{frame.size, coding.eye}).bytes;
     encoder.encode(frame.view(), coding, bytes);
     return bytes.size();
   }

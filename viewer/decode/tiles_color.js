@@ -54,12 +54,18 @@ const CHROMA =
     table(256, symbol => chromaOf(Math.floor(symbol / NEAR_VALUES), symbol % NEAR_VALUES));
 const GREY = table(256, symbol => (unzigzag(symbol) & 255) * 0x10101);
 
-/** Adds each byte to its like. @param {number} a @param {number} b */
+/**
+ * Adds each byte to its like.
+ * @param {number} a @param {number} b
+ */
 function addBytes(a, b) {
   return ((a & 0x7f7f7f) + (b & 0x7f7f7f)) ^ ((a ^ b) & 0x808080);
 }
 
-/** Each byte less its like, plus 128. @param {number} a @param {number} b */
+/**
+ * Each byte less its like, plus 128.
+ * @param {number} a @param {number} b
+ */
 function change(a, b) {
   return (((a & 0xffffff) | 0x808080) - (b & 0x7f7f7f)) ^ ((a ^ b) & 0x808080);
 }

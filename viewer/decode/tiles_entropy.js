@@ -12,7 +12,10 @@ export function need(condition, fault) {
   if (!condition) throw new Error(`A frame cannot be decoded: ${fault}.`);
 }
 
-/** 0, 1, 2, 3 and so on become 0, -1, 1, -2. @param {number} symbol */
+/**
+ * 0, 1, 2, 3 and so on become 0, -1, 1, -2.
+ * @param {number} symbol
+ */
 export function unzigzag(symbol) {
   return (symbol >> 1) ^ -(symbol & 1);
 }

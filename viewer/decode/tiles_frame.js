@@ -27,7 +27,10 @@ export class KeptFrame {
     this.pixels = new Int32Array(0);
   }
 
-  /** Makes room, once. @param {boolean} color @param {boolean} nearness */
+  /**
+   * Makes room, once.
+   * @param {boolean} color @param {boolean} nearness
+   */
   hold(color, nearness) {
     this.hasColor = color;
     this.hasNearness = nearness;

@@ -38,7 +38,10 @@ export class Warp {
     this.y = within(Math.fround(row(rows, 4, x, y, level) * scale), this.lastY);
   }
 
-  /** The level that it has there. @param {number} x @param {number} y @param {number} level */
+  /**
+   * The level that it has there.
+   * @param {number} x @param {number} y @param {number} level
+   */
   levelOf(x, y, level) {
     const scale = Math.fround(1 / row(this.rows, 12, x, y, level));
     return Math.fround(row(this.rows, 8, x, y, level) * scale);

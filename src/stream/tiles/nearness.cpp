@@ -19,6 +19,7 @@ constexpr int mode_contexts = CellTree::contexts;
 /// NaN is empty.
 int level_of(float levels) {
   const float held = std::min(std::max(1.f, levels), float{top_level});
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and lround is not vectorised.
   return static_cast<int>(held + 0.5f) & -static_cast<int>(levels > 0);
 }
 
