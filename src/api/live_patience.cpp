@@ -30,6 +30,7 @@ void LivePatience::begin(std::shared_ptr<const Scene> scene) {
   layers_.clear();
   begun_ = Clock::now();
   in_drag_ = since(ended_) < drag_gap * session_.options.patience;
+  if (!in_drag_) fruitless_ = 0;
   gave_up_ = false;
 }
 
@@ -41,7 +42,7 @@ void LivePatience::work_on(const Plan& plan, std::span<const std::size_t> layers
 void LivePatience::end() {
   scene_ = nullptr;
   ended_ = Clock::now();
-  fruitless_ = gave_up_ ? std::min(fruitless_ + 1, most_doublings) : 0;
+  if (gave_up_) fruitless_ = std::min(fruitless_ + 1, most_doublings);
 }
 
 bool LivePatience::is_spent() const {

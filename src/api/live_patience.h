@@ -47,7 +47,7 @@ class LivePatience {
   Clock::time_point begun_, ended_;
   bool in_drag_ = false;
   bool gave_up_ = false;
-  int fruitless_ = 0;  // revisions in a row
+  int fruitless_ = 0;  // revisions of this drag
 };
 
 /// The seconds that have passed.

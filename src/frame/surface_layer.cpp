@@ -93,10 +93,12 @@ std::vector<Vec3> SurfaceLayer::outline(Communicator& ranks) const {
   return points;
 }
 
-const Drawable& SurfaceLayer::drawable() const {
+const Drawable& SurfaceLayer::drawable(const SurfaceLayer* earlier) const {
   const std::lock_guard lock(preparing_);
-  if (!drawable_) drawable_.emplace(device_, *mesh_, placement_, style_);
-  return *drawable_;
+  if (drawable_) return *drawable_;
+  const bool is_alike = earlier && earlier->mesh_ == mesh_ && earlier->style_.draw == style_.draw;
+  return drawable_.emplace(device_, *mesh_, placement_, style_,
+                           is_alike ? &earlier->drawable() : nullptr);
 }
 
 }  // namespace weft

@@ -28,8 +28,8 @@ class SurfaceLayer {
   /// In the scene. Collective.
   [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
 
-  /// Made on first use.
-  [[nodiscard]] const Drawable& drawable() const;
+  /// Made on first use, and faster with an `earlier` layer of the same mesh.
+  [[nodiscard]] const Drawable& drawable(const SurfaceLayer* earlier = nullptr) const;
 
  private:
   void color_by(const PlacedLayer& placed, const FieldChoice& choice);

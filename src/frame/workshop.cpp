@@ -141,7 +141,7 @@ void Workshop::build_surface(std::size_t layer) {
   if (!reuses) note_if_empty(session_, placed, layer, *shape.mesh);
   const auto surface = std::make_shared<SurfaceLayer>(
       session_.device, placed, shape, or_plain(paint, plain_before), static_cast<int>(layer));
-  if (use_ == Use::live) std::ignore = surface->drawable();
+  if (reuses || use_ == Use::live) std::ignore = surface->drawable(piece.built.surface.get());
   keep(layer, {.surface = surface});
   piece.shape = std::move(shape);
   piece.plain_before = plain_before;

@@ -128,7 +128,7 @@ std::array<Elements, 3> elements_of(const Mesh& mesh, SurfaceStyle::Draw draw) {
 }  // namespace
 
 Drawable::Drawable(Device device, const Mesh& mesh, const Affine& placement,
-                   const SurfaceStyle& style)
+                   const SurfaceStyle& style, const Drawable* like)
     : state_(std::make_unique<State>()) {
   if (std::max(mesh.primitive_count(), mesh.positions.size()) > most_per_mesh)
     fail(
@@ -137,15 +137,17 @@ Drawable::Drawable(Device device, const Mesh& mesh, const Affine& placement,
         mesh.primitive_count(), mesh.positions.size(), most_per_mesh);
   State& state = *state_;
   state.to_world = placement * mesh.to_world;
-  state.bounds = raster::finite_bounds(device, mesh.positions);
+  state.bounds = like ? like->state().bounds : raster::finite_bounds(device, mesh.positions);
   state.layer = style.layer;
   if (state.bounds.empty()) return;
 
   const Paint paint = make_paint(device, mesh, style, state);
   for (const Elements& elements : elements_of(mesh, style.draw)) {
     if (elements.count == 0) continue;
-    raster::Part part{
-        elements, state.clusters.emplace_back(device, elements, state.bounds).clusters(), paint};
+    state.clusters.push_back(
+        like ? like->state().clusters[state.parts.size()]
+             : std::make_shared<raster::ClusterArrays>(device, elements, state.bounds));
+    raster::Part part{elements, state.clusters.back()->clusters(), paint};
     part.paint.radius = (elements.shape == Shape::dot ? style.point_size : style.line_width) / 2;
     part.paint.edges = style.edges && elements.shape == Shape::triangle;
     if (elements.indices != mesh.triangles.data()) part.paint.uvs = nullptr;

@@ -15,7 +15,7 @@ struct Drawable::State {
   std::vector<raster::Part> parts;
 
   // What the parts point to, besides the mesh.
-  std::vector<raster::ClusterArrays> clusters;
+  std::vector<std::shared_ptr<const raster::ClusterArrays>> clusters;
   Buffer<float> values;
   Buffer<int> bins;
   Buffer<raster::Palette::Stop> stops;

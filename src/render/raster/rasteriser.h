@@ -36,8 +36,10 @@ struct SurfaceStyle {
 /// A mesh made ready for drawing. It borrows the mesh, which is usable on `device`.
 class Drawable {
  public:
-  /// `placement` applies after the mesh's own `to_world`.
-  Drawable(Device device, const Mesh& mesh, const Affine& placement, const SurfaceStyle& style);
+  /// `placement` applies after the mesh's own `to_world`. `like`, which has the same mesh and the
+  /// same SurfaceStyle::draw, spares it the sorting of the primitives.
+  Drawable(Device device, const Mesh& mesh, const Affine& placement, const SurfaceStyle& style,
+           const Drawable* like = nullptr);
   ~Drawable();
 
   struct State;
