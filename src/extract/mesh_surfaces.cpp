@@ -13,7 +13,7 @@
 namespace weft {
 namespace {
 
-constexpr std::int64_t elements_a_task = 32768;
+constexpr std::int64_t primitives_a_task = 32768;
 
 /// Where a level crosses an edge. The ends go by height, not by number, so that every rank that has
 /// the edge finds the same point. On a vertex, both are that vertex.
@@ -33,7 +33,7 @@ struct Segment {
 template <class HeightOf>
 Buffer<double> heights_of_vertices(const Mesh& mesh, const HeightOf& height_of) {
   Buffer<double> heights(mesh.positions.size());
-  parallel_for(std::ssize(heights), elements_a_task, [&](std::int64_t begin, std::int64_t end) {
+  parallel_for(std::ssize(heights), primitives_a_task, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t vertex = begin; vertex < end; ++vertex) heights[vertex] = height_of(vertex);
   });
   return heights;
@@ -45,10 +45,10 @@ class LevelLines {
   LevelLines(const Mesh& mesh, Buffer<double> heights, std::span<const double> levels)
       : mesh_(mesh), heights_(std::move(heights)), levels_(levels) {
     const auto triangles = static_cast<std::int64_t>(mesh.triangle_count());
-    std::vector<std::vector<Segment>> found(triangles / elements_a_task + 1);
+    std::vector<std::vector<Segment>> found(triangles / primitives_a_task + 1);
     parallel_for(std::ssize(found), 1, [&](std::int64_t task, std::int64_t end) {
-      for (std::int64_t i = task * elements_a_task; i < std::min(end * elements_a_task, triangles);
-           ++i)
+      for (std::int64_t i = task * primitives_a_task;
+           i < std::min(end * primitives_a_task, triangles); ++i)
         cut(i, found[task]);
     });
     for (const auto& some : found) segments_.insert(segments_.end(), some.begin(), some.end());

@@ -7,7 +7,7 @@ namespace weft {
 namespace {
 
 /// A ray through a volume is cut into so many pieces across the scene.
-constexpr int slab_count = 2048;
+constexpr int picking_slabs = 2048;
 
 /// Every rank's, from front to back.
 std::vector<Touch> gathered(Communicator& ranks, const std::vector<Touch>& mine) {
@@ -46,8 +46,8 @@ class VolumeSounder {
 
   void add_blended(std::vector<Touch>& touches) {
     std::vector<float> ends;
-    for (int slab = 1; slab <= slab_count; ++slab)
-      ends.push_back(depth_at(1.0 * slab / slab_count));
+    for (int slab = 1; slab <= picking_slabs; ++slab)
+      ends.push_back(depth_at(1.0 * slab / picking_slabs));
     ends.push_back(empty_depth);
     const Buffer<float> slabs = to_buffer(ends, device_);
     View view = view_;
@@ -55,7 +55,7 @@ class VolumeSounder {
     if (volumes_.look_from(view).within(pixel_).empty()) return;
     FragmentPool pool(device_);
     for (std::size_t number = 0; number < volumes_.blended_layers().size(); ++number) {
-      std::size_t room = std::size_t{4} * slab_count;
+      std::size_t room = std::size_t{4} * picking_slabs;
       do {
         pool.reset(pixel_, room);
         volumes_.march_alone(number, view, &opaque_, {.slabs = slabs.data()}, pool);
@@ -64,7 +64,7 @@ class VolumeSounder {
       for (const auto& [x, y, fragment] : pool.to_vector()) {
         const auto slab = std::ranges::upper_bound(ends, fragment.depth) - ends.begin();
         touches.push_back(touch_at(volumes_.blended_layers()[number],
-                                   (static_cast<double>(slab) + 0.5) / slab_count,
+                                   (static_cast<double>(slab) + 0.5) / picking_slabs,
                                    fragment.color.a / 65535.0));
       }
     }

@@ -8,8 +8,6 @@
 
 namespace weft::serve {
 
-using Clock = std::chrono::steady_clock;
-
 /// Where the network's thread leaves what clients do, and where the thread that draws sleeps.
 class Desk {
  public:

@@ -59,7 +59,6 @@ void FrameCoder::work(const std::stop_token& stop) {
 }
 
 void FrameCoder::send(const Frame& frame) {
-  using Clock = std::chrono::steady_clock;
   const bool lossy = !frame.at_rest && !frame.manner.always_exact();
   if (!tiles_) tiles_.emplace();
   if (lossy && (!lossy_ || h264_wanted_ != frame.manner.h264)) {

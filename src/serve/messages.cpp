@@ -7,7 +7,6 @@
 namespace weft::serve {
 namespace {
 
-using namespace message;
 using Body = decltype(Message::body);
 
 /// The value of a key that may be left out.
@@ -30,27 +29,29 @@ Extent read_size(const JsonNode& node) {
 Body read_settings(const JsonNode& node) {
   constexpr std::string_view modes[]{"auto", "lossless"};
   const auto mode = node.find("mode");
-  return Settings{given(node, "name", &JsonNode::text),
-                  mode ? std::optional(mode->choice(modes) == 1) : std::nullopt,
-                  given(node, "h264", &JsonNode::boolean),
-                  given(node, "depth", &JsonNode::boolean),
-                  given(node, "statistics", &JsonNode::boolean),
-                  given(node, "stereo", &JsonNode::number)};
+  return message::Settings{given(node, "name", &JsonNode::text),
+                           mode ? std::optional(mode->choice(modes) == 1) : std::nullopt,
+                           given(node, "h264", &JsonNode::boolean),
+                           given(node, "depth", &JsonNode::boolean),
+                           given(node, "statistics", &JsonNode::boolean),
+                           given(node, "stereo", &JsonNode::number)};
 }
 
 Body read_view(const JsonNode& node) {
   const auto camera = node.find("camera");
-  return View{node.at("input").integer(), read_size(node),
-              camera ? std::optional(camera_from_json(*camera)) : std::nullopt};
+  return message::View{node.at("input").integer(), read_size(node),
+                       camera ? std::optional(camera_from_json(*camera)) : std::nullopt};
 }
 
 Body read_edit(const JsonNode& node) {
-  if (const auto layer = node.find("remove")) return Edit{Edit::Kind::remove, layer->integer()};
+  if (const auto layer = node.find("remove"))
+    return message::Edit{message::Edit::Kind::remove, layer->integer()};
   const auto added = node.find("add");
   const JsonNode object = added ? *added : node.at("set");
   if (!object.is_object()) object.fail_expected("an object");
-  if (added) return Edit{Edit::Kind::add, std::nullopt, object.dump()};
-  return Edit{Edit::Kind::set, given(node, "layer", &JsonNode::integer), object.dump()};
+  if (added) return message::Edit{message::Edit::Kind::add, std::nullopt, object.dump()};
+  return message::Edit{message::Edit::Kind::set, given(node, "layer", &JsonNode::integer),
+                       object.dump()};
 }
 
 Body read_probe(const JsonNode& node) {
@@ -71,39 +72,39 @@ constexpr Type types[]{
     {"view", false, read_view},
     {"follow", false,
      [](const JsonNode& node) -> Body {
-       return Follow{given(node, "client", &JsonNode::integer)};
+       return message::Follow{given(node, "client", &JsonNode::integer)};
      }},
     {"received", false,
      [](const JsonNode& node) -> Body {
-       return Received{
+       return message::Received{
            static_cast<std::uint64_t>(std::max<std::int64_t>(node.at("bytes").integer(), 0))};
      }},
     {"shown", false,
      [](const JsonNode& node) -> Body {
-       return Shown{node.at("frame").integer(),
-                    std::clamp(node.at("decode_ms").number(), 0.0, 10'000.0)};
+       return message::Shown{node.at("frame").integer(),
+                             std::clamp(node.at("decode_ms").number(), 0.0, 10'000.0)};
      }},
     {"play", false,
-     [](const JsonNode& node) -> Body { return Play{node.at("playing").boolean()}; }},
+     [](const JsonNode& node) -> Body { return message::Play{node.at("playing").boolean()}; }},
     {"edit", true, read_edit},
     {"pick", true,
      [](const JsonNode& node) -> Body {
        const auto [x, y] = read_pair(node.at("pixel"));
-       return Pick{x, y};
+       return message::Pick{x, y};
      }},
     {"probe", true, read_probe},
     {"histogram", true,
      [](const JsonNode& node) -> Body {
-       return Histogram{node.at("layer").integer(), node.at("field").text(),
-                        given(node, "component", &JsonNode::small_integer),
-                        node.at("bins").small_integer()};
+       return message::Histogram{node.at("layer").integer(), node.at("field").text(),
+                                 given(node, "component", &JsonNode::small_integer),
+                                 node.at("bins").small_integer()};
      }},
     {"picture", true,
      [](const JsonNode& node) -> Body {
        return message::Picture{read_size(node), given(node, "samples", &JsonNode::small_integer)};
      }},
-    {"ping", true, [](const JsonNode&) -> Body { return Ping{}; }},
-    {"scene", true, [](const JsonNode&) -> Body { return SceneFile{}; }}};
+    {"ping", true, [](const JsonNode&) -> Body { return message::Ping{}; }},
+    {"scene", true, [](const JsonNode&) -> Body { return message::SceneFile{}; }}};
 
 }  // namespace
 

@@ -7,8 +7,6 @@
 namespace weft::serve {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr std::size_t most_unshown = 8;
 constexpr int most_at_the_decoder = 2;
 

@@ -10,6 +10,8 @@
 
 namespace weft::serve {
 
+using Clock = std::chrono::steady_clock;
+
 /// All that goes to one client. Parcels leave in chunks, no faster than the link takes them, so
 /// that a new frame never waits behind old bytes. Any thread may call.
 class Outlet {
