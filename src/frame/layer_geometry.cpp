@@ -26,6 +26,13 @@ std::string why_empty(const PlacedLayer& placed) {
                      low.y, low.z, high.x, high.y, high.z);
 }
 
+Measure measure_of(const Dataset& data, const FieldChoice& choice) {
+  return [&](const ValueRange& range, int bins) {
+    return data.grid ? data.grid->histogram(choice, range, bins)
+                     : data.cells->histogram(choice, range, bins);
+  };
+}
+
 }  // namespace
 
 bool shows_field(const Layer& layer) {
@@ -56,10 +63,7 @@ FieldChoice shown_field(const PlacedLayer& placed) {
 }
 
 ValueClasses classes_of(const Dataset& data, const FieldChoice& choice) {
-  return classify_values(data.range(choice), [&](const ValueRange& range, int bins) {
-    return data.grid ? data.grid->histogram(choice, range, bins)
-                     : data.cells->histogram(choice, range, bins);
-  });
+  return classify_values(data.range(choice), measure_of(data, choice));
 }
 
 Vec3 origin_of(const PlacedLayer& placed) {
@@ -73,9 +77,11 @@ std::vector<double> isovalues(const Session& session, const PlacedLayer& placed)
     const ValueRange range = placed.data.range(shown);
     return {range.empty() ? 0 : std::midpoint(range.low, range.high)};
   }
-  const double value = telling_value(classes_of(placed.data, shown));
-  session.note(
-      fmt::format("isosurface at {} = {:.6g}", placed.data.fields()[shown.field].name, value));
+  const std::string name = placed.data.fields()[shown.field].name;
+  const double highest_q = name.starts_with("Q(") ? placed.data.range(shown).high : 0;
+  const double value = highest_q > 0 ? vortex_value(highest_q, measure_of(placed.data, shown))
+                                     : telling_value(classes_of(placed.data, shown));
+  session.note(fmt::format("isosurface at {} = {:.6g}", name, value));
   return {value};
 }
 

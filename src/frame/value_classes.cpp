@@ -6,17 +6,17 @@
 namespace weft {
 namespace {
 
-constexpr int bins = 1024;
+constexpr int bin_count = 1024;
 
 /// A histogram as running sums.
 class Counts {
  public:
-  explicit Counts(Histogram histogram) : histogram_(std::move(histogram)), before_(bins + 1) {
+  explicit Counts(Histogram histogram) : histogram_(std::move(histogram)), before_(bin_count + 1) {
     std::partial_sum(histogram_.counts.begin(), histogram_.counts.end(), before_.begin() + 1);
   }
 
   [[nodiscard]] double value_at(double bin) const {
-    return std::lerp(histogram_.low, histogram_.high, bin / bins);
+    return std::lerp(histogram_.low, histogram_.high, bin / bin_count);
   }
   [[nodiscard]] double between(int first, int end) const { return before_[end] - before_[first]; }
 
@@ -24,7 +24,7 @@ class Counts {
   [[nodiscard]] int quantile(int first, int end, double fraction) const {
     const double wanted = before_[first] + fraction * between(first, end);
     const auto after = std::upper_bound(before_.begin() + first, before_.begin() + end, wanted);
-    return std::clamp(static_cast<int>(after - before_.begin()) - 1, 0, bins - 1);
+    return std::clamp(static_cast<int>(after - before_.begin()) - 1, 0, bin_count - 1);
   }
 
   [[nodiscard]] int mode(int first) const {
@@ -34,7 +34,7 @@ class Counts {
   }
 
   /// Otsu's threshold: the first bin of the upper class, where the classes' means are farthest
-  /// apart for their sizes. In a run of empty bins, the middle.
+  /// apart for their sizes. In a run of empty bin_count, the middle.
   [[nodiscard]] int threshold(int first, int end) const {
     double moment = 0;
     for (int bin = first; bin < end; ++bin) moment += bin * histogram_.counts[bin];
@@ -61,18 +61,17 @@ class Counts {
   std::vector<double> before_;
 };
 
-/// Looks closer while a few outliers squeeze all other values into a few bins.
-Counts without_outliers(Counts counts,
-                        const std::function<Histogram(const ValueRange&, int)>& measure) {
+/// Looks closer while a few outliers squeeze all other values into a few bin_count.
+Counts without_outliers(Counts counts, const Measure& measure) {
   for (int look = 0; look < 4; ++look) {
-    const int first = counts.quantile(0, bins, 1e-4);
-    const int end = counts.quantile(0, bins, 1 - 1e-4) + 1;
+    const int first = counts.quantile(0, bin_count, 1e-4);
+    const int end = counts.quantile(0, bin_count, 1 - 1e-4) + 1;
     const ValueRange bulk{counts.value_at(first), counts.value_at(end)};
-    if (end - first > bins / 16 || !(bulk.low < bulk.high)) break;
-    Counts closer(measure(bulk, bins));
+    if (end - first > bin_count / 16 || !(bulk.low < bulk.high)) break;
+    Counts closer(measure(bulk, bin_count));
     // If the bulk is one value, the outliers are all there is to see.
     const int mode = closer.mode(0);
-    if (closer.between(mode, mode + 1) > (1 - 1e-4) * closer.between(0, bins)) break;
+    if (closer.between(mode, mode + 1) > (1 - 1e-4) * closer.between(0, bin_count)) break;
     counts = std::move(closer);
   }
   return counts;
@@ -80,8 +79,8 @@ Counts without_outliers(Counts counts,
 
 /// CT scanners fill the corners of a slice with one value far below that of air.
 int first_real_bin(const Counts& counts) {
-  const int next = counts.quantile(1, bins, 1e-4);
-  return counts.value_at(next) < 0 && next > bins / 16 ? next : 0;
+  const int next = counts.quantile(1, bin_count, 1e-4);
+  return counts.value_at(next) < 0 && next > bin_count / 16 ? next : 0;
 }
 
 /// Labels form plateaus. So does a smooth field in few levels, but it climbs one level at a time.
@@ -103,11 +102,10 @@ ValueRange without_fill(const Histogram& all) {
 
 }  // namespace
 
-ValueClasses classify_values(const ValueRange& range,
-                             const std::function<Histogram(const ValueRange&, int)>& measure) {
+ValueClasses classify_values(const ValueRange& range, const Measure& measure) {
   if (range.empty()) return {};
   if (range.low == range.high) return {range.low, range.low, range.high};
-  const Histogram all = measure(range, bins);
+  const Histogram all = measure(range, bin_count);
   if (holds_labels(all)) {
     const double total = std::accumulate(all.counts.begin(), all.counts.end(), 0.0);
     return {.high = range.high,
@@ -118,11 +116,11 @@ ValueClasses classify_values(const ValueRange& range,
   }
   const ValueRange valid = without_fill(all);
   const bool filled = valid.low > range.low || valid.high < range.high;
-  const Counts counts = without_outliers(Counts(filled ? measure(valid, bins) : all), measure);
+  const Counts counts = without_outliers(Counts(filled ? measure(valid, bin_count) : all), measure);
   const int first = first_real_bin(counts);
-  const int low = counts.quantile(first, bins, 1e-3);
-  const int faint = counts.threshold(first, bins);
-  const int top = counts.quantile(faint, bins, 0.998) + 1;
+  const int low = counts.quantile(first, bin_count, 1e-3);
+  const int faint = counts.threshold(first, bin_count);
+  const int top = counts.quantile(faint, bin_count, 0.998) + 1;
   const int mode = counts.mode(first);
 
   ValueClasses classes{.low = counts.value_at(low), .high = counts.value_at(top)};
@@ -132,17 +130,17 @@ ValueClasses classify_values(const ValueRange& range,
   if (valid.high < range.high) classes.valid_to = valid.high + margin;
   classes.rises = mode - low < (top - low) / 8 + 1;
   if (!classes.rises) {
-    classes.background = counts.value_at(counts.quantile(first, bins, 0.5) + 0.5);
+    classes.background = counts.value_at(counts.quantile(first, bin_count, 0.5) + 0.5);
     // The tails count, however small a share of the volume they are.
     classes.low = counts.value_at(counts.quantile(first, std::max(faint, first + 1), 0.002));
     return classes;
   }
   const int dense = counts.threshold(faint, top);
-  const double total = counts.between(0, bins);
+  const double total = counts.between(0, bin_count);
   classes.background = counts.value_at(mode + 1);
   classes.faint = counts.value_at(faint);
   classes.dense = counts.value_at(dense);
-  classes.faint_fraction = counts.between(faint, bins) / total;
+  classes.faint_fraction = counts.between(faint, bin_count) / total;
   return classes;
 }
 
@@ -150,6 +148,17 @@ double telling_value(const ValueClasses& classes) {
   if (classes.rises) return classes.labels ? classes.faint / 2 : classes.faint;
   const bool upwards = classes.high - classes.background >= classes.background - classes.low;
   return std::lerp(classes.background, upwards ? classes.high : classes.low, 0.4);
+}
+
+double vortex_value(double highest, const Measure& measure) {
+  // A free stream's rounding errors are left out.
+  const double lowest = 1e-6 * highest;
+  const Counts coarse(measure({lowest, highest}, bin_count));
+  const double below = 0.75 * coarse.between(0, bin_count);
+  const double above = coarse.value_at(coarse.quantile(0, bin_count, 0.75) + 1);
+  const Counts fine(measure({lowest, above}, bin_count));
+  const double share = below / std::max(fine.between(0, bin_count), 1.0);
+  return fine.value_at(fine.quantile(0, bin_count, share) + 0.5);
 }
 
 }  // namespace weft

@@ -27,11 +27,16 @@ struct ValueClasses {
   double valid_to = infinity;
 };
 
-/// `measure(range, bins)` makes a histogram of the values within `range`.
-[[nodiscard]] ValueClasses classify_values(
-    const ValueRange& range, const std::function<Histogram(const ValueRange&, int)>& measure);
+/// Makes a histogram, with so many bins, of the values within a range.
+using Measure = std::function<Histogram(const ValueRange&, int)>;
+
+[[nodiscard]] ValueClasses classify_values(const ValueRange& range, const Measure& measure);
 
 /// An isovalue that shows something.
 [[nodiscard]] double telling_value(const ValueClasses& classes);
+
+/// An isovalue of the Q-criterion, which is positive in vortices and has a very long tail: the one
+/// that a quarter of the positive values exceed. `highest` is positive.
+[[nodiscard]] double vortex_value(double highest, const Measure& measure);
 
 }  // namespace weft
