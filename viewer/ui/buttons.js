@@ -38,15 +38,23 @@ export function dropDown(opener, ...children) {
   const place = () => {
     const box = opener.getBoundingClientRect();
     const left = clamp(box.left, MARGIN, innerWidth - sheet.offsetWidth - MARGIN);
-    const top = Math.min(box.bottom + 4, innerHeight - sheet.offsetHeight - MARGIN);
-    Object.assign(sheet.style, {left: `${left}px`, top: `${Math.max(top, MARGIN)}px`});
+    const [above, below] = [box.top, innerHeight - box.bottom].map(room => room - 2 * MARGIN);
+    const rises = sheet.scrollHeight > below && above > below;
+    const top =
+        rises ? box.top - MARGIN - Math.min(sheet.scrollHeight, above) : box.bottom + MARGIN;
+    Object.assign(
+        sheet.style, {left: `${left}px`, top: `${top}px`, maxHeight: `${rises ? above : below}px`});
   };
   const sheet = el('div', {id: `${opener.id}-menu`, class: 'menu', popover: true}, ...children);
   sheet.addEventListener('click', ({target}) => {
     if (target instanceof Element && target.closest('.item')) opener.click();
   });
-  // It is resized when it opens, and whenever its content changes.
-  new ResizeObserver(place).observe(sheet);
+  // It can be measured only once it is open, and again whenever its content changes.
+  new ResizeObserver(() => requestAnimationFrame(place)).observe(sheet);
+  sheet.addEventListener('beforetoggle', () => {
+    place();
+    requestAnimationFrame(place);
+  });
   opener.setAttribute('popovertarget', sheet.id);
   return sheet;
 }

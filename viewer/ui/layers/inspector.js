@@ -40,7 +40,10 @@ function sheet(layer) {
  */
 export function inspector(store) {
   const element = el('div', {id: 'inspector'});
-  const show = keyedList(element, () => sheet(/** @type {Layer} */ (store.selected)));
+  const show = keyedList(element, () => {
+    element.scrollTop = 0;
+    return sheet(/** @type {Layer} */ (store.selected));
+  });
   store.watch(() => {
     const layer = store.selected;
     show(layer ? [`${layer.id} ${layer.type} ${layer.report.data}`] : []);

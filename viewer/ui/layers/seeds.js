@@ -1,6 +1,6 @@
 // Where streamlines, pathlines and particles start.
 
-import {add, scaled, subtract, worldAxes} from '../../viewport/vectors.js';
+import {add, between, scaled, subtract, worldAxes} from '../../viewport/vectors.js';
 import {button, iconButton} from '../buttons.js';
 import {form, objectTarget} from '../controls/form.js';
 import {choice, number, slider, vector} from '../controls/inputs.js';
@@ -53,6 +53,10 @@ export const emittersOf = layer =>
             (/** @type {unknown} */ emitter, /** @type {number} */ at) =>
                 resolved(emitter, (layer.chosen.emitters || [])[at]));
 
+/** @type {(shape: Keys) => Vec3|undefined} */
+const middleOf = ({center, from, to, points = []}) =>
+    center || (from && between(from, to, 0.5)) || points[0];
+
 /**
  * A shape of another kind, about where the old one was.
  * @param {string} shape
@@ -62,12 +66,11 @@ export const emittersOf = layer =>
  */
 function reshaped(shape, old, layer) {
   const {focus, size, toEye} = layer.gaze;
-  const middle = old.from && scaled(add(old.from, old.to), 0.5);
-  const center = tidied(old.center || middle || (old.points && old.points[0]) || focus, size / 10);
+  const center = tidied(middleOf(old) || focus, size / 10);
   const radius = Number((size / 8).toPrecision(2));
   const [u, v] = [1, 2].map(turn => scaled(worldAxes[(mainAxis(toEye) + turn) % 3], radius));
   const count = old.count || USUAL_COUNT;
-  const along = old.u || u;
+  const along = tidied(old.u || u, size / 10);
   switch (shape) {
     case 'line': return {shape, from: subtract(center, along), to: add(center, along), count};
     case 'plane': return {shape, center, u, v, count};
@@ -151,7 +154,7 @@ function shapeRows(layer) {
     {key: 'center', label: 'Centre', control: vector},
     {key: 'u', label: 'Side u', control: vector, hint: 'From the centre to an edge'},
     {key: 'v', label: 'Side v', control: vector, hint: 'From the centre to the next edge'},
-    {key: 'radius', label: 'Radius', control: number({least: 0})},
+    {key: 'radius', label: 'Radius', control: number({least: Number.MIN_VALUE})},
     {key: 'points', label: 'Points', control: binding => points(binding, layer), wide: true},
     {
       key: 'patches',
@@ -181,9 +184,12 @@ export function seedShape({id, change}, layer) {
   };
 }
 
-export const emitterList = listOf(
-    'emitter', seedShape,
-    (emitters, layer) => reshaped('sphere', {count: asShape(emitters[0]).count}, layer));
+export const emitterList = listOf('emitter', seedShape, (emitters, layer) => {
+  const last = asShape(emitters[emitters.length - 1]);
+  const middle = middleOf(last);
+  return reshaped(
+      'sphere', {count: last.count, center: middle && anotherPoint([middle], layer)}, layer);
+});
 
 /**
  * @param {Layer} layer

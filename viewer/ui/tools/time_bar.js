@@ -13,16 +13,24 @@ import {formatNumber} from '../numbers.js';
  */
 function rangeHolder(store) {
   const held = new Set();
-  return () => {
-    for (const layer of store.layers) {
-      const key = JSON.stringify([layer.id, layer.colored, layer.subject]);
-      // A field that is the same everywhere has no range to keep yet.
-      if (held.has(key) || (layer.colored && !layer.chosen.range)) continue;
-      held.add(key);
-      const look = heldLook(layer);
-      if (Object.keys(look).length > 0) store.edits.set(layer.id, look);
+  /** @param {import('../model/layer.js').Layer} layer */
+  const hold = async layer => {
+    const {colored, subject} = layer;
+    const key = JSON.stringify([layer.id, colored, subject]);
+    // A field that is the same everywhere has nothing to keep yet.
+    if (held.has(key) || (colored && !layer.chosen.range)) return;
+    held.add(key);
+    const look = heldLook(layer);
+    if (look.values && subject) {
+      const histogram = await store.histograms.fetch(layer, subject);
+      if (!histogram || histogram.range[0] === histogram.range[1]) {
+        held.delete(key);
+        delete look.values;
+      }
     }
+    if (Object.keys(look).length > 0) store.edits.set(layer.id, look);
   };
+  return () => store.layers.filter(layer => layer.visible).forEach(hold);
 }
 
 /**
@@ -40,8 +48,12 @@ function currentStep({scene, state: {times, time, playing}}) {
  */
 export function buildTimeBar(store) {
   const holdRanges = rangeHolder(store);
+  let playsForMe = false;
   /** @param {boolean} playing */
-  const setPlaying = playing => store.connection.send({type: 'play', playing});
+  const setPlaying = playing => {
+    playsForMe = playing;
+    store.connection.send({type: 'play', playing});
+  };
   /** @param {number} step */
   const goTo = step => {
     const {times, playing} = store.state;
@@ -68,6 +80,7 @@ export function buildTimeBar(store) {
          div('readout', time, count));
   part('time-bar').append(controls);
 
+  store.connection.on('state', ({playing}) => playing && playsForMe && holdRanges());
   store.watch(() => {
     const {times, playing} = store.state;
     part('time-bar').hidden = times.length < 2;
