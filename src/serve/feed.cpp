@@ -12,6 +12,8 @@ using namespace std::chrono_literals;
 using Seconds = std::chrono::duration<double>;
 
 constexpr auto time_until_rest = 150ms;
+/// Drawing slows the coding of the frame before, so it starts early only to keep up 30 a second.
+constexpr auto time_until_overlap = 30ms;
 constexpr Seconds band_time = 50ms;
 constexpr int usual_samples = 4;
 
@@ -36,7 +38,8 @@ Clock::time_point Feed::due(const Sight& sight, std::optional<std::uint64_t> set
   constexpr auto never = Clock::time_point::max();
   if (shown_ != sight) {
     outlet_.drop_frame_at_rest();
-    return coder_.has_room() ? Clock::time_point() : never;
+    if (!coder_.has_room()) return never;
+    return coder_.is_busy() ? begun_at_ + time_until_overlap : Clock::time_point();
   }
   if (!settled || (refined_revision_ == *settled && refined_rows_ == sight.size.height))
     return never;
@@ -59,6 +62,7 @@ void Feed::draw(Conductor& conductor, const Sight& sight, std::uint64_t revision
 }
 
 void Feed::draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t revision) {
+  begun_at_ = Clock::now();
   const stream::Pacer::Plan plan = outlet_.plan(sight.size);
   Frame& frame = begin(sight, revision, sight.manner.always_exact() ? sight.size : plan.size);
   frame.budget = plan.bytes;

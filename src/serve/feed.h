@@ -47,7 +47,7 @@ class Feed {
   std::optional<Sight> shown_;
   std::optional<Camera> camera_;
   Stickers stickers_;
-  Clock::time_point shown_at_;
+  Clock::time_point begun_at_, shown_at_;
   std::uint64_t refined_revision_ = 0;
   int refined_rows_ = 0;
   int band_rows_ = 0;

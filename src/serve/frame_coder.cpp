@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/geometry.h"
+#include "core/parallel.h"
 #include "io/picture/encoders.h"
 #include "serve/replies.h"
 
@@ -33,6 +34,11 @@ void FrameCoder::submit() {
 bool FrameCoder::has_room() {
   const std::lock_guard lock(mutex_);
   return (!is_waiting_ || waiting_.at_rest) && outlet_.has_room_for_frame(bytes_coming_);
+}
+
+bool FrameCoder::is_busy() {
+  const std::lock_guard lock(mutex_);
+  return bytes_coming_ > 0;
 }
 
 void FrameCoder::work(const std::stop_token& stop) {
@@ -96,19 +102,24 @@ void FrameCoder::code_eye(const Frame& frame, int eye, stream::Bytes& bytes,
   using stream::Reference;
   const stream::FrameView view = view_of(frame, eye);
   const bool exact = frame.at_rest || frame.manner.always_exact();
+  const bool has_tiles = exact || !view.nearness.empty();
+  const Reference reference = frame.at_rest ? Reference::apart
+                              : eye == 0    ? Reference::previous
+                                            : Reference::other_eye;
+  const double pivot = length(to_vec(*frame.camera.look_at) - to_vec(view.projection.eye));
   const std::size_t start = bytes.size();
-  if (exact || !view.nearness.empty()) {
-    const Reference reference = frame.at_rest ? Reference::apart
-                                : eye == 0    ? Reference::previous
-                                              : Reference::other_eye;
-    const double pivot = length(to_vec(*frame.camera.look_at) - to_vec(view.projection.eye));
-    tiles_->encode(view, {exact, reference, eye, pivot}, bytes);
-    parts.push_back({"tiles", bytes.size() - start, eye});
-  }
+  const std::size_t budget = frame.budget - std::min(nearness_bytes_, frame.budget * 2 / 3);
+  stream::Bytes color;
+  // Side by side, as each has steps that leave cores idle.
+  parallel_for(2, 1, [&](std::int64_t begin, std::int64_t end) {
+    if (begin == 0 && !exact) lossy_->encode(view, budget, color);
+    if (end == 2 && has_tiles) tiles_->encode(view, {exact, reference, eye, pivot}, bytes);
+  });
+  if (has_tiles) parts.push_back({"tiles", bytes.size() - start, eye});
   if (exact) return;
-  const std::size_t taken = bytes.size() - start;
-  lossy_->encode(view, frame.budget - std::min(taken, frame.budget * 2 / 3), bytes);
-  parts.push_back({is_h264_ ? "h264" : "jpeg", bytes.size() - start - taken, eye});
+  nearness_bytes_ = bytes.size() - start;
+  bytes.insert(bytes.end(), color.begin(), color.end());
+  parts.push_back({is_h264_ ? "h264" : "jpeg", color.size(), eye});
 }
 
 // Those that turn would change with every frame in motion, so they come only at rest.

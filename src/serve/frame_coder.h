@@ -22,6 +22,8 @@ class FrameCoder {
   void submit();
   /// Whether a frame begun now would not have to wait for coder, link or decoder.
   [[nodiscard]] bool has_room();
+  /// Whether a frame in motion is being coded.
+  [[nodiscard]] bool is_busy();
 
  private:
   void work(const std::stop_token& stop);
@@ -47,7 +49,7 @@ class FrameCoder {
   bool h264_wanted_ = false, is_h264_ = false;
   std::optional<std::vector<Sticker>> stickers_shown_;  // those that do not turn; unset if unsure
   std::int64_t frames_ = 0;
-  std::size_t last_bytes_ = 1;
+  std::size_t last_bytes_ = 1, nearness_bytes_ = 0;
   std::jthread thread_;
 };
 

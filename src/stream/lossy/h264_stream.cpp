@@ -43,8 +43,9 @@ std::span<const H264Coder> h264_coders() {
       H264Coder{"h264_nvenc", AV_PIX_FMT_NV12,
                 "preset=p3,tune=ull,profile=high,rc=cbr,zerolatency=1,delay=0"},
       H264Coder{"h264_vaapi", AV_PIX_FMT_VAAPI, "async_depth=1"},
+      // Deblocking gains decibels for little time. CABAC would save under 10% for a fifth more.
       H264Coder{"libx264", AV_PIX_FMT_NV12,
-                "preset=ultrafast,tune=zerolatency,crf=20,x264-params=cabac=1:deblock=1", true},
+                "preset=ultrafast,tune=zerolatency,crf=20,x264-params=deblock=1", true},
       H264Coder{"libopenh264", AV_PIX_FMT_YUV420P, "rc_mode=bitrate"}};
   return coders;
 }
