@@ -150,7 +150,8 @@ class Page:
     def find(self, selector):
         """The first element that shows, once there is one."""
         return self.wait(
-            "[...document.querySelectorAll(arguments[0])].find(it => it.checkVisibility())", selector
+            "[...document.querySelectorAll(arguments[0])].find(it => it.checkVisibility())",
+            selector,
         )
 
     def click(self, *selectors):

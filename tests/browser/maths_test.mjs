@@ -202,8 +202,11 @@ test('a relief keeps slopes and thin things, and only guesses across gaps', () =
           .filter(index => index !== restart)
           .map(index => [Math.round(vertices[3 * index] * width), vertices[3 * index + 2]]);
   const surface = pointsOf(strips.subarray(0, surfaceCount));
-  for (const [x, nearness] of surface)
-    assertNear([nearness], [x === 200 || x === 208 ? 0.9 : slope(x)], 1e-3);
+  for (const [x, nearness] of surface) {
+    // A rim is off by the slope across it.
+    const [expected, tolerance] = x === 200 || x === 208 ? [0.9, 2e-3] : [slope(x), 2e-4];
+    assertNear([nearness], [expected], tolerance);
+  }
   assert.equal(Math.max(...surface.map(([x]) => x)), 400);
   for (let at = 0; at + 2 < surfaceCount; ++at) {
     const corners = pointsOf(strips.subarray(at, at + 3));

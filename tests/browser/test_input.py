@@ -52,7 +52,9 @@ class Input(ViewerCase):
 
         middle = page.place_of(ON_FLOOR)
         goal = middle - (40, 30)
-        page.touch([middle - (30, 0), middle + (30, 0)], [goal - (60, 0), goal + (60, 0)])
+        page.touch(
+            [middle - (30, 0), np.add(middle, (30, 0))], [goal - (60, 0), np.add(goal, (60, 0))]
+        )
         page.rest()
         self.assert_near(bearings(page)[2], start[2] / 2, 0.01)
         self.assert_near(page.place_of(ON_FLOOR), goal, 2)
@@ -67,14 +69,19 @@ class Input(ViewerCase):
         self.assert_near(bearings(page), start * (1, 1, 1 / 1.2) + (6, 5, 0), 1e-9)
         middle = page.place_of(CAMERA["look_at"])
         page.key("ArrowRight", SHIFT)
-        self.assert_near(page.place_of(CAMERA["look_at"]), middle + (middle[1] / 10, 0), 1e-6)
+        self.assert_near(
+            page.place_of(CAMERA["look_at"]), np.add(middle, (middle[1] / 10, 0)), 1e-6
+        )
 
     def test_a_burst_of_input_is_one_view_and_the_last_camera_is_drawn(self):
         page = self.open()
         views = page.run(
             """const views = [];
                const send = connection.send.bind(connection);
-               connection.send = message => (message.type === 'view' && views.push(message), send(message));
+               connection.send = message => {
+                 if (message.type === 'view') views.push(message);
+                 send(message);
+               };
                for (let step = 0; step < 30; ++step)
                  viewport.canvas.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowDown'}));
                for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
@@ -92,12 +99,12 @@ class Input(ViewerCase):
                viewport.setHandles([{id: 1, kind: 'line', from: [-1, 0, 0.7], to: [1, 0, 0.7]}]);"""
         )
         end = page.place_of([1, 0, 0.7])
-        beside = end + (0, 15)
+        beside = np.add(end, (0, 15))
         for place, cursor in (end, "grab"), (beside, ""):
             page.mouse("mouseMoved", place)
             self.assertEqual(page.get("viewport.canvas.style.cursor"), cursor)
-        page.touch([beside], [beside + (-20, 40)])
+        page.touch([beside], [np.add(beside, (-20, 40))])
         last = page.wait("drags.find(handle => handle.final)")
-        self.assert_near(page.place_of(last["to"]), end + (-20, 40), 0.1)
+        self.assert_near(page.place_of(last["to"]), np.add(end, (-20, 40)), 0.1)
         self.assertEqual(last["from"], [-1, 0, 0.7])
         self.assertEqual(page.get("viewport.camera"), CAMERA)

@@ -4,6 +4,7 @@ import json
 
 from case import MARKUP_FIELD, MARKUP_PATCH, ViewerCase
 from program import serve
+
 from serve_proxy import Proxy
 
 # The test beats the link's heart itself, and so need not wait for it.

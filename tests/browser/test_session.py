@@ -5,6 +5,7 @@ import io
 import numpy as np
 from case import CAMERA, ViewerCase, differing, ramp, shared_browser
 from program import pixels_of, render
+
 from serve_proxy import Proxy
 
 SLICE = "connection.state.layers[1].layer"
@@ -48,7 +49,9 @@ class OneRank(ViewerCase):
         self.assert_near(float(facts["ramp"]), ramp(*position), 1e-3)
 
         page.click(".layer[data-type=isosurface] .name", "#plot-toggle", "#plot-csv:enabled")
-        rows = np.loadtxt(io.BytesIO(shared_browser().take_download("*.csv")), delimiter=",", skiprows=1)
+        rows = np.loadtxt(
+            io.BytesIO(shared_browser().take_download("*.csv")), delimiter=",", skiprows=1
+        )
         self.assertGreater(np.ptp(rows[:, 4]), 1)
         self.assert_near(rows[:, 4], ramp(*rows[:, 1:4].T), 1e-4)
 

@@ -4,6 +4,7 @@
 // coarse mesh, and the quads that a turn stretches across a gap hold only the far side's colours.
 
 import {Lens} from './lens.js';
+import {clamp} from './vectors.js';
 
 /**
  * @typedef {{width: number, height: number, values: Float32Array}} Nearness
@@ -62,17 +63,27 @@ function verticesOf(nearness, stride, columns, rows, pixelsBetween) {
   const {width, height, values} = nearness;
   const {highs, lows} = blockRanges(nearness, stride, columns, rows);
   const vertices = new Float32Array(3 * (columns + 1) * (rows + 1));
+  /** @type {(x: number, y: number) => number} */
+  const valueAt = (x, y) => values[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
+  // A rim that ended in a silhouette's blurred pixels would draw them out into streaks.
+  const pastTheRim = stride + 2;
   for (let row = 0, at = 0; row <= rows; ++row) {
-    const j = Math.min(Math.max(row, 1), rows - 1);
+    const j = clamp(row, 1, rows - 1);
     const y = Math.min((j - 1) * stride, height);
     for (let column = 0; column <= columns; ++column) {
-      const i = Math.min(Math.max(column, 1), columns - 1);
+      const i = clamp(column, 1, columns - 1);
       const x = Math.min((i - 1) * stride, width);
       const below = j * columns + i;
       const above = below - columns;
-      const high = Math.max(highs[above - 1], highs[above], highs[below - 1], highs[below]);
-      const low = Math.min(lows[above - 1], lows[above], lows[below - 1], lows[below]);
-      const own = values[Math.min(y, height - 1) * width + Math.min(x, width - 1)];
+      let high = Math.max(highs[above - 1], highs[above], highs[below - 1], highs[below]);
+      let low = Math.min(lows[above - 1], lows[above], lows[below - 1], lows[below]);
+      const own = valueAt(x, y);
+      for (let side = 0; side < 4 && own > 0; ++side) {
+        const way = side & 1 ? pastTheRim : -pastTheRim;
+        const value = side & 2 ? valueAt(x + way, y) : valueAt(x, y + way);
+        if (value > high) high = value;
+        if (value < low && value > 0) low = value;
+      }
       vertices[at++] = x / width + skirt * (column - i);
       vertices[at++] = y / height + skirt * (row - j);
       // This is the vertex's own value on a slope, and the near side's at a step.
