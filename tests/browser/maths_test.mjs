@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
+import {Emitter} from '../../viewer/link/emitter.js';
 import {patched} from '../../viewer/link/json_patch.js';
 import {Parcels} from '../../viewer/link/parcels.js';
 import {centredOn, clearOf, eyeOf, orbited, otherProjection, zoomed} from '../../viewer/viewport/camera.js';
@@ -13,6 +14,7 @@ import {Meter} from '../../viewer/viewport/meter.js';
 import {reliefOf, restart} from '../../viewer/viewport/relief.js';
 import {limited} from '../../viewer/viewport/sizing.js';
 import {projected} from '../../viewer/viewport/sketch.js';
+import {Steering} from '../../viewer/viewport/steering.js';
 import {add, cornersOf, distance, dot, normalized, subtract} from '../../viewer/viewport/vectors.js';
 
 import {assertNear, random, randomVector} from './trials.mjs';
@@ -231,6 +233,27 @@ test('rates are those of the last second, and latency runs from the input shown'
   assert.deepEqual(meter.rates(3050), {framesASecond: 11, bitsASecond: 44000});
   assert.equal(meter.latencyMs, 70);
   assert.deepEqual(meter.rates(5000), {framesASecond: 0, bitsASecond: 0});
+});
+
+test('the server chooses the camera until the user moves or the link is lost', () => {
+  const views = [];
+  const connection = Object.assign(new Emitter(), {following: null, follow() {}});
+  connection.send = view => views.push(view.camera);
+  const steering = new Steering(connection, new Meter(), () => {});
+  const drawn = camera => {
+    steering.flush();
+    steering.drawn({input: views.length, camera});
+    return steering.camera;
+  };
+  steering.resize(size);
+  assert.deepEqual(drawn({...front, height: 3}), front);
+  connection.dispatchEvent(Object.assign(new Event('link'), {detail: 'lost'}));
+  assert.deepEqual(drawn(flat), front);
+  steering.ask({view: 'top'});
+  steering.drawn({input: views.length, camera: flat});
+  assert.deepEqual(steering.camera, front);
+  assert.deepEqual(drawn(flat), flat);
+  assert.deepEqual(views, [undefined, front, {view: 'top'}]);
 });
 
 test('a patch leaves its original alone', () => {

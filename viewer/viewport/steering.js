@@ -25,10 +25,17 @@ export class Steering {
     this.serverRulesFrom = 0;
     /** @private */
     this.input = 0;
+    /** @private */
+    this.drawnInput = -1;
     /** @private @type {number | null} */
     this.unsentSince = null;
 
-    connection.on('link', () => meter.forgetInputs());
+    connection.on('link', link => {
+      meter.forgetInputs();
+      // On a new connection the server would frame the scene anew, edits and all.
+      if (link === 'lost' && this.isCaughtUp && connection.following === null)
+        this.ask(this.camera);
+    });
     connection.on('follow', client => {
       if (client !== null)
         this.serverRulesFrom = 0;
@@ -83,11 +90,12 @@ export class Steering {
 
   /** @param {import('../protocol').FrameHeader} frame */
   drawn({input, camera}) {
+    this.drawnInput = input;
     if (input >= this.serverRulesFrom) this.camera = completed(camera);
   }
 
-  /** @param {import('../protocol').FrameHeader} frame */
-  isAnsweredBy({input}) {
-    return input === this.input && this.unsentSince === null;
+  /** Whether the last frame is of the last view. */
+  get isCaughtUp() {
+    return this.drawnInput === this.input && this.unsentSince === null;
   }
 }

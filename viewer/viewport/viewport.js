@@ -124,8 +124,7 @@ export class Viewport extends Emitter {
     const {state, isOpen} = this.connection;
     if (!this.frame || !state || !isOpen || this.isStale) return false;
     const {header} = this.frame;
-    return header.at_rest && header.revision === state.revision &&
-        this.steering.isAnsweredBy(header);
+    return header.at_rest && header.revision === state.revision && this.steering.isCaughtUp;
   }
 
   /**
