@@ -98,6 +98,10 @@ class Client:
                 return found
         raise RuntimeError(f"waited in vain; closed: {self.close_code}; last: {self.messages[-3:]}")
 
+    def wait_for_a_chunk(self) -> None:
+        so_far = self.received
+        self.wait(lambda: self.received > so_far)
+
     def expect(self, *kinds: str, **keys: object) -> Message:
         """Takes the first such message out of `messages`."""
 

@@ -105,8 +105,7 @@ def slow_link(subject: str, bench: Bench) -> Rows:
         steady = len(hand.moves)
         # Each time, the hand moves on as the exact frame begins to come.
         for _ in range(bench.frames):
-            so_far = hand.received
-            hand.wait(lambda so_far=so_far: hand.received > so_far)  # type: ignore[misc]
+            hand.wait_for_a_chunk()
             hand.orbit(0.5)
         lags = hand.lags()
     third = math.ceil(steady / 3)

@@ -1,5 +1,5 @@
 function(weft_has_selenium result python)
-  execute_process(COMMAND ${python} -c "import numpy, PIL, selenium" RESULT_VARIABLE failed
+  execute_process(COMMAND ${python} -c "import numpy, PIL, selenium, websocket" RESULT_VARIABLE failed
                   OUTPUT_QUIET ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)
@@ -33,7 +33,7 @@ foreach(file IN LISTS files)
 endforeach()
 
 if(NOT (WEFT_SELENIUM_PYTHON AND WEFT_CHROMIUM AND WEFT_CHROMEDRIVER))
-  set(no_browser "chromium, chromedriver, or Python's selenium, numpy and PIL")
+  set(no_browser "chromium, chromedriver, or Python's selenium, numpy, PIL and websocket")
 endif()
 file(GLOB files CONFIGURE_DEPENDS test_*.py)
 foreach(file IN LISTS files)

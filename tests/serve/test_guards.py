@@ -159,7 +159,7 @@ class BadInput(ServedTest):
         self.assertEqual(self.client.request("picture", size=SIZE)[:4], b"\x89PNG")
 
     def test_a_bad_edit_leaves_the_scene_as_it_was(self):
-        picture = self.look(self.client, at_rest=True).parts["tiles"]
+        picture = self.look(self.connect(), at_rest=True).parts["tiles"]
         scene = self.client.request("scene")
         for edit, word in (
             ({"layer": self.layer, "set": {"field": "<b>absent"}}, "<b>absent"),
@@ -173,7 +173,7 @@ class BadInput(ServedTest):
             with self.subTest(edit), self.assertRaisesRegex(RefusedError, word):
                 self.client.request("edit", **edit)
         self.assertEqual(self.client.request("scene"), scene)
-        self.assertEqual(self.look(self.client, at_rest=True).parts["tiles"], picture)
+        self.assertEqual(self.look(self.connect(), at_rest=True).parts["tiles"], picture)
 
     def test_no_other_file_can_be_named(self):
         other = str(shutil.copy(DATA, FOLDER / "other.nrrd"))

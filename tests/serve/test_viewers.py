@@ -38,8 +38,7 @@ class Frames(ServedTest):
         client.send("settings", depth=False)
         self.client.request("edit", set={"annotations": False})
         self.look(client, size=(640, 480))
-        so_far = client.received
-        client.wait(lambda: client.received > so_far)
+        client.wait_for_a_chunk()
         self.look(client, SIDE, at_rest=False)
         client.expect("drop")
         self.assertFalse(any(frame.header["at_rest"] for frame in client.frames[:2]))

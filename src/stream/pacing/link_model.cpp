@@ -43,7 +43,7 @@ bool LinkModel::has_window() const {
 bool LinkModel::is_free_in(double seconds, std::size_t more, Time now) const {
   if (!measured_ || is_draining()) return in_flight_.empty() && more == 0;
   // Jitter hides how fast a burst went, so a faster link is then found only by trying.
-  const double hoped_rate = rate_ * (1 + std::min(5 * jitter_, 0.2));
+  const double hoped_rate = rate_ * (1 + std::clamp(10 * (jitter_ - 0.015), 0.0, 0.2));
   return std::max(backlog(now, hoped_rate), 0.0) + static_cast<double>(more) / hoped_rate <=
          seconds;
 }
