@@ -15,7 +15,7 @@ namespace {
 
 // Orders of magnitude are enough to choose by.
 constexpr double plain_bytes_per_second = 1e9;
-constexpr double packed_bytes_per_second = 200e6;
+constexpr double packed_bytes_per_second = 500e6;
 /// A mesh of cells takes as long to read as so many scalar fields on it.
 constexpr double fields_per_mesh = 25;
 constexpr double averaged_cells_per_core_second = 20e6;
