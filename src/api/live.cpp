@@ -28,10 +28,10 @@ struct LiveRenderer::State {
   std::uint64_t revision = 0;  ///< The one last given to show().
   Status status;
 
-  State(Communicator& ranks, const Options& options, std::function<void()> on_change)
+  State(Communicator& ranks, Options options, std::function<void()> on_change)
       : bulletin(std::move(on_change)),
         builder(ranks, options, bulletin),
-        crew(ranks, unheard(options)) {
+        crew(ranks, unheard(std::move(options))) {
     use_named_device(crew.session);
   }
 
@@ -41,7 +41,7 @@ struct LiveRenderer::State {
 };
 
 LiveRenderer::LiveRenderer(Communicator& ranks, Options options, std::function<void()> on_change)
-    : state_(std::make_unique<State>(ranks, options, std::move(on_change))) {}
+    : state_(std::make_unique<State>(ranks, std::move(options), std::move(on_change))) {}
 
 LiveRenderer::~LiveRenderer() = default;
 

@@ -18,7 +18,9 @@ struct BuiltLayer {
     return brick ? &brick->look() : cells ? &cells->look() : nullptr;
   }
   /// It is not empty.
-  [[nodiscard]] const Layer& chosen() const { return surface ? surface->chosen() : look()->chosen; }
+  [[nodiscard]] const Layer& chosen() const {
+    return surface ? surface->chosen() : (brick ? brick->look() : cells->look()).chosen;
+  }
 
   bool operator==(const BuiltLayer&) const = default;
 };

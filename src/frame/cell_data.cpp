@@ -91,7 +91,8 @@ struct CellData::State {
 #endif
     }
     const MeshChecksums sums = checksums_at(number);
-    return next ? std::move(next) : open_step(number, sums, now.get());
+    if (!next) next = open_step(number, sums, now.get());
+    return next;
   }
 
   /// The present step, once no other thread is using its cells.

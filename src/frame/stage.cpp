@@ -25,8 +25,8 @@ void add_once(std::vector<Legend>& legends, const std::optional<Legend>& legend)
 
 }  // namespace
 
-Stage::Stage(Setting setting, std::vector<BuiltLayer> layers)
-    : setting_(std::move(setting)), layers_(std::move(layers)), volumes_(layers_, setting_.device) {
+Stage::Stage(const Setting& setting, std::vector<BuiltLayer> layers)
+    : setting_(setting), layers_(std::move(layers)), volumes_(layers_, setting_.device) {
   for (const BuiltLayer& layer : layers_) {
     if (layer.surface) surfaces_.push_back(layer.surface.get());
     if (layer.look()) add_once(legends_, layer.look()->legend);

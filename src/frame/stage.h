@@ -10,7 +10,7 @@ namespace weft {
 class Stage {
  public:
   /// There is an entry of `layers` for each of the scene's; those that do not show are empty.
-  Stage(Setting setting, std::vector<BuiltLayer> layers);
+  Stage(const Setting& setting, std::vector<BuiltLayer> layers);
 
   [[nodiscard]] const Subject& subject() const { return setting_.subject; }
   [[nodiscard]] std::optional<double> time() const { return setting_.time; }

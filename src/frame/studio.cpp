@@ -66,13 +66,13 @@ Stage& Studio::set_up(const Scene& scene, std::size_t step) {
   const Plan& plan = begin(scene, step, Workshop::Use::still).plan();
 
   const TraceSpan span("build layers");
-  Setting setting = setting_of(plan, session_.device);
+  const Setting setting = setting_of(plan, session_.device);
   for (const Workshop::Job& job : workshop_.jobs()) workshop_.build(job);
   workshop_.finish();
   std::vector<BuiltLayer> layers(plan.layers.size());
   for (std::size_t layer = 0; layer < layers.size(); ++layer)
     if (workshop_.shows(layer)) layers[layer] = workshop_.built(layer);
-  stage_ = std::make_unique<Stage>(std::move(setting), std::move(layers));
+  stage_ = std::make_unique<Stage>(setting, std::move(layers));
   content_.time = content.time;
   if (!in_film() || content != content_) framed_.reset();
   content_ = content;

@@ -154,7 +154,7 @@ DataSpec write_cell_series(const Scratch& scratch) {
       scratch.write(name, cell_piece(z, time));
       blocks += fmt::format("<DataSet index='{}' file='{}'/>", z, name);
     }
-    const std::string name = fmt::format("cells{}.vtm", time);
+    std::string name = fmt::format("cells{}.vtm", time);
     scratch.write(name, blocks + "</vtkMultiBlockDataSet></VTKFile>");
     return name;
   });
@@ -164,7 +164,7 @@ DataSpec write_grid_series(const Scratch& scratch) {
   return write_series(scratch, "grid", [&](int time) {
     const Index3 points{20, 20, 40};
     const Vec3 shift{2.0 * time, 0, 0};
-    const std::string name = fmt::format("grid{}.vti", time);
+    std::string name = fmt::format("grid{}.vti", time);
     scratch.write(name,
                   fmt::format("<VTKFile type='ImageData'><ImageData WholeExtent='0 19 0 19 0 39' "
                               "Origin='0 0 0' Spacing='1 1 0.6'><Piece Extent='0 19 0 19 0 39'>"
