@@ -118,6 +118,23 @@ std::vector<std::uint32_t> points_of(const CellFaces& faces, const Incidence& ce
   return points;
 }
 
+/// Whether all faces have `corners`, and the cells have `sides` each. No closed cell has fewer than
+/// four triangles or six quadrilaterals, so for those it is enough that they have so many in all.
+bool all_cells_have(const CellFaces& faces, std::size_t sides, std::uint32_t corners) {
+  if (!faces.solid.empty() || faces.points.size() != corners * faces.count() ||
+      faces.count() + faces.inner_count() != sides * faces.cell_count)
+    return false;
+  std::atomic<bool> all = true;
+  for_each_task(chunks_for(faces.count()), [&](std::size_t chunk) {
+    const auto [first, end] = range_of(chunk, faces.count());
+    const std::uint32_t* starts = faces.starts.data();
+    std::uint32_t differences = 0;
+    for (std::size_t face = first; face < end; ++face) differences |= starts[face] ^ corners * face;
+    if (differences != 0) all = false;
+  });
+  return all;
+}
+
 /// Empty if all are.
 Buffer<std::uint8_t> regular_cells(const CellFaces& faces, const FaceDealer& dealer) {
   // No two mixes of faces have the same score below the product of these primes.
@@ -149,6 +166,7 @@ Incidence faces_of_cells(const CellFaces& faces) {
 }
 
 IrregularCells irregular_cells(const CellFaces& faces) {
+  if (all_cells_have(faces, 6, 4) || all_cells_have(faces, 4, 3)) return {};
   const FaceDealer dealer(faces);
   IrregularCells found{regular_cells(faces, dealer)};
   if (found.is_regular.empty()) return found;

@@ -62,6 +62,8 @@ void reorder(CellFaces& faces, std::uint32_t begin, std::span<const std::uint32_
 
 Vicinity vicinity_of(Communicator& ranks, const CellMesh& mesh, std::span<const CellPart> parts) {
   std::vector<Bounds> boxes(parts.size());
+  // A part that is alone touches nothing.
+  if (ranks.size() == 1 && parts.size() == 1) return {ranks, boxes};
   for_each_boundary_face(mesh.faces, parts, [&](std::size_t part, FaceRun, std::uint32_t face) {
     auto [low, high] = boxes[part];
     for (const std::uint32_t point : mesh.faces.points_of(face)) {
