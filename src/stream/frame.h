@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/bytes.h"
 #include "weft/picture.h"
 #include "weft/projection.h"
 #include "weft/rect.h"
@@ -11,6 +12,12 @@
 namespace weft::stream {
 
 using Bytes = std::vector<std::byte>;
+
+template <class T>
+void append(const T& value, Bytes& out) {
+  const auto bytes = bytes_of(value);
+  out.insert(out.end(), bytes.begin(), bytes.end());
+}
 
 /// A finished frame, borrowed. Rows run from the top. Alpha is not sent.
 struct FrameView {

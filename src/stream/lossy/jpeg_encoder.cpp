@@ -73,12 +73,6 @@ std::unique_ptr<GpuJpeg> load_gpu_jpeg(const Rgba8* pixels) try {
   return nullptr;
 }
 
-template <class Value>
-void append(Bytes& out, const Value& value) {
-  const auto bytes = std::as_bytes(std::span(&value, 1));
-  out.insert(out.end(), bytes.begin(), bytes.end());
-}
-
 class JpegEncoder : public LossyEncoder {
  public:
   void encode(const FrameView& frame, std::size_t budget, Bytes& out) override {
@@ -89,7 +83,7 @@ class JpegEncoder : public LossyEncoder {
       shown_.assign(size_.pixels(), fill);
       fill.a = 1;
     }
-    append(out, fill);
+    append(fill, out);
 
     std::vector<JpegTile> tiles = changed_tiles(frame);
     if (tiles.empty()) return;
@@ -97,9 +91,9 @@ class JpegEncoder : public LossyEncoder {
     on_gpu_ = frame.color_on_gpu && *gpu_;
     fit(frame, static_cast<double>(std::max<std::size_t>(budget, 1)), tiles);
     for (const JpegTile& tile : tiles) {
-      append(out, static_cast<std::uint16_t>(tile.place.left));
-      append(out, static_cast<std::uint16_t>(tile.place.top));
-      append(out, static_cast<std::uint32_t>(tile.jpeg.size()));
+      append(static_cast<std::uint16_t>(tile.place.left), out);
+      append(static_cast<std::uint16_t>(tile.place.top), out);
+      append(static_cast<std::uint32_t>(tile.jpeg.size()), out);
       out.insert(out.end(), tile.jpeg.begin(), tile.jpeg.end());
     }
   }

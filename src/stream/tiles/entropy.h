@@ -10,12 +10,6 @@ namespace weft::stream::tiles {
 
 static_assert(std::endian::native == std::endian::little);
 
-template <class T>
-void append(const T& value, Bytes& out) {
-  const auto bytes = std::as_bytes(std::span(&value, 1));
-  out.insert(out.end(), bytes.begin(), bytes.end());
-}
-
 /// Appends the tokens' statistics, then each band as a rANS stream. The tokens are overwritten.
 void append_coded(std::span<const std::span<Token>> bands, int contexts, Bytes& out);
 
