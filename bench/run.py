@@ -16,6 +16,7 @@ from pathlib import Path
 import cases
 import cell_cases
 import compositing
+import flow_cases
 import serve_cases
 import streams
 from cases import Bench
@@ -24,7 +25,7 @@ from weft_program import Weft
 from workloads import UnavailableError
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-CASES = cases.CASES | cell_cases.CASES | compositing.CASES | streams.CASES | serve_cases.CASES
+CASES = cases.CASES | cell_cases.CASES | flow_cases.CASES | compositing.CASES | streams.CASES | serve_cases.CASES
 
 
 def parse_options() -> argparse.Namespace:

@@ -1,10 +1,13 @@
 #include "api/tasks.h"
 #include "core/error.h"
+#include "core/names.h"
 #include "data/mesh_sharing.h"
 #include "frame/cell_geometry.h"
 #include "frame/field_lookup.h"
+#include "frame/flow_lines.h"
 #include "frame/layer_geometry.h"
 #include "io/mesh/write_geometry.h"
+#include "scene/layer_keys.h"
 
 namespace weft {
 namespace {
@@ -19,7 +22,8 @@ bool is_carried(const Session& session, const PlacedLayer& placed, std::size_t f
               .empty();
 }
 
-Mesh with_all_fields(const Session& session, const PlacedLayer& placed, LoadedFields& loaded) {
+Mesh with_all_fields(const Session& session, PlacedLayer placed, const std::string& path,
+                     LoadedFields& loaded) {
   if (placed.data.mesh)
     return placed.layer.type == LayerType::surface ? copy_of(*placed.data.mesh->on(Device::scalar))
                                                    : mesh_lines(session, placed);
@@ -27,6 +31,10 @@ Mesh with_all_fields(const Session& session, const PlacedLayer& placed, LoadedFi
   std::vector<FieldChoice> fields;
   for (std::size_t field = 0; field < data.fields().size(); ++field)
     if (!data.cells || is_carried(session, placed, field)) fields.push_back({field});
+  if (is_flow_lines(placed.layer.type))
+    return flow_lines(
+        session, placed, fields,
+        lower_case(path).ends_with(".vtp") ? LineForm::polylines : LineForm::extracted);
   Mesh mesh = data.cells ? cell_geometry(session, placed, fields, Purpose::extraction)
                          : grid_geometry(session, placed, fields, loaded);
   mesh.move_to(Device::scalar);
@@ -53,7 +61,7 @@ void extract(Session& session, Library& library, const Scene& scene, const std::
       continue;
     }
     const TraceSpan span("extract");
-    Mesh mine = with_all_fields(session, layers[i], loaded);
+    Mesh mine = with_all_fields(session, layers[i], path, loaded);
     note_if_empty(session, layers[i], i, mine);
     mine.to_world = layers[i].placement * mine.to_world;
     pieces.push_back(gather_meshes(ranks, std::move(mine)));

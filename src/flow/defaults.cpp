@@ -1,6 +1,7 @@
 #include "flow/defaults.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "flow/seeds.h"
 #include "flow/tracer.h"
@@ -79,8 +80,11 @@ Seeds Survey::upstream() const {
   const Vec3 center =
       setting_.body->center() - drift_ * (0.75 * extent[along] / std::abs(drift_[along]));
   Vec3 u{}, v{};
-  u[(along + 1) % 3] = 0.5 * extent[(along + 1) % 3];
-  v[(along + 2) % 3] = 0.55 * extent[(along + 2) % 3];
+  // A narrow sheet of lines leaves the body in sight.
+  const auto [narrow, tall] = std::minmax({(along + 1) % 3, (along + 2) % 3},
+                                          [&](int a, int b) { return extent[a] < extent[b]; });
+  u[narrow] = 0.15 * extent[narrow];
+  v[tall] = 0.5 * extent[tall];
   return {
       .shape = Seeds::Shape::plane, .center = to_array(center), .u = to_array(u), .v = to_array(v)};
 }
@@ -89,7 +93,7 @@ Seeds Survey::upstream() const {
 Seeds Survey::in_motion(int count) const {
   std::vector<std::pair<double, Triple>> ranked;
   for (const Sample& sample : samples_)
-    ranked.emplace_back(std::fmod(0.618034 * static_cast<double>(ranked.size() + 1), 1) /
+    ranked.emplace_back(std::fmod(std::numbers::phi * static_cast<double>(ranked.size() + 1), 1) /
                             dot(sample.velocity, sample.velocity),
                         to_array(setting_.box.point(sample.at)));
   std::ranges::sort(ranked);

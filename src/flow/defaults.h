@@ -26,10 +26,8 @@ class Survey {
   [[nodiscard]] FlowDirection direction() const;
   /// The size of what there is to see from those: the surroundings of the body, or else all.
   [[nodiscard]] double size() const;
-  /// The time that the brisker parts of the flow take to cover a distance.
-  [[nodiscard]] double time_for(double distance) const {
-    return distance / (speed_ > 0 ? speed_ : 1);
-  }
+  /// That of the brisker parts of the flow; 1 if nothing moves.
+  [[nodiscard]] double speed() const { return speed_; }
 
  private:
   struct Sample {
@@ -44,7 +42,7 @@ class Survey {
   Setting setting_;
   std::vector<Sample> samples_;  // those that move
   Vec3 drift_{};                 // the sum of their velocities, over that of their speeds
-  double speed_ = 0;
+  double speed_ = 1;
   double fullness_ = 0;  // the share of the box that takes part in the flow
 };
 

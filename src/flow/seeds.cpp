@@ -13,20 +13,13 @@ std::vector<Vec3> on_line(const Vec3& from, const Vec3& to, int count) {
   return points;
 }
 
-/// In rows along `u`, about as far apart as the points in them.
-std::vector<Vec3> on_plane(const Vec3& center, const Vec3& u, const Vec3& v, std::int64_t count) {
-  const double aspect = length(u) > 0 ? length(v) / length(u) : infinity;
-  const auto total = static_cast<double>(count);
-  const auto rows = std::llround(std::clamp(std::sqrt(total * aspect), 1.0, total));
-  const auto middle = [](std::int64_t i, std::int64_t of) {
-    return static_cast<double>(2 * i + 1) / static_cast<double>(of) - 1;
-  };
-  std::vector<Vec3> points;
-  for (std::int64_t row = 0; row < rows; ++row) {
-    const std::int64_t columns = count * (row + 1) / rows - count * row / rows;
-    for (std::int64_t column = 0; column < columns; ++column)
-      points.push_back(center + u * middle(column, columns) + v * middle(row, rows));
-  }
+/// A Fibonacci lattice. Rows would send their seeds down the same line in a flow along them.
+std::vector<Vec3> on_plane(const Vec3& center, Vec3 u, Vec3 v, int count) {
+  if (length(u) < length(v)) std::swap(u, v);
+  std::vector<Vec3> points(count);
+  for (int i = 0; i < count; ++i)
+    points[i] = center + u * ((2.0 * i + 1) / count - 1) +
+                v * (2 * std::fmod(0.5 + i * std::numbers::phi, 1) - 1);
   return points;
 }
 

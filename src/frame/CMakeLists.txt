@@ -1,4 +1,4 @@
-weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.cpp SOURCES
+weft_module(frame USES composite extract flow io render scene KERNELS canvas.kernel.cpp SOURCES
   artist.cpp
   brick_layer.cpp
   camera.cpp
@@ -16,6 +16,8 @@ weft_module(frame USES composite extract io render scene KERNELS canvas.kernel.c
   display.cpp
   field_lookup.cpp
   film_start.cpp
+  flow_data.cpp
+  flow_lines.cpp
   grid_cells.cpp
   grid_data.cpp image_merger.cpp
   grid_previews.cpp

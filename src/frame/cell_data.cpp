@@ -104,10 +104,10 @@ struct CellData::State {
     return *now;
   }
 
-  /// Collective. Calls `use` with each step from `first` on.
-  void visit_steps(std::size_t first, const std::function<void(CellStep&)>& use) {
+  /// Collective. Calls `use` with each step from `first` up to `end`.
+  void visit_steps(std::size_t first, std::size_t end, const std::function<void(CellStep&)>& use) {
     std::unique_ptr<CellStep> other;
-    for (std::size_t number = first; number < step_count(); ++number) {
+    for (std::size_t number = first; number < end; ++number) {
       if (number == present().number()) {
         use(*now);
         continue;
@@ -131,7 +131,7 @@ struct CellData::State {
       if (const auto found = step.offer_like(info))
         use(step, step.values({*found}, Device::scalar)->values);
     };
-    whole_series ? visit_steps(first, visit) : visit(present());
+    whole_series ? visit_steps(first, step_count(), visit) : visit(present());
   }
 
   [[nodiscard]] Topic topic_of(const FieldChoice& of) const {
@@ -159,6 +159,13 @@ const std::vector<FieldInfo>& CellData::fields() const { return state_->now->fie
 std::optional<std::size_t> CellData::step() const {
   if (state_->file->source->times().empty()) return std::nullopt;
   return state_->now->number();
+}
+
+const std::vector<double>& CellData::times() const { return state_->file->source->times(); }
+bool CellData::whole_series() const { return state_->whole_series; }
+
+void CellData::visit_step(std::size_t number, const std::function<void(CellStep&)>& use) {
+  state_->visit_steps(number, number + 1, use);
 }
 
 void CellData::go_to(double time, bool whole_series) {
@@ -203,6 +210,7 @@ void CellData::read_ahead(double time) {
 void CellData::forget_steps() {
   if (state_->ahead.valid()) (void)state_->ahead.get();
   state_->stale = true;
+  flow_cache = nullptr;
   state_->checksums.clear();
   state_->forget_summaries();
 }
@@ -287,7 +295,8 @@ Bounds CellData::lasting_bounds() {
   if (!state.whole_series) return facts().bounds;
   if (!state.lasting_bounds) {
     Bounds all;
-    state.visit_steps(0, [&](CellStep& step) { all.include(step.place().bounds); });
+    state.visit_steps(0, state.step_count(),
+                      [&](CellStep& step) { all.include(step.place().bounds); });
     state.lasting_bounds = all;
   }
   return *state.lasting_bounds;

@@ -9,6 +9,8 @@
 
 namespace weft {
 
+class CellStep;
+
 /// A source that several choices of cells share.
 struct CellFile {
   std::string path;
@@ -49,6 +51,10 @@ class CellData {
 
   /// Unset for data without time.
   [[nodiscard]] std::optional<std::size_t> step() const;
+  [[nodiscard]] const std::vector<double>& times() const;
+  [[nodiscard]] bool whole_series() const;
+  /// Calls `use` with any step, and stays at the present one.
+  void visit_step(std::size_t number, const std::function<void(CellStep&)>& use);
   [[nodiscard]] const CellHeader& header() const;
   [[nodiscard]] const Facts& facts() const;
   /// Those of the header, then the derived ones on offer.
@@ -90,6 +96,8 @@ class CellData {
   /// The field's components at each of `points`, NaN outside, the same on all ranks.
   [[nodiscard]] std::vector<double> sample(std::size_t field, bool interpolate,
                                            std::span<const Vec3> points);
+
+  std::shared_ptr<FlowCache> flow_cache;  ///< See FlowData.
 
  private:
   struct State;

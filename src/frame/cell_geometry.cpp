@@ -5,6 +5,7 @@
 #include "extract/cells/glyphs.h"
 #include "extract/derived_fields.h"
 #include "frame/layer_geometry.h"
+#include "scene/layer_keys.h"
 
 namespace weft {
 namespace {
@@ -104,8 +105,8 @@ class Builder {
 }  // namespace
 
 bool is_interpolated(const Layer& layer) {
-  return layer.interpolate.value_or(layer.type == LayerType::isosurface ||
-                                    layer.type == LayerType::glyphs);
+  return is_flow(layer.type) || layer.interpolate.value_or(layer.type == LayerType::isosurface ||
+                                                           layer.type == LayerType::glyphs);
 }
 
 Mesh cell_geometry(const Session& session, const PlacedLayer& placed,

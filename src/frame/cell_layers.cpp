@@ -24,23 +24,6 @@ bool lies_within(const Bounds& patch, const Bounds& domain) {
   return sides <= 1 && length(patch.extent()) < 0.4 * length(domain.extent());
 }
 
-/// The patches of a body that the mesh was refined around, if there is one.
-std::vector<int> body_patches(CellData& cells) {
-  const BoundarySurvey& survey = cells.survey();
-  std::vector<int> patches;
-  std::int64_t faces = 0;
-  Bounds body;
-  for (int patch = 0; patch < std::ssize(survey.patches); ++patch) {
-    const auto& [count, bounds] = survey.patches[patch];
-    if (count == 0 || !lies_within(bounds, cells.facts().bounds)) continue;
-    patches.push_back(patch);
-    faces += count;
-    body.include(bounds);
-  }
-  const bool is_body = faces > survey.faces / 5 && lies_within(body, cells.facts().bounds);
-  return is_body ? patches : std::vector<int>();
-}
-
 PlacedLayer cut_across(PlacedLayer placed, LayerType type, const Vec3& normal) {
   placed.layer.type = type;
   placed.layer.normal = to_array(normal);
@@ -88,6 +71,22 @@ std::vector<std::string> clouds_of(const CellHeader& header) {
         std::ranges::count(clouds, header.zones[piece.own_zone]) == 0)
       clouds.push_back(header.zones[piece.own_zone]);
   return clouds;
+}
+
+std::vector<int> body_patches(CellData& cells) {
+  const BoundarySurvey& survey = cells.survey();
+  std::vector<int> patches;
+  std::int64_t faces = 0;
+  Bounds body;
+  for (int patch = 0; patch < std::ssize(survey.patches); ++patch) {
+    const auto& [count, bounds] = survey.patches[patch];
+    if (count == 0 || !lies_within(bounds, cells.facts().bounds)) continue;
+    patches.push_back(patch);
+    faces += count;
+    body.include(bounds);
+  }
+  const bool is_body = faces > survey.faces / 5 && lies_within(body, cells.facts().bounds);
+  return is_body ? patches : std::vector<int>();
 }
 
 Bounds shown_bounds(const PlacedLayer& placed) {

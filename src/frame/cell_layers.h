@@ -14,6 +14,9 @@ namespace weft {
 
 // The rest are collective.
 
+/// The patches of a body that the mesh was refined around, if there is one.
+[[nodiscard]] std::vector<int> body_patches(CellData& cells);
+
 /// Of the layer's patches, if it has any, else of its data.
 [[nodiscard]] Bounds shown_bounds(const PlacedLayer& placed);
 

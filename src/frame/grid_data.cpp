@@ -81,6 +81,7 @@ void GridData::stop_reading_ahead() {
   reading_ = {};
   stopping_ = false;
   step_ahead_.reset();
+  flow_cache = nullptr;
   ahead_.clear();
 }
 

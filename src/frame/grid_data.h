@@ -11,6 +11,8 @@
 
 namespace weft {
 
+struct FlowCache;
+
 /// Some values of a grid on this rank, on the host and, once asked for, on the GPU.
 class LoadedField {
  public:
@@ -46,6 +48,7 @@ class GridData {
   [[nodiscard]] const Partition& partition() const { return partition_; }
   [[nodiscard]] Brick brick() const;
   [[nodiscard]] std::size_t step() const { return step_; }
+  [[nodiscard]] bool whole_series() const { return whole_series_; }
 
   /// Moves to the step nearest to `time`. If `whole_series`, summaries cover all steps.
   void go_to(double time, bool whole_series);
@@ -57,6 +60,10 @@ class GridData {
   void hold() { holding_ = true; }
 
   [[nodiscard]] std::shared_ptr<LoadedField> load(const FieldChoice& choice, const Brick& brick);
+  /// This rank's brick at any step.
+  [[nodiscard]] std::shared_ptr<LoadedField> load_at(std::size_t step, const FieldChoice& choice) {
+    return load(key_of(choice, brick().cells, step));
+  }
   /// Null unless someone holds the values of this rank's brick, which may differ among the ranks.
   [[nodiscard]] std::shared_ptr<LoadedField> if_loaded(const FieldChoice& choice) const;
   /// Whether the present step is being read ahead, or has been and is not yet in use.
@@ -75,6 +82,8 @@ class GridData {
   /// The field's components at each of `points`, NaN outside, the same on all ranks. Collective.
   [[nodiscard]] std::vector<double> sample(std::size_t field, bool interpolate,
                                            std::span<const Vec3> points);
+
+  std::shared_ptr<FlowCache> flow_cache;  ///< See FlowData.
 
  private:
   struct Key {

@@ -6,6 +6,7 @@
 #include "extract/grid_surfaces.h"
 #include "extract/mesh_surfaces.h"
 #include "frame/field_lookup.h"
+#include "scene/layer_keys.h"
 
 namespace weft {
 namespace {
@@ -49,8 +50,9 @@ FieldChoice shown_field(const PlacedLayer& placed) {
   const bool is_volume = layer.type == LayerType::volume;
   const std::string& name =
       is_volume && colored_by_field && layer.field.empty() ? coloring : layer.field;
-  const std::size_t field = (layer.type == LayerType::glyphs ? require_vectors : require_field)(
-      fields, name, placed.data.path());
+  const bool needs_vectors = layer.type == LayerType::glyphs || is_flow(layer.type);
+  const std::size_t field =
+      (needs_vectors ? require_vectors : require_field)(fields, name, placed.data.path());
   const bool colored_by_other =
       colored_by_field && require_field(fields, coloring, placed.data.path()) != field;
   if (is_volume && colored_by_other)
@@ -59,7 +61,8 @@ FieldChoice shown_field(const PlacedLayer& placed) {
         "field.",
         fields[field].name, coloring);
   const auto component = colored_by_other ? std::nullopt : layer.color.component;
-  return {field, require_component(fields[field], component, placed.data.path()), true};
+  return {field, require_component(fields[field], component, placed.data.path()),
+          !is_flow(layer.type)};
 }
 
 ValueClasses classes_of(const Dataset& data, const FieldChoice& choice) {

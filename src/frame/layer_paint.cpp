@@ -4,6 +4,7 @@
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
 #include "frame/layer_geometry.h"
+#include "scene/layer_keys.h"
 
 namespace weft {
 namespace {
@@ -42,6 +43,7 @@ std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
     if (coloring.field.empty() || find_field(data.fields(), coloring.field) == shown.field)
       return shown;
   }
+  if (is_flow(layer.type) && coloring.field.empty()) return shown_field(placed);
   if (!coloring.field.empty() || (data.grid && !data.fields().empty()))
     field = require_field(data.fields(), coloring.field, data.path());
   else if (layer.type == LayerType::threshold || layer.type == LayerType::glyphs)
@@ -53,8 +55,8 @@ std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
   if (!field && asks_for_scale(coloring)) field = require_field(data.fields(), "", data.path());
   if (!field) return std::nullopt;
   const FieldInfo& info = data.fields()[*field];
-  const bool averaged =
-      data.grid && info.association == Association::cell && layer.interpolate == true;
+  const bool averaged = data.grid && info.association == Association::cell &&
+                        layer.interpolate == true && !is_flow(layer.type);
   return FieldChoice{*field, require_component(info, coloring.component, data.path()), averaged};
 }
 
@@ -72,9 +74,9 @@ LayerPaint paint_of(const PlacedLayer& placed, int rank) {
   if (paint.solid) return paint;
   paint.field = coloring_field(placed);
   if (data.grid)
-    paint.own_colors = paint.field && !paint.field->as_point_scalars &&
-                       is_picture(data.fields()[paint.field->field]) &&
-                       !asks_for_scale(placed.layer.color);
+    paint.own_colors =
+        paint.field && !paint.field->as_point_scalars && !is_flow(placed.layer.type) &&
+        is_picture(data.fields()[paint.field->field]) && !asks_for_scale(placed.layer.color);
   else if (data.mesh && placed.layer.type == LayerType::surface)
     paint.own_colors = !paint.field && data.mesh->facts().has_own_colors;
   return paint;

@@ -8,6 +8,7 @@
 #include "frame/field_lookup.h"
 #include "frame/layer_geometry.h"
 #include "frame/layer_look.h"
+#include "scene/layer_keys.h"
 
 namespace weft {
 namespace {
@@ -47,7 +48,8 @@ Dataset open_data(Library& library, const Scene& scene, const Layer& layer,
   const auto is_derived = [&](const std::string& name) {
     return parse_derived(name) && !find_field(data.fields(), name);
   };
-  if (!data.cells && (needs_cells(layer) || std::ranges::any_of(fields, is_derived)))
+  if (!data.cells && (needs_cells(layer) || (data.mesh && is_flow(layer.type)) ||
+                      std::ranges::any_of(fields, is_derived)))
     data = library.open_cells(spec, {});
   go_to(data, scene, time);
   return data;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frame/cell_layers.h"
+#include "scene/layer_keys.h"
 
 namespace weft {
 namespace {
@@ -73,7 +74,8 @@ bool moves(const PlacedLayer& placed) {
 
 bool is_shaped_by_values(const PlacedLayer& placed) {
   const LayerType type = placed.layer.type;
-  return type == LayerType::isosurface || type == LayerType::threshold || type == LayerType::volume;
+  return type == LayerType::isosurface || type == LayerType::threshold ||
+         type == LayerType::volume || is_flow(type);
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include "frame/shape.h"
 
 #include "frame/cell_geometry.h"
+#include "frame/flow_lines.h"
 #include "frame/layer_geometry.h"
+#include "scene/layer_keys.h"
 
 namespace weft {
 namespace {
@@ -25,9 +27,11 @@ void adopt_colors(Device device, Mesh& mesh) {
   mesh.vertex_colors.move_to(device);
 }
 
-Mesh extracted(const Session& session, const PlacedLayer& placed, const LayerPaint& paint,
+Mesh extracted(const Session& session, PlacedLayer& placed, const LayerPaint& paint,
                LoadedFields& loaded) {
   const auto carried = paint.field ? std::vector{*paint.field} : std::vector<FieldChoice>();
+  if (is_flow_lines(placed.layer.type))
+    return flow_lines(session, placed, carried, LineForm::drawn);
   if (placed.data.cells) return cell_geometry(session, placed, carried, Purpose::drawing);
   if (placed.data.mesh) {
     Mesh lines = mesh_lines(session, placed);
@@ -66,6 +70,8 @@ Shape shape_of(const Session& session, PlacedLayer placed, const LayerPaint& pai
   Shape shape{std::make_shared<Mesh>(extracted(session, placed, paint, loaded)), layer};
   if (paint.field) shape.carried = name_of(data, *paint.field);
   shape.own_colors = paint.own_colors;
+  if (is_flow(layer.type) && paint.field)
+    shape.telling_length = telling_speed(session, placed, paint.field->field);
   return shape;
 }
 

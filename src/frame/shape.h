@@ -22,6 +22,8 @@ struct Shape {
   Layer chosen;  ///< With the defaults that the geometry was made with.
   std::optional<NamedChoice> carried;
   bool own_colors = false;
+  /// Where the colours of the carried vectors' length end by default, if that is below the longest.
+  double telling_length = infinity;
 
   /// Whether it carries what `paint` needs.
   [[nodiscard]] bool takes(const Dataset& data, const LayerPaint& paint) const;

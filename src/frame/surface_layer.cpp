@@ -5,6 +5,7 @@
 #include "frame/chosen_layer.h"
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
+#include "scene/layer_keys.h"
 
 namespace weft {
 namespace {
@@ -36,9 +37,10 @@ SurfaceLayer::SurfaceLayer(Device device, const PlacedLayer& placed, const Shape
                            const LayerPaint& paint, int number)
     : device_(device),
       placement_(placed.placement),
-      framing_(shows_body(placed)                      ? Framing::body
-               : placed.layer.type == LayerType::slice ? Framing::backdrop
-                                                       : Framing::plain),
+      framing_(shows_body(placed) ? Framing::body
+               : placed.layer.type == LayerType::slice || is_flow(placed.layer.type)
+                   ? Framing::backdrop
+                   : Framing::plain),
       data_bounds_(placed.data.bounds()),
       mesh_(shape.mesh),
       style_(plain_style(placed, number)),
@@ -49,14 +51,15 @@ SurfaceLayer::SurfaceLayer(Device device, const PlacedLayer& placed, const Shape
   chosen_.shade = style_.lit;
   if (paint.own_colors) return;
   if (paint.field) {
-    color_by(placed, *paint.field);
+    color_by(placed, *paint.field, shape.telling_length);
     return;
   }
   style_.color = vector_cast<float>(*paint.solid);
   if (!chosen_.color.by_rank) chosen_.color.solid = to_array(*paint.solid);
 }
 
-void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice) {
+void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice,
+                            double telling_length) {
   const Dataset& data = placed.data;
   const FieldInfo& info = data.fields()[choice.field];
   // A given range spares a film the reading of every step before its first picture.
@@ -67,6 +70,9 @@ void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice
   // A length is never negative, even if it is zero everywhere.
   if (info.components > 1 && choice.component == magnitude && !given && range.high == 0)
     range.high = 1;
+  if (choice.component == magnitude && !given && !placed.layer.color.log &&
+      telling_length > range.low)
+    range.high = std::min(range.high, telling_length);
   const bool is_scan =
       data.grid && whole_numbers(info) && placed.layer.type != LayerType::isosurface;
   const ColorScale whole{range.low, range.high, false,

@@ -32,7 +32,7 @@ class SurfaceLayer {
   [[nodiscard]] const Drawable& drawable(const SurfaceLayer* earlier = nullptr) const;
 
  private:
-  void color_by(const PlacedLayer& placed, const FieldChoice& choice);
+  void color_by(const PlacedLayer& placed, const FieldChoice& choice, double telling_length);
 
   Device device_;
   Affine placement_;
