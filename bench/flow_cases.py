@@ -34,7 +34,8 @@ def abc_flow(folder: Path, side: int) -> Path:
 
 def compare(bench: Bench, what: str, data: Path, lines: Json, goal: float) -> Rows:
     """weft runs in a fresh process each time, so all that it builds is counted."""
-    drawn = scene(data, View((1, 1, 1), (64, 64)), {"type": "streamlines", "field": "U"} | lines)
+    layer: Json = {"type": "streamlines", "field": "U", "range": (0, 30)}
+    drawn = scene(data, View((1, 1, 1), (64, 64)), layer | lines)
     extracted = bench.weft.folder / f"{bench.name}.vtp"
     run(bench.weft.program, "extract", bench.weft.save(bench.name, drawn), "-o", extracted)
     ours = median(
@@ -65,5 +66,5 @@ CASES: dict[str, Callable[[Bench], Rows]] = {
     "flow-grid-64": partial(on_grid, 64, 10_000),
     "flow-grid-256": partial(on_grid, 256, 2000),
     "flow-motorBike-few": partial(on_motorbike, 100),
-    "flow-motorBike": partial(on_motorbike, 2000),
+    "flow-motorBike": partial(on_motorbike, 500),
 }

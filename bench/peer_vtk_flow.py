@@ -94,7 +94,6 @@ def trace_like(data: Path, extracted: Path, repeats: int) -> tuple[int, int, flo
         numbers = vtk_to_numpy(traced.GetCellData().GetArray("SeedIds"))
         typical = median(gap(ours[seed], line) for seed, line in zip(numbers, theirs, strict=True))
         their_steps = sum(len(line) - 1 for line in theirs)
-        print(interpolator, typical, steps, their_steps, [time for time, _ in runs])
         if typical > 0.01 or not 0.75 < their_steps / steps < 1.25:
             raise RuntimeError(
                 f"VTK traced other lines: they end {typical:.1%} of their length away,"

@@ -8,7 +8,6 @@ weft_module(extract USES data
     cells/surfaces.cpp
     cells/tracing.cpp
     derived_fields.cpp
-    fresh_memory.cpp
     grid_isosurface.cpp
     grid_planes.cpp
     grid_probe.cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extract/fresh_memory.h"
+#include "core/fresh_memory.h"
 #include "extract/grid_surfaces.h"
 #include "extract/surface_jobs.h"
 

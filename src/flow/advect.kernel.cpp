@@ -88,9 +88,8 @@ struct Sample {
 };
 
 template <class Cell>
-WEFT_KERNEL Sample sample(const Cell& cell, const float* velocities, const Matrix& to_frame,
+WEFT_KERNEL Sample sample(const Cell& cell, const Interpolant& field, const Matrix& to_frame,
                           bool with_rate) {
-  const Interpolant field = cell.interpolant(velocities, 3);
   const Jet jet = field.at(cell.shape, cell.at);
   Sample result{field.one + jet.value, Float{}};
   if (!with_rate) return result;
@@ -108,6 +107,9 @@ WEFT_KERNEL void advect(const flow::AdvectJob<Space>& job, std::int64_t item) {
   const Batch batch(item, job.count);
   Particles p(job.particles, batch);
   Int recorded{};
+  // Two stages of a step lie so close to the one before that they mostly keep its cell.
+  Interpolant velocities{};
+  Int cell_in_hand = splat(-1);
 
   for (;;) {
     const Mask moving = batch.used() & (p.fate == fate_of(Fate::moving));
@@ -132,9 +134,14 @@ WEFT_KERNEL void advect(const flow::AdvectJob<Space>& job, std::int64_t item) {
     const Outcome outcome = cell.look(p.search, active);
 
     const bool with_rate = stepping.step == 0 && any(outcome.found & (first | last));
-    Sample here = sample(cell, job.velocities.first, to_frame, with_rate);
+    if (any(outcome.found & (cell.number != cell_in_hand))) {
+      velocities = cell.interpolant(job.velocities.first, 3);
+      cell_in_hand = cell.number;
+    }
+    Sample here = sample(cell, velocities, to_frame, with_rate);
     if (job.velocities.later) {
-      const Sample later = sample(cell, job.velocities.later, to_frame, with_rate);
+      const Sample later =
+          sample(cell, cell.interpolant(job.velocities.later, 3), to_frame, with_rate);
       here = {mix(here.velocity, later.velocity, weight), max(here.rate, later.rate)};
     }
     const Float size = abs(here.velocity.x) + abs(here.velocity.y) + abs(here.velocity.z);

@@ -98,11 +98,14 @@ class Splitter {
                                                          int size) const {
     const Loop* best = nullptr;
     int first = 0;
+    std::uint32_t least = 0;
     for (const Loop& loop : loops)
-      for (int corner = 0; corner < size && loop.size == size; ++corner)
-        if (!best || (loop[corner] == (*best)[first] ? before(loop[corner + 1], (*best)[first + 1])
-                                                     : before(loop[corner], (*best)[first])))
-          best = &loop, first = corner;
+      for (int corner = 0; corner < size && loop.size == size; ++corner) {
+        const std::uint32_t point = loop[corner];
+        if (!best ||
+            (point == least ? before(loop[corner + 1], (*best)[first + 1]) : before(point, least)))
+          best = &loop, first = corner, least = point;
+      }
     return {best, first};
   }
 

@@ -49,6 +49,7 @@ struct Jet {
 struct Interpolant {
   Float3 one, s, t, u, st, su, tu, stu;
 
+  Interpolant() = default;
   /// `node(k)` is the value at Element::nodes[k].
   template <class Node>
   WEFT_KERNEL Interpolant(const Shape& shape, const Node& node) {

@@ -100,13 +100,13 @@ void complete(const Vec3& seed, std::uint32_t first, bool is_outside,
   }
 }
 
-void add_segments(Polylines& lines) {
+void add_segments(Polylines& lines, FreshMemory& memory) {
   const std::vector<std::uint32_t>& starts = lines.starts;
   std::vector<std::uint32_t> first_segments{0};
   for (std::size_t line = 0; line + 1 < starts.size(); ++line)
     first_segments.push_back(first_segments.back() + std::max(starts[line + 1] - starts[line], 1U) -
                              1);
-  lines.mesh.lines = Buffer<std::uint32_t>(2 * std::size_t{first_segments.back()});
+  lines.mesh.lines = memory.buffer<std::uint32_t>(2 * std::size_t{first_segments.back()});
   parallel_for(std::ssize(starts) - 1, 64, [&](std::int64_t line, std::int64_t end) {
     for (; line < end; ++line) {
       std::uint32_t* ends = lines.mesh.lines.data() + 2 * std::size_t{first_segments[line]};
@@ -124,8 +124,8 @@ Polylines join_lines(const Domain& domain, std::span<const Vec3> seeds, Traces t
   std::vector<int> widths;
   for (const Column& column : columns)
     if (column.source == Column::Source::carried) widths.push_back(column.components);
-  const auto forward = sent_home(ranks, std::move(traces.forward), seeds.size(), widths);
-  const auto backward = sent_home(ranks, std::move(traces.backward), seeds.size(), widths);
+  auto forward = sent_home(ranks, std::move(traces.forward), seeds.size(), widths);
+  auto backward = sent_home(ranks, std::move(traces.backward), seeds.size(), widths);
 
   const std::uint32_t first = first_seed_of(ranks.rank(), ranks.size(), seeds.size());
   const std::size_t count = first_seed_of(ranks.rank() + 1, ranks.size(), seeds.size()) - first;
@@ -139,11 +139,12 @@ Polylines join_lines(const Domain& domain, std::span<const Vec3> seeds, Traces t
                                                   : keeps_empty       ? 2
                                                                       : 0));
   Mesh& mesh = lines.mesh;
-  mesh.positions = Buffer<Vec3f>(lines.starts.back());
+  FreshMemory memory(Device::scalar);
+  mesh.positions = memory.buffer<Vec3f>(lines.starts.back());
   for (const Column& column : columns) {
     const FieldInfo info{column.name, Association::point, column.components};
     mesh.fields.push_back(
-        {info, Buffer<std::byte>(lines.starts.back() * info.bytes_per_element())});
+        {info, memory.buffer<std::byte>(lines.starts.back() * info.bytes_per_element())});
   }
 
   for (const bool is_backward : {true, false})
@@ -163,7 +164,8 @@ Polylines join_lines(const Domain& domain, std::span<const Vec3> seeds, Traces t
   for (std::size_t line = 0; line < count && keeps_empty; ++line)
     if (length_of(line) < 2)
       complete(seeds[first + line], lines.starts[line], length_of(line) == 0, columns, mesh);
-  add_segments(lines);
+  forward.clear(), backward.clear();  // the segments can have their pages
+  add_segments(lines, memory);
   return lines;
 }
 

@@ -33,20 +33,19 @@ WEFT_KERNEL void store_quads(const Address& address, const Quad& quad, Mask whic
 
 using Record = VectorOf<float, 4>::Type;
 
-template <class Half, int... I>
-WEFT_KERNEL auto side_by_side(Half low, Half high, std::integer_sequence<int, I...>) {
-  return __builtin_shufflevector(low, high, I...);
-}
-
-/// The records of lanes `First`, `First` + 4 and so on, in `Width` lanes.
-template <int First, int Width, class Address>
-WEFT_KERNEL auto fetch_row(const Address& address) {
-  if constexpr (Width == 4)
-    return load<Record>(address(First));
-  else
-    return side_by_side(fetch_row<First, Width / 2>(address),
-                        fetch_row<First + Width / 2, Width / 2>(address),
-                        std::make_integer_sequence<int, Width>{});
+/// The records of lanes `first`, `first` + 4 and so on. Left to itself, g++ would not insert them
+/// straight from memory.
+template <class Address>
+WEFT_KERNEL Float fetch_row(const Address& address, int first) {
+  const auto record = [&](int i) WEFT_LAMBDA { return load<Record>(address(first + 4 * i)); };
+#if defined(WEFT_TARGET_AVX512)
+  const Float two = _mm512_insertf32x4(_mm512_castps128_ps512(record(0)), record(1), 1);
+  return _mm512_insertf32x4(_mm512_insertf32x4(two, record(2), 2), record(3), 3);
+#elif defined(WEFT_TARGET_AVX2)
+  return _mm256_insertf128_ps(_mm256_castps128_ps256(record(0)), record(1), 1);
+#else
+  return record(0);
+#endif
 }
 
 /// Within each four lanes: the lower or upper halves of `a` and `b`, `Run` lanes of each in turn.
@@ -67,8 +66,8 @@ WEFT_KERNEL Quad transposed(Float a, Float b, Float c, Float d) {
 
 template <class Address>
 WEFT_KERNEL Quad fetch_quads(const Address& address) {
-  return transposed(fetch_row<0, lanes>(address), fetch_row<1, lanes>(address),
-                    fetch_row<2, lanes>(address), fetch_row<3, lanes>(address));
+  return transposed(fetch_row(address, 0), fetch_row(address, 1), fetch_row(address, 2),
+                    fetch_row(address, 3));
 }
 template <class Address>
 WEFT_KERNEL Float3 fetch_triples(const Address& address) {

@@ -30,7 +30,7 @@ class GridCell {
       at[axis] = point[axis] - cell;
       return to_int(cell - grid.low_cell[axis]) * grid.strides[axis];
     };
-    first_ = along(0) + along(1) + along(2);
+    number = along(0) + along(1) + along(2);
   }
 
   WEFT_KERNEL Outcome look(Search& search, Mask wanted) const {
@@ -56,7 +56,7 @@ class GridCell {
                                                           (k >> 2) * step.z} *
                                                  stride;
               return fetch_triples([&](int i) WEFT_LAMBDA {
-                return corner + std::int64_t{lane(first_, i)} * stride;
+                return corner + std::int64_t{lane(number, i)} * stride;
               });
             }};
   }
@@ -64,11 +64,11 @@ class GridCell {
 
   Shape shape;
   Float3 at;
+  Int number;  ///< Tells the cell from any other.
 
  private:
   const flow::GridSpace& grid_;
   Float3 point_;
-  Int first_;
 };
 
 /// Each lane's element.
@@ -76,9 +76,9 @@ class MeshCell {
  public:
   WEFT_KERNEL MeshCell(const flow::CellSpace& mesh, const Float3& point, Int element, Float weight,
                        Mask wanted) {
-    element = wanted ? element : Int{};
+    number = wanted ? element : Int{};
     WEFT_UNROLL
-    for (int i = 0; i < lanes; ++i) elements_[i] = mesh.elements + lane(element, i);
+    for (int i = 0; i < lanes; ++i) elements_[i] = mesh.elements + lane(number, i);
     const Quad low = fetch_quads([&](int i) WEFT_LAMBDA { return elements_[i]->links; });
     const Quad high = fetch_quads([&](int i) WEFT_LAMBDA { return elements_[i]->links + 4; });
     const Float words[]{low.xyz.x, low.xyz.y, low.xyz.z, low.w, high.xyz.x, high.xyz.y};
@@ -143,6 +143,7 @@ class MeshCell {
 
   Shape shape;
   Float3 at;
+  Int number;  ///< Tells the cell from any other.
 
  private:
   [[nodiscard]] WEFT_KERNEL Float3 node(const float* values, int stride, int k) const {

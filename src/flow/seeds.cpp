@@ -41,7 +41,8 @@ Vec3 scattered(std::size_t index) {
   // The root of x^4 = x + 1 does in three dimensions what the golden ratio does in one.
   constexpr double root = 1.2207440846057596;
   const auto along = [&](double step) {
-    return std::fmod(0.5 + static_cast<double>(index) * step, 1);
+    const double sum = 0.5 + static_cast<double>(index) * step;
+    return sum - std::floor(sum);
   };
   return {along(1 / root), along(1 / (root * root)), along(1 / (root * root * root))};
 }

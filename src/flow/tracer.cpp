@@ -8,7 +8,7 @@ namespace weft::flow {
 namespace {
 
 /// Vertices that one launch may leave: what a CPU's cache holds, or what keeps a GPU busy.
-std::size_t trail_room(Device device) { return device == Device::cuda ? 1 << 24 : 1 << 18; }
+std::size_t trail_room(Device device) { return device == Device::cuda ? 1 << 24 : 1 << 17; }
 
 }  // namespace
 
@@ -58,7 +58,8 @@ void Tracer::record(const Flow& flow, std::span<const Flow> carried,
     const auto some =
         std::span(particles).subspan(first, std::min(batch, particles.size() - first));
     const std::size_t room = std::min(trail_room(device) / some.size(), most_room);
-    if (trails_.size() < room * some.size()) trails_ = Buffer<Vertex>(device, room * some.size());
+    if (trails_.size() < room * some.size())
+      trails_ = FreshMemory(device).buffer<Vertex>(room * some.size());
     Buffer<Particle> pool(device, some);
     Buffer<std::int32_t> counts(device, some.size());
     advance(flow, stepping_, pool.data(), pool.size(),
@@ -77,7 +78,7 @@ void Tracer::record(const Flow& flow, std::span<const Flow> carried,
       made.list.push_back({some[i].id, some[i].steps + 1 - count, count, total});
       total += count;
     }
-    made.vertices = Buffer<Vertex>(total);
+    made.vertices = memory_.buffer<Vertex>(total);
     parallel_for(std::ssize(some), 64, [&](std::int64_t i, std::int64_t end) {
       for (; i < end; ++i)
         std::copy_n(trails + i * room, made.list[i].count,

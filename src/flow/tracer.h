@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/fresh_memory.h"
 #include "flow/domain.h"
 
 namespace weft::flow {
@@ -43,6 +44,7 @@ class Tracer {
   Stepping stepping_;
   std::vector<Particle> resting_;
   std::size_t cut_short_ = 0;
+  FreshMemory memory_{Device::scalar};
   Buffer<Vertex> trails_;
   std::vector<Stretches> passed_;
 };

@@ -1,4 +1,4 @@
-#include "extract/fresh_memory.h"
+#include "core/fresh_memory.h"
 
 #include <sys/mman.h>
 
