@@ -52,6 +52,24 @@ TEST_F(Flags, ClipThresholdAndPlaceGlyphs) {
        "interpolate": true}, {"type": "glyphs"})");
 }
 
+TEST_F(Flags, MakeFlowLayers) {
+  expect_layers("--streamlines U --seeds 0,0,0:-1,2,3 --seeds 4,5,6 --duration 2 --tubes 0.1", R"(
+      {"type": "streamlines", "field": "U", "seeds": [[0, 0, 0], [-1, 2, 3], [4, 5, 6]],
+       "duration": 2, "radius": 0.1})");
+  expect_layers("--pathlines --count 9 --seeds line=0,0,0:1,0,0 --direction both --tubes", R"(
+      {"type": "pathlines", "direction": "both", "tubes": true,
+       "seeds": {"shape": "line", "from": [0, 0, 0], "to": [1, 0, 0], "count": 9}})");
+  expect_layers(
+      "--particles --emitter patch=in*,jet --count 5 --emitter sphere=1,2,3:4 --lifetime 7 "
+      "--emitter plane=0,0,0:1,0,0:0,2,0 --pool 99 --advecting-ranks 1 --field-placement copied "
+      "--steps-ahead 4 --step 0.5",
+      R"({"type": "particles", "lifetime": 7, "pool": 99, "advecting_ranks": 1, "step": 0.5,
+          "field_placement": "copied", "steps_ahead": 4, "emitters": [
+          {"shape": "patch", "patches": ["in*", "jet"], "count": 5},
+          {"shape": "sphere", "center": [1, 2, 3], "radius": 4},
+          {"shape": "plane", "center": [0, 0, 0], "u": [1, 0, 0], "v": [0, 2, 0]}]})");
+}
+
 TEST_F(Flags, LeaveOddNamesWhole) {
   expect_layers(
       R"sh(--surface 'frt-fairing:001%1,a.b,f(x,y),c\,d' --surface '[io]*[12]' --iso 'Q(U)=1e3' \

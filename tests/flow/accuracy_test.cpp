@@ -101,6 +101,19 @@ TEST(Flow, FollowsATurnedGridOfWholeNumbers) {
   EXPECT_LT(length(lines.at(0).points.back() - Vec3{1.5, 3, -4}), 1e-5);
 }
 
+TEST(Flow, AveragesAGridsCellFieldToThePoints) {
+  const Scratch scratch;
+  std::string file =
+      "# vtk DataFile Version 3.0\ncells\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 17 2 2\n"
+      "ORIGIN 0 0 0\nSPACING 1 1 1\nCELL_DATA 16\nVECTORS U float\n";
+  for (int cell = 0; cell < 16; ++cell) file += std::to_string(cell + 0.5) + " 0 0\n";
+  const Scene scene =
+      plain_scene({scratch.write("cells.vtk", file)}, {lines_from({{1, 0.5, 0.5}}, 2.5)});
+  for (const int ranks : {1, 4})
+    EXPECT_NEAR(extract_lines(scene, fastest_cpu(), ranks).at(0).points.back().x, std::exp(2.5),
+                2e-4);
+}
+
 TEST_P(Advection, GivesTheReferenceStreamlines) {
   WEFT_SKIP_WITHOUT_REFERENCE_DATA();
   const auto expected = nlohmann::json::parse(read_file(reference_data("expected.json")));

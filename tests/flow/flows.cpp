@@ -61,9 +61,10 @@ class FlowWriter {
   }
 
   void add(int type, const List& numbers) {
-    cells_ += fmt::format("{} {}\n", numbers.size(), fmt::join(numbers, " "));
+    cells_.insert(flow_.reversed ? 0 : cells_.size(),
+                  fmt::format("{} {}\n", numbers.size(), fmt::join(numbers, " ")));
     numbers_ += numbers.size() + 1;
-    types_.push_back(type);
+    types_.insert(flow_.reversed ? types_.begin() : types_.end(), type);
   }
 
   /// Of two layers of cubes, with a face for each or one for both.

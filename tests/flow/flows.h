@@ -23,7 +23,8 @@ struct FlowFile {
   Velocity velocity;  ///< The point field U, by the place in the cube. The field s is x + 2 y.
   double scale = 1;
   Vec3 shift{0, 0, 0};
-  int side = 6;  ///< Cells; even.
+  int side = 6;           ///< Cells; even.
+  bool reversed = false;  ///< Lists the cells backwards, which gives faces other owners and starts.
 };
 
 [[nodiscard]] DataSpec write_flow(const Scratch& scratch, const FlowFile& flow,

@@ -26,6 +26,19 @@ TEST_P(FlowAcrossRanks, GivesTheSameBitsAsOneProcess) {
   }
 }
 
+// As a decomposed case and its reconstruction differ.
+TEST(Flow, TheOrderOfCellsChangesNoBit) {
+  for (const Cells cells : {Cells::tetrahedra, Cells::mixed, Cells::polyhedra}) {
+    const Scratch scratch;
+    const auto lines = [&](bool reversed) {
+      const DataSpec data =
+          write_flow(scratch, {.cells = cells, .velocity = chaos, .reversed = reversed});
+      return extract_lines(plain_scene(data, {plane_of_seeds(25, 6)}));
+    };
+    EXPECT_TRUE(lines(true) == lines(false)) << int(cells);
+  }
+}
+
 TEST(Flow, AStepMayPassSeveralRanks) {
   for (const Cells cells : {Cells::grid, Cells::mixed}) {
     const Scratch scratch;
@@ -33,7 +46,7 @@ TEST(Flow, AStepMayPassSeveralRanks) {
     layer.step = 1;
     const Scene scene = plain_scene(
         write_flow(scratch, {.cells = cells, .velocity = rotation, .side = 12}), {layer});
-    EXPECT_TRUE(extract_lines(scene, fastest_cpu(), 29) == extract_lines(scene)) << int(cells);
+    EXPECT_TRUE(extract_lines(scene, fastest_cpu(), 13) == extract_lines(scene)) << int(cells);
   }
 }
 
