@@ -22,7 +22,11 @@ def abc_flow(folder: Path, side: int) -> Path:
     if not path.exists():
         z, y, x = np.meshgrid(*3 * [np.linspace(0, 4 * np.pi, side, dtype="f4")], indexing="ij")
         a, b = 3**0.5, 2**0.5
-        parts = (a * np.sin(z) + np.cos(y), b * np.sin(x) + a * np.cos(z), np.sin(y) + b * np.cos(x))
+        parts = (
+            a * np.sin(z) + np.cos(y),
+            b * np.sin(x) + a * np.cos(z),
+            np.sin(y) + b * np.cos(x),
+        )
         header = (
             "# vtk DataFile Version 3.0\nABC flow\nBINARY\nDATASET STRUCTURED_POINTS\n"
             f"DIMENSIONS {side} {side} {side}\nORIGIN 0 0 0\nSPACING 1 1 1\n"

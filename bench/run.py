@@ -25,7 +25,14 @@ from weft_program import Weft
 from workloads import UnavailableError
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-CASES = cases.CASES | cell_cases.CASES | flow_cases.CASES | compositing.CASES | streams.CASES | serve_cases.CASES
+CASES = (
+    cases.CASES
+    | cell_cases.CASES
+    | flow_cases.CASES
+    | compositing.CASES
+    | streams.CASES
+    | serve_cases.CASES
+)
 
 
 def parse_options() -> argparse.Namespace:
