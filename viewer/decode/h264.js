@@ -1,5 +1,7 @@
 // Colour in motion as H.264, through WebCodecs. The format is in docs/streams.md.
 
+/* global EncodedVideoChunk, VideoDecoder, VideoFrame */
+
 /** A decoder that has given nothing by then is holding the frame back. */
 const PATIENCE_MS = 2000;
 
