@@ -235,7 +235,7 @@ test('rates are those of the last second, and latency runs from the input shown'
   assert.deepEqual(meter.rates(5000), {framesASecond: 0, bitsASecond: 0});
 });
 
-test('the server chooses the camera until the user moves or the link is lost', () => {
+test('the server chooses the camera until the user moves or the scene is edited', () => {
   const views = [];
   const connection = Object.assign(new Emitter(), {following: null, follow() {}});
   connection.send = view => views.push(view.camera);
@@ -247,7 +247,7 @@ test('the server chooses the camera until the user moves or the link is lost', (
   };
   steering.resize(size);
   assert.deepEqual(drawn({...front, height: 3}), front);
-  connection.dispatchEvent(Object.assign(new Event('link'), {detail: 'lost'}));
+  connection.dispatchEvent(Object.assign(new Event('state'), {detail: {revision: 2}}));
   assert.deepEqual(drawn(flat), front);
   steering.ask({view: 'top'});
   steering.drawn({input: views.length, camera: flat});

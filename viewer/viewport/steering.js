@@ -30,11 +30,14 @@ export class Steering {
     /** @private @type {number | null} */
     this.unsentSince = null;
 
-    connection.on('link', link => {
-      meter.forgetInputs();
-      // On a new connection the server would frame the scene anew, edits and all.
-      if (link === 'lost' && this.isCaughtUp && connection.following === null)
-        this.ask(this.camera);
+    connection.on('link', () => meter.forgetInputs());
+    // Once the scene is edited, framing it anew for another size or connection would swing the
+    // view.
+    let lastRevision = 0;
+    connection.on('state', ({revision}) => {
+      const isOpen = this.serverRulesFrom < Infinity && connection.following === null;
+      if (revision !== lastRevision && isOpen && this.isCaughtUp) this.ask(this.camera);
+      lastRevision = revision;
     });
     connection.on('follow', client => {
       if (client !== null)
