@@ -46,9 +46,10 @@ export function dropDown(opener, ...children) {
         sheet.style, {left: `${left}px`, top: `${top}px`, maxHeight: `${rises ? above : below}px`});
   };
   const sheet = el('div', {id: `${opener.id}-menu`, class: 'menu', popover: true}, ...children);
+  // Before the item acts, since a dialog that it opens would close the sheet too.
   sheet.addEventListener('click', ({target}) => {
     if (target instanceof Element && target.closest('.item')) opener.click();
-  });
+  }, true);
   // It can be measured only once it is open, and again whenever its content changes.
   new ResizeObserver(() => requestAnimationFrame(place)).observe(sheet);
   sheet.addEventListener('beforetoggle', () => {

@@ -35,6 +35,12 @@ export function el(tag, attributes = {}, ...children) {
 export const svg = (tag, attributes, ...children) =>
     filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
+/** For a drawing whose coordinates run from 0 to 1, at any size. */
+export const UNIT_SQUARE = {
+  viewBox: '0 0 1 1',
+  preserveAspectRatio: 'none'
+};
+
 /** @type {(classes: string, ...children: Child[]) => HTMLDivElement} */
 export const div = (classes, ...children) => el('div', {class: classes}, ...children);
 

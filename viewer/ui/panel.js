@@ -25,13 +25,8 @@ export function buildPanel(store) {
   }
   const [add, menu] = addMenu(store);
   add.addEventListener('click', () => turnTo(0));
-  const viewOnly =
-      el('span', {
-        id: 'view-only',
-        class: 'chip',
-        title: 'This link can move its own camera, and cannot edit the scene'
-      },
-         'View only');
+  const title = 'This link can move its own camera, and cannot edit the scene';
+  const viewOnly = el('span', {id: 'view-only', class: 'chip', title}, 'View only');
   panel.append(div('tabs', ...tabs, span('grow'), viewOnly, add, menu), ...pages);
   turnTo(0);
   store.watch(() => {

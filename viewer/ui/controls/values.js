@@ -2,13 +2,12 @@
 
 import {clamp} from '../../viewport/vectors.js';
 import {button, iconButton} from '../buttons.js';
-import {div, span, svg} from '../dom.js';
+import {div, span, svg, UNIT_SQUARE} from '../dom.js';
 import {gradient, hexOf, interpolate, paletteOf} from '../model/colors.js';
 import {percent, tidy} from '../numbers.js';
 
 import {color, number, numbers} from './inputs.js';
 import {areaBelow, heightOf, Strip} from './strip.js';
-
 
 /** @typedef {import('../model/layer.js').Layer} Layer */
 /** @typedef {import('../types').Binding} Binding */
@@ -91,7 +90,7 @@ export function opacityCurve(binding, layer) {
   const rules = {kind: 'curve', levels: true, pressAdds: true, least: 2};
   const {strip, element} = pointEditor(binding, rules, number({least: 0, most: 1}));
   const line = svg('polyline', {});
-  strip.paint.after(svg('svg', {viewBox: '0 0 1 1', preserveAspectRatio: 'none'}, line));
+  strip.paint.after(svg('svg', UNIT_SQUARE, line));
   return {
     element,
     show(curve) {

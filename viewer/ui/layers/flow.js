@@ -8,7 +8,7 @@ import {counted} from '../numbers.js';
 
 import {VECTOR_FIELD} from './color_rows.js';
 import {LINE_WIDTH, OPACITY, POINT_SIZE, positive} from './rows.js';
-import {emitterList, emittersOf, seedShape, seedsOf} from './seeds.js';
+import {emitterList, emittersOf, seedsChange, seedShape, seedsOf} from './seeds.js';
 
 /** @typedef {import('../model/layer.js').Layer} Layer */
 /** @typedef {import('../types').LayerType} LayerType */
@@ -35,7 +35,14 @@ const FLOW_LINES = {
   describe: layer => layer.get('field') || '',
   shape: [
     VECTOR_FIELD,
-    {key: 'seeds', label: 'Seeds', control: seedShape, read: seedsOf, wide: true},
+    {
+      key: 'seeds',
+      label: 'Seeds',
+      control: seedShape,
+      read: seedsOf,
+      write: seedsChange,
+      wide: true
+    },
     {
       key: 'direction',
       label: 'Direction',

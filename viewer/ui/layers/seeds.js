@@ -7,6 +7,7 @@ import {choice, number, slider, vector} from '../controls/inputs.js';
 import {namePicker} from '../controls/names.js';
 import {div, indices, keyedList} from '../dom.js';
 import {icon} from '../icons.js';
+import {defaultsFor} from '../model/edits.js';
 import {mainAxis, tidied} from '../model/space.js';
 
 /** @typedef {import('../model/layer.js').Layer} Layer */
@@ -45,6 +46,17 @@ function resolved(asked, chosen) {
 
 /** @type {(layer: Layer) => unknown} */
 export const seedsOf = ({asked, chosen}) => resolved(asked.seeds, chosen.seeds);
+
+/**
+ * The change for new seeds. The default direction and duration depend on whether seeds are given,
+ * so the first change keeps them as they are.
+ * @param {unknown} seeds
+ * @param {Layer} layer
+ */
+export function seedsChange(seeds, layer) {
+  if (!seeds) return defaultsFor(['seeds', 'direction', 'duration']);
+  return {...layer.isSet('seeds') ? {} : layer.asChosen(['direction', 'duration']), seeds};
+}
 
 /** @type {(layer: Layer) => unknown[]} */
 export const emittersOf = layer =>
@@ -263,7 +275,8 @@ function shapeGrips(layer, id, shape, change) {
 export function seedGrips(layer) {
   const emitters = emittersOf(layer);
   return [
-    ...shapeGrips(layer, 'seeds', asShape(seedsOf(layer)), seeds => layer.set({seeds})),
+    ...shapeGrips(
+        layer, 'seeds', asShape(seedsOf(layer)), seeds => layer.set(seedsChange(seeds, layer))),
     ...emitters.flatMap(
         (emitter, at) => shapeGrips(
             layer, `emitter-${at}`, asShape(emitter),

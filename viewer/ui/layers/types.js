@@ -33,12 +33,28 @@ function freePlane({data, siblings, gaze}) {
   return {origin: gaze.focus, normal: worldAxes[merits.indexOf(Math.max(...merits))]};
 }
 
+/** @param {Start['data']} data On a mesh, only point fields have contours. */
+function contourable({kind, fields}) {
+  return fields.filter(({association}) => kind !== 'mesh' || association === 'point');
+}
+
+/**
+ * A scalar field that the user is looking at already, if there is one.
+ * @param {Start} start
+ */
+function fieldInSight({data, siblings}) {
+  const scalars = contourable(data).filter(field => field.components === 1).map(({name}) => name);
+  return scalars.find(name => siblings.some(layer => layer.colorField === name));
+}
+
 /**
  * The top twentieth of a field's values.
  * @param {Start} start
  */
-async function upperPart({data, siblings: [sibling]}) {
-  const {name: field} = data.fields.find(({components}) => components === 1) || data.fields[0];
+async function upperPart(start) {
+  const {data: {fields}, siblings: [sibling]} = start;
+  const first = fields.find(({components}) => components === 1) || fields[0];
+  const field = fieldInSight(start) || first.name;
   const histogram = sibling && await sibling.store.histograms.fetch(sibling, {field});
   if (!histogram) return {field};
   return {
@@ -89,7 +105,8 @@ export const LAYER_TYPES = {
   isosurface: {
     label: 'Isosurface',
     hint: 'Where a field has a value',
-    suits: data => data.fields.some(field => data.kind !== 'mesh' || field.association === 'point'),
+    suits: data => contourable(data).length > 0,
+    start: start => ({field: fieldInSight(start)}),
     describe(layer) {
       const values = [layer.get('values') || []].flat().map(value => formatNumber(value));
       return [layer.titleOf(layer.subject), values.join(', ')].filter(Boolean).join(' = ');

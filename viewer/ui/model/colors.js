@@ -90,8 +90,7 @@ export function heldLook(layer) {
   const keys = layer.type !== 'volume' ? ['range', 'values'] :
       layer.isSet('regions')           ? [] :
                                ['range', 'colormap', 'opacity', 'unit_distance', 'step', 'shade'];
-  const open = keys.filter(key => !layer.isSet(key) && key in layer.chosen);
-  const held = Object.fromEntries(open.map(key => [key, layer.chosen[key]]));
+  const held = layer.asChosen(keys);
   if (held.colormap) held.colormap = paletteOf(layer).name || held.colormap;
   return held;
 }

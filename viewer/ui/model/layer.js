@@ -65,6 +65,16 @@ export class Layer {
     return key in this.asked;
   }
 
+  /**
+   * The change that fixes those of `keys` that are automatic.
+   * @param {string[]} keys
+   * @returns {Keys}
+   */
+  asChosen(keys) {
+    const open = keys.filter(key => !this.isSet(key) && key in this.chosen);
+    return Object.fromEntries(open.map(key => [key, this.chosen[key]]));
+  }
+
   /** @param {Keys} change */
   set(change) {
     this.store.set(this.id, change);

@@ -22,14 +22,16 @@ export function fileName({state: {data}}, ending) {
  * @param {Size} size Of the view.
  * @returns {import('../types').Option[]}
  */
-const sizeOptions = size =>
-    [{value: size, label: 'As on screen'},
-     ...[2, 4].map(
-         factor => ({value: size.map(side => side * factor), label: `${factor} times the screen`})),
-     {value: [1920, 1080], label: 'Full HD'},
-     {value: [3840, 2160], label: '4K'},
-     {value: [7680, 4320], label: '8K'},
-];
+function sizeOptions([width, height]) {
+  return [
+    {value: [width, height], label: 'As on screen'},
+    {value: [2 * width, 2 * height], label: 'Twice the screen'},
+    {value: [4 * width, 4 * height], label: 'Four times the screen'},
+    {value: [1920, 1080], label: 'Full HD'},
+    {value: [3840, 2160], label: '4K'},
+    {value: [7680, 4320], label: '8K'},
+  ];
+}
 
 /**
  * @param {Store} store
@@ -49,7 +51,8 @@ function pictureDialog(store) {
         {
           key: 'preset',
           label: 'Size',
-          control: choice(() => sizeOptions(store.viewport.size)),
+          control: choice(
+              () => [...sizeOptions(store.viewport.size), {value: wanted.size, label: 'As typed'}]),
           required: true,
           read: () => wanted.size,
           write: size => ({size})

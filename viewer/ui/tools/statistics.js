@@ -1,6 +1,6 @@
 import {iconButton, titleBar} from '../buttons.js';
 import {factList} from '../controls/form.js';
-import {div, el, part, setPressed, setText, span, svg} from '../dom.js';
+import {div, el, part, setPressed, setText, span, svg, UNIT_SQUARE} from '../dom.js';
 import {counted, formatNumber} from '../numbers.js';
 
 /** @typedef {import('../../protocol').Load} Load */
@@ -23,7 +23,6 @@ function factsOf(now) {
     ['Latency', milliseconds(now.latencyMs)],
     ['Bit rate', bitRate(now.bitsASecond)],
     ['Round trip', milliseconds(now.round_trip_ms)],
-
     ['Frame', now.size ? now.size.join(' × ') : '–'],
     ['Drawing', milliseconds(now.draw_ms)],
     ['Coding', milliseconds(now.code_ms)],
@@ -39,26 +38,17 @@ function loadBars() {
   /** @type {number|null} */
   let hovered = null;
   const [render, composite] = ['series-0', 'series-idle'].map(name => svg('path', {class: name}));
-  const chart =
-      svg('svg', {
-        id: 'rank-loads',
-        viewBox: '0 0 1 1',
-        preserveAspectRatio: 'none',
-        role: 'img',
-        'aria-label': 'The load of each rank'
-      },
-          composite, render);
+  const named = {id: 'rank-loads', role: 'img', 'aria-label': 'The load of each rank'};
+  const chart = svg('svg', {...named, ...UNIT_SQUARE}, composite, render);
   const [heading, detail] = [span(''), el('span', {id: 'rank-detail', class: 'quiet'})];
   /** @type {(loads: typeof bars) => typeof bars[0]} */
   const slowest = loads => loads.reduce((a, b) => b.render_ms > a.render_ms ? b : a);
   const describe = () => {
     const load = hovered === null ? slowest(bars) : bars[Math.floor(hovered * bars.length)];
     if (!load) return;
-    setText(
-        detail,
-        `${hovered === null ? 'Slowest: rank' : 'Rank'} ${load.rank}\n${
-            milliseconds(load.render_ms)} + ${milliseconds(load.composite_ms)}, ${
-            counted(load.triangles, 'triangle')}`);
+    const name = `${hovered === null ? 'Slowest: rank' : 'Rank'} ${load.rank}`;
+    const times = [load.render_ms, load.composite_ms].map(milliseconds).join(' + ');
+    setText(detail, `${name}\n${times}, ${counted(load.triangles, 'triangle')}`);
   };
   chart.addEventListener('pointermove', ({offsetX}) => {
     hovered = offsetX / chart.clientWidth;
@@ -82,15 +72,14 @@ function loadBars() {
     bars = Array.from(
         {length: Math.ceil(ranks.length / group)},
         (_, i) => slowest(ranks.slice(i * group, (i + 1) * group)));
-    const longest = Math.max(...bars.map(bar => bar.render_ms + bar.composite_ms)) || 1;
+    const totals = bars.map(bar => bar.render_ms + bar.composite_ms);
+    const longest = Math.max(...totals) || 1;
     const width = Math.min((bars.length > 64 ? 1 : 0.85) / bars.length, 0.15);
-    /** @param {(load: Load) => number} time */
-    const outline = time => bars.map(
-                                    (bar, i) => `M${(i + 0.5) / bars.length - width / 2} 1v${
-                                        - time(bar) / longest}h${width}V1z`)
-                                .join('');
-    render.setAttribute('d', outline(load => load.render_ms));
-    composite.setAttribute('d', outline(load => load.render_ms + load.composite_ms));
+    /** @type {(time: number, index: number) => string} */
+    const outline = (time, index) =>
+        `M${(index + 0.5) / bars.length - width / 2} 1V${1 - time / longest}h${width}V1z`;
+    render.setAttribute('d', bars.map(bar => bar.render_ms).map(outline).join(''));
+    composite.setAttribute('d', totals.map(outline).join(''));
     setText(heading, counted(loads.length, 'rank'));
     describe();
   };
