@@ -27,13 +27,17 @@ def ramp(x, y, z):
     return x + 2 * y + 4 * z
 
 
-def write_cube(path, side=21):
+def usual_fields(x, y, z):
+    return {"radius": np.sqrt(x * x + y * y + z * z), "ramp": ramp(x, y, z), MARKUP_FIELD: x}
+
+
+def write_cube(path, side=21, fields_at=usual_fields):
     z, y, x = np.meshgrid(*[np.linspace(-1, 1, side)] * 3, indexing="ij")
-    fields = {"radius": np.sqrt(x * x + y * y + z * z), "ramp": ramp(x, y, z), MARKUP_FIELD: x}
     arrays = "".join(
-        f'<DataArray type="Float32" Name={quoteattr(name)} format="ascii">'
+        f'<DataArray type="Float32" Name={quoteattr(name)} format="ascii" '
+        f'NumberOfComponents="{values.size // x.size}">'
         f"{' '.join(map(str, values.flat))}</DataArray>"
-        for name, values in fields.items()
+        for name, values in fields_at(x, y, z).items()
     )
     extent = f"0 {side - 1} " * 3
     path.write_text(
@@ -61,11 +65,15 @@ class ViewerCase(unittest.TestCase):
     ranks = 1
 
     @classmethod
+    def write_scene(cls):
+        write_cube(cls.folder / "cube.vti")
+        return {"data": str(cls.folder / "cube.vti"), "layers": [BALL, FLOOR]}
+
+    @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        write_cube(cls.folder / "cube.vti")
         scene = cls.folder / "scene.json"
-        cls.scene = {"data": str(cls.folder / "cube.vti"), "layers": [BALL, FLOOR]}
+        cls.scene = cls.write_scene()
         scene.write_text(json.dumps(cls.scene))
         cls.server = cls.enterClassContext(serve(scene, ranks=cls.ranks))
 
