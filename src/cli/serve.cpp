@@ -3,7 +3,9 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 #include "cli/interruption.h"
 #include "core/error.h"
@@ -36,6 +38,14 @@ void announce(const ServerAddress& address, const Request& request, Console& con
                     address.view_only_url));
 }
 
+/// Some work cannot be cancelled, such as the reading of one mesh. The server has nothing to save.
+void exit_soon() {
+  std::thread([] {
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+    std::_Exit(EXIT_SUCCESS);
+  }).detach();
+}
+
 }  // namespace
 
 void serve(Communicator& ranks, const Request& request, Console& console) {
@@ -44,7 +54,10 @@ void serve(Communicator& ranks, const Request& request, Console& console) {
   if (!request.trace.empty())
     fail_usage("--trace is not for serve\n  The viewer's statistics show each rank's load.");
   Server server(ranks, request.scene, request.server, request.options);
-  const Interruption interruption([&] { server.stop(); });
+  const Interruption interruption([&] {
+    server.stop();
+    exit_soon();
+  });
   server.run([&](const ServerAddress& address) { announce(address, request, console); });
 }
 

@@ -7,6 +7,15 @@
 #include "serve/replies.h"
 
 namespace weft::serve {
+namespace {
+
+/// A request that takes the ranks' time, and is of use only to its author.
+bool is_question(const Desk::Event& event) {
+  const auto* heard = std::get_if<Message>(&event.what);
+  return heard && heard->id && !std::holds_alternative<message::Edit>(heard->body);
+}
+
+}  // namespace
 
 class Desk::Guest final : public Listener {
  public:
@@ -44,10 +53,13 @@ std::unique_ptr<Listener> Desk::greet(std::shared_ptr<Link> link, bool may_edit)
 
 void Desk::add(Event event, std::size_t bytes) {
   const std::lock_guard lock(mutex_);
-  if (bytes > 0 && (backlogs_[event.client] += bytes) > limits::backlog_bytes)
+  Tray& tray = trays_[event.client];
+  if (tray.bytes + bytes > limits::backlog_bytes)
     fail("messages come faster than they can be handled");
-  events_.push_back(std::move(event));
-  woken_ = true;
+  if (std::holds_alternative<Departure>(event.what))
+    std::erase_if(tray.items, [](const Tray::Item& item) { return is_question(item.event); });
+  tray.items.push_back({std::move(event), bytes});
+  tray.bytes += bytes;
   changed_.notify_one();
 }
 
@@ -59,10 +71,19 @@ void Desk::wake() {
 
 std::vector<Desk::Event> Desk::wait(Clock::time_point time) {
   std::unique_lock lock(mutex_);
-  if (time > Clock::now()) changed_.wait_until(lock, time, [&] { return woken_; });
+  if (time > Clock::now())
+    changed_.wait_until(lock, time, [&] { return woken_ || !trays_.empty(); });
   woken_ = false;
-  backlogs_.clear();
-  return std::exchange(events_, {});
+  std::vector<Event> events;
+  for (auto& [client, tray] : trays_) {
+    do {
+      events.push_back(std::move(tray.items.front().event));
+      tray.bytes -= tray.items.front().bytes;
+      tray.items.pop_front();
+    } while (!tray.items.empty() && !is_question(events.back()));
+  }
+  std::erase_if(trays_, [](const auto& entry) { return entry.second.items.empty(); });
+  return events;
 }
 
 }  // namespace weft::serve

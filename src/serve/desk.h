@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <map>
 
 #include "serve/messages.h"
@@ -26,18 +27,28 @@ class Desk {
 
   /// Ends the next or the present wait().
   void wake();
-  /// Returns what has happened, after sleeping until `time` if nothing has.
+  /// Returns what has happened, after sleeping until `time` if nothing has. Each client's events
+  /// stay in order, and stop at its first question, so that frames are drawn between those.
   [[nodiscard]] std::vector<Event> wait(Clock::time_point time);
 
  private:
   class Guest;
+  /// What waits of one client.
+  struct Tray {
+    struct Item {
+      Event event;
+      std::size_t bytes;
+    };
+    std::deque<Item> items;
+    std::size_t bytes = 0;
+  };
+
   void add(Event event, std::size_t bytes);
 
   std::mutex mutex_;
   std::condition_variable changed_;
   bool woken_ = false;
-  std::vector<Event> events_;
-  std::map<ClientId, std::size_t> backlogs_;
+  std::map<ClientId, Tray> trays_;  // none is empty
   ClientId last_client_ = 0;
 };
 

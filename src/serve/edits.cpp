@@ -22,7 +22,8 @@ void Draft::set_layers(std::vector<Layer> layers) {
 }
 
 Draft edited(Draft draft, const message::Edit& edit, const std::vector<DataSpec>& allowed) {
-  using Json = nlohmann::ordered_json;
+  // The ordered kind would take quadratic time over an edit with many keys.
+  using Json = nlohmann::json;
   using Kind = message::Edit::Kind;
   Json scene = as_json(draft.scene);
   const Json change = edit.kind == Kind::remove ? Json() : Json::parse(edit.json);

@@ -38,6 +38,7 @@ Clock::time_point Feed::due(const Sight& sight, std::optional<std::uint64_t> set
   constexpr auto never = Clock::time_point::max();
   if (shown_ != sight) {
     outlet_.drop_frame_at_rest();
+    refined_rows_ = 0;  // The sight may change back before a frame is drawn.
     if (!coder_.has_room()) return never;
     return coder_.is_busy() ? begun_at_ + time_until_overlap : Clock::time_point();
   }
@@ -71,7 +72,8 @@ void Feed::draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t 
              .samples = 1,
              .pixel_scale = static_cast<double>(frame.size.height) / sight.size.height});
 
-  const Seconds exact_row = frame.drawing * usual_samples * sight.size.width / frame.size.pixels();
+  const Seconds exact_row = frame.drawing * sight.samples.value_or(usual_samples) *
+                            sight.size.width / frame.size.pixels();
   band_rows_ =
       static_cast<int>(std::clamp(std::max(band_time, frame.drawing) / exact_row, 16.0, 1e6));
   refined_rows_ = 0;

@@ -12,7 +12,8 @@ struct Sight {
   Camera camera;
   Extent size;
   Manner manner;
-  std::uint64_t version;  ///< Of what is drawn.
+  std::uint64_t version;       ///< Of what is drawn.
+  std::optional<int> samples;  ///< The scene's.
 
   bool operator==(const Sight&) const = default;
 };

@@ -43,7 +43,7 @@ bool FrameCoder::is_busy() {
 
 void FrameCoder::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (submitted_.wait(lock, stop, [&] { return is_waiting_; })) {
+  while (submitted_.wait(lock, stop, [&] { return is_waiting_; }) && !stop.stop_requested()) {
     std::swap(coding_, waiting_);
     is_waiting_ = false;
     bytes_coming_ = coding_.at_rest ? 0 : last_bytes_;

@@ -12,6 +12,8 @@ using namespace std::chrono_literals;
 
 constexpr auto patience_with_loading = 2s;
 constexpr auto least_step_time = 80ms;
+/// Or one client could fill the others' links by changing its name.
+constexpr auto least_time_between_people = 100ms;
 constexpr auto never = Clock::time_point::max();
 
 reply::Person person_of(const Client& client) {
@@ -28,6 +30,7 @@ Hub::Hub(Conductor& conductor, Desk& desk, Signals& signals, Scene scene, int ra
       ranks_(ranks),
       view_token_(std::move(view_token)),
       scene_(std::move(scene)),
+      questions_(std::bind_front(&Conductor::ask, &conductor), [&desk] { desk.wake(); }),
       progress_(reply::progress("", 0)) {}
 
 void Hub::run(const std::function<void()>& on_ready) {
@@ -39,8 +42,9 @@ void Hub::run(const std::function<void()>& on_ready) {
       ready_by = never;
       on_ready();
     }
-    due = play();
+    due = std::min(tell_people(), play());
     try_edits();
+    questions_.ask_next();
     due = std::min(due, draw_next());
   }
 }
@@ -52,7 +56,8 @@ void Hub::handle(Desk::Event& event) {
     client.outlet->say(reply::welcome(person_of(client), ranks_, view_token_));
     client.outlet->say(state_.whole());
     if (!status_.task.empty()) client.outlet->say(progress_);
-    return tell_clients();
+    people_changed_ = true;
+    return;
   }
   Client& client = clients_.at(event.client);
   if (const auto* message = std::get_if<Message>(&event.what)) {
@@ -66,8 +71,9 @@ void Hub::handle(Desk::Event& event) {
   }
   for (auto& [id, other] : clients_)
     if (other.follows == client.id) take(other, 0, message::Follow{});
+  questions_.forget(event.client);
   clients_.erase(event.client);
-  tell_clients();
+  people_changed_ = true;
 }
 
 void Hub::try_edits() {
@@ -86,6 +92,7 @@ void Hub::hear_renderer() {
     playing_ = false;
     tell_all(reply::error(std::nullopt, *failure));
   }
+  if (scene_.is_described_by(status_)) described_ = status_;
   for (const std::string& note : status_.notes) tell_all(reply::note(note));
   const std::string progress = reply::progress(
       status_.task, status_.task.empty() ? 0 : std::round(100 * status_.fraction) / 100);
@@ -94,20 +101,28 @@ void Hub::hear_renderer() {
 }
 
 bool Hub::is_settled() const {
-  return scene_.is_described_by(status_) && (status_.finished || status_.failure) &&
-         !scene_.is_trying();
+  return (status_.finished || status_.failure) && !scene_.is_trying();
 }
 
 void Hub::tell_state() {
-  if (!scene_.is_described_by(status_)) return;
-  if (const auto change = state_.change(scene_.accepted(), status_, is_settled(), playing_))
+  if (!scene_.is_open()) return;
+  if (const auto change = state_.change(scene_.accepted(), described_, is_settled(), playing_))
     tell_all(*change);
 }
 
-void Hub::tell_clients() {
-  std::vector<reply::Person> people;
-  for (const auto& [id, client] : clients_) people.push_back(person_of(client));
-  tell_all(reply::clients(people));
+Clock::time_point Hub::tell_people() {
+  if (!people_changed_) return never;
+  if (const auto due = people_told_ + least_time_between_people; Clock::now() < due) return due;
+  people_changed_ = false;
+  people_told_ = Clock::now();
+  tell_all(people());
+  return never;
+}
+
+std::string Hub::people() const {
+  std::vector<reply::Person> all;
+  for (const auto& [id, client] : clients_) all.push_back(person_of(client));
+  return reply::clients(all);
 }
 
 void Hub::tell_all(const std::string& text) {
@@ -129,12 +144,14 @@ Clock::time_point Hub::play() {
   if (!playing_ || !is_settled() || std::ranges::none_of(clients_, has_seen)) return never;
   if (Clock::now() < next_step_) return next_step_;
   next_step_ = Clock::now() + least_step_time;
+  pin_cameras();
   if (const auto time = next_time({TimeChoice::Kind::value, status_.time.value_or(0)}))
     scene_.propose({message::Edit::Kind::set, std::nullopt, fmt::format(R"({{"time":{}}})", *time)},
                    [this](const SharedScene::Outcome& outcome) {
                      if (!outcome.refusal) return;
                      playing_ = false;
                      tell_all(reply::error(std::nullopt, *outcome.refusal));
+                     tell_state();
                    });
   return never;
 }
@@ -148,7 +165,8 @@ Camera Hub::camera_of(const Client& client) const {
 }
 
 Sight Hub::sight_of(const Client& client) const {
-  return {client.view->input, camera_of(client), client.view->size, client.manner, status_.version};
+  return {client.view->input, camera_of(client), client.view->size,
+          client.manner,      status_.version,   scene_.accepted().scene.samples};
 }
 
 // A camera that was left open would otherwise chase a dragged slice or isosurface.

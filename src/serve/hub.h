@@ -4,6 +4,7 @@
 #include <map>
 
 #include "serve/client.h"
+#include "serve/question_queue.h"
 #include "serve/replies.h"
 #include "serve/shared_scene.h"
 
@@ -28,11 +29,12 @@ class Hub {
   void try_edits();
   void hear_renderer();
   void tell_state();
-  void tell_clients();
+  [[nodiscard]] Clock::time_point tell_people();
   void tell_all(const std::string& text);
   [[nodiscard]] Clock::time_point play();
   [[nodiscard]] Clock::time_point draw_next();
 
+  [[nodiscard]] std::string people() const;
   [[nodiscard]] bool is_settled() const;
   [[nodiscard]] std::optional<double> next_time(TimeChoice time) const;
   [[nodiscard]] Camera camera_of(const Client& client) const;
@@ -53,7 +55,7 @@ class Hub {
   void take(Client& client, RequestId id, const message::Histogram& histogram);
   void take(Client& client, RequestId id, const message::Picture& picture);
   void take(Client& client, RequestId id, const message::SceneFile&);
-  void ask(Client& client, RequestId id, const Question& question);
+  void ask(Client& client, RequestId id, Question question);
   [[nodiscard]] Scene scene_as_seen_by(const Client& client);
 
   Conductor& conductor_;
@@ -63,9 +65,13 @@ class Hub {
   const std::string view_token_;
   SharedScene scene_;
   Status status_;
+  Status described_;  // the last that was about the accepted scene
+  QuestionQueue questions_;
   reply::State state_;
   std::string progress_;
   std::map<ClientId, Client> clients_;
+  bool people_changed_ = false;
+  Clock::time_point people_told_;
   bool playing_ = false;
   Clock::time_point next_step_;
   Clock::duration turn_{};  // what the client last served had had by then

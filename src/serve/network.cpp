@@ -116,7 +116,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     if (verdict.kind == Kind::refused) return respond(http::status::forbidden, std::move(verdict));
     if (request.method() != http::verb::get)
       return respond(http::status::method_not_allowed, {Kind::refused, "Only GET is taken."});
-    if (verdict.kind == Kind::socket && site_.clients >= limits::clients)
+    const auto places = verdict.may_edit ? limits::clients : limits::clients_to_admit_watchers;
+    if (verdict.kind == Kind::socket && site_.clients >= places)
       return respond(http::status::service_unavailable,
                      {Kind::refused, fmt::format("There are {} viewers already.", site_.clients)});
     if (verdict.kind == Kind::socket) return upgrade(verdict.may_edit);
@@ -182,9 +183,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
   void queue(Message message) {
     if (!listener_) return;
-    // Binary messages are paced by the client's own answers.
-    if (message.is_text && (waiting_text_ += message.bytes.size()) > limits::backlog_bytes &&
-        !output_.empty())
+    // Pacing does not bound this: a client may acknowledge what it has not read.
+    if (!output_.empty() && (unsent_bytes_ += message.bytes.size()) > limits::unsent_bytes)
       return end();
     output_.push_back(std::move(message));
     if (output_.size() == 1) write();
@@ -196,9 +196,10 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   }
 
   void written() {
-    if (output_.front().is_text) waiting_text_ -= output_.front().bytes.size();
     output_.pop_front();
-    if (listener_ && !output_.empty()) write();
+    if (!listener_ || output_.empty()) return;
+    unsent_bytes_ -= output_.front().bytes.size();
+    write();
   }
 
   Site& site_;
@@ -208,7 +209,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   std::optional<http::request_parser<http::empty_body>> request_;
   http::response<http::string_body> response_;
   std::deque<Message> output_;
-  std::size_t waiting_text_ = 0;
+  std::size_t unsent_bytes_ = 0;
   std::unique_ptr<Listener> listener_;
   bool counted_ = false;
 };

@@ -54,7 +54,7 @@ void Hub::take(Client& client, RequestId, const message::Settings& settings) {
             settings.stereo.value_or(manner.stereo)};
   if (!settings.name || settings.name->empty() || settings.name == client.name) return;
   client.name = *settings.name;
-  tell_clients();
+  people_changed_ = true;
 }
 
 void Hub::take(Client& client, RequestId, const message::View& view) {
@@ -71,7 +71,8 @@ void Hub::take(Client& client, RequestId, const message::Follow& follow) {
   if (client.follows == follow.client) return;
   if (client.follows && client.view) client.view->camera = camera_of(client);
   client.follows = follow.client;
-  tell_clients();
+  client.outlet->say(people());
+  people_changed_ = true;
 }
 
 void Hub::take(Client& client, RequestId id, const message::Edit& edit) {
@@ -137,6 +138,9 @@ void Hub::take(Client& client, RequestId id, const message::Picture& picture) {
   Scene scene = scene_as_seen_by(client);
   scene.size = {picture.size.width, picture.size.height};
   if (picture.samples) scene.samples = picture.samples;
+  if (picture.size.pixels() * scene.samples.value_or(1) > limits::picture_samples)
+    fail("a picture of {}x{} may have {} samples a pixel at most", picture.size.width,
+         picture.size.height, limits::picture_samples / picture.size.pixels());
   ask(client, id, {{Question::Kind::picture}, std::move(scene)});
 }
 
@@ -144,17 +148,18 @@ void Hub::take(Client& client, RequestId id, const message::SceneFile&) {
   client.outlet->say(reply::done(id, reply::quoted(scene_to_json(scene_as_seen_by(client)))));
 }
 
-void Hub::ask(Client& client, RequestId id, const Question& question) {
+void Hub::ask(Client& client, RequestId id, Question question) {
   const bool is_picture = question.terms.kind == Question::Kind::picture;
   const auto count = is_picture ? &Client::Owed::pictures : &Client::Owed::requests;
-  conductor_.ask(question, [outlet = client.outlet, id, is_picture,
-                            open = open_request(client, count)](Answer answer) mutable {
-    open = nullptr;
-    if (answer.failure) return outlet->say(reply::error(id, *answer.failure));
-    if (!is_picture) return outlet->say(reply::done(id, answer.json));
-    std::string header = reply::picture_header(id, answer.png.size());
-    outlet->send({Outlet::Cargo::picture, std::move(header), std::move(answer.png)});
-  });
+  questions_.add(client.id, std::move(question),
+                 [outlet = client.outlet, id, is_picture,
+                  open = open_request(client, count)](Answer answer) mutable {
+                   open = nullptr;
+                   if (answer.failure) return outlet->say(reply::error(id, *answer.failure));
+                   if (!is_picture) return outlet->say(reply::done(id, answer.json));
+                   std::string header = reply::picture_header(id, answer.png.size());
+                   outlet->send({Outlet::Cargo::picture, std::move(header), std::move(answer.png)});
+                 });
 }
 
 Scene Hub::scene_as_seen_by(const Client& client) {

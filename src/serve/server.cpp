@@ -56,7 +56,7 @@ struct Server::State {
   ~State() {
     conductor.reset();
     if (network) network->stop();
-    std::ignore = desk.wait({});
+    while (!desk.wait({}).empty()) continue;
   }
 };
 

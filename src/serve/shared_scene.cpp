@@ -32,7 +32,8 @@ std::optional<SharedScene::Trial> SharedScene::next_trial() {
   };
   if (!must_show_ && !may_try(tried)) return std::nullopt;
 
-  Attempt attempt{0, attempts_.empty() ? accepted_ : attempts_.back().draft, tried};
+  const Draft& start = going_back_ ? *finished_ : accepted_;
+  Attempt attempt{0, attempts_.empty() ? start : attempts_.back().draft, tried};
   attempt.draft.last_id = last_id_;
   while (may_try(attempt.edits)) {
     try {
@@ -40,7 +41,7 @@ std::optional<SharedScene::Trial> SharedScene::next_trial() {
       attempt.draft = edited(attempt.draft, proposal.edit, allowed_);
       if (proposal.edit.kind == message::Edit::Kind::add) proposal.added = attempt.draft.last_id;
       ++attempt.edits;
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       decide(attempt.edits, error.what());
     }
   }
@@ -60,6 +61,7 @@ void SharedScene::accept(const Status& status) {
     last_id_ = accepted_.last_id;
   }
   revision_ = status.revision;
+  going_back_ = false;
   attempts_.erase(attempts_.begin(), attempt + 1);
   for (Attempt& later : attempts_) later.edits -= edits;
   for (std::size_t edit = 0; edit < edits; ++edit) decide(0, std::nullopt);
@@ -80,8 +82,7 @@ std::optional<std::string> SharedScene::hear(const Status& status) {
   if (blamed > 0) return std::nullopt;
   if (last_revision_ == 1) throw Error(*status.failure);
   // With nothing to go back to, as when files have been deleted, an edit may yet mend the scene.
-  must_show_ = finished_ && finished_->scene != accepted_.scene;
-  if (must_show_) accepted_ = *finished_;
+  must_show_ = going_back_ = !going_back_ && finished_ && finished_->scene != accepted_.scene;
   return status.failure;
 }
 

@@ -41,8 +41,8 @@ class SharedScene {
   /// What the renderer should build now, if that has changed.
   [[nodiscard]] std::optional<Trial> next_trial();
 
-  /// Takes the renderer's news. If a scene fails after it was accepted, this goes back to the last
-  /// that was finished and returns why. If the very first fails, it throws.
+  /// Takes the renderer's news. If a scene fails after it was accepted, this returns why, and the
+  /// next trial goes back to the last that was finished. If the very first fails, it throws.
   [[nodiscard]] std::optional<std::string> hear(const Status& status);
 
   /// Calls the verdicts reached so far.
@@ -67,6 +67,7 @@ class SharedScene {
   Draft accepted_;
   std::uint64_t revision_ = 0;  // of `accepted_`
   std::optional<Draft> finished_;
+  bool going_back_ = false;  // attempts begin from `finished_`
   std::deque<Proposal> edits_;
   std::deque<Attempt> attempts_;
   std::size_t suspects_ = 0;  // the first edits, which are tried one by one

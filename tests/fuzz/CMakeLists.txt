@@ -2,12 +2,15 @@
 # The `fuzz` preset makes them programs and tests; other builds only compile them.
 
 set(WEFT_FUZZ_SECONDS 20 CACHE STRING "How long each fuzz target runs")
-set(libraries weft_test_support weft_io weft_scene)
 
 add_custom_target(fuzzers)
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM target)
+  set(libraries weft_test_support weft_io weft_scene)
+  if(target STREQUAL "message_fuzz")
+    list(APPEND libraries weft_serve)
+  endif()
   if(NOT WEFT_SANITIZE MATCHES "fuzzer")
     add_library(${target} OBJECT ${source})
     target_link_libraries(${target} PRIVATE ${libraries})

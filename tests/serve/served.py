@@ -13,6 +13,7 @@ from serve_client import Client
 from serve_process import Server
 
 RANKS = int(os.environ["WEFT_RANKS"])
+LAUNCHER = (os.environ["WEFT_LAUNCHER"], "-n", RANKS) if RANKS > 1 else ()
 PROGRAM = os.environ["WEFT_PROGRAM"]
 SIZE = (160, 120)
 FRONT = {"position": [4, -20, 4], "look_at": [4, 4, 4], "up": [0, 0, 1]}
@@ -36,8 +37,7 @@ DATA.write_text(
 
 
 def start(*options):
-    launcher = (os.environ["WEFT_LAUNCHER"], "-n", RANKS) if RANKS > 1 else ()
-    return Server(*launcher, PROGRAM, "serve", DATA, "--iso", 3, "--time", 0, *options)
+    return Server(*LAUNCHER, PROGRAM, "serve", DATA, "--iso", 3, "--time", 0, *options)
 
 
 @functools.cache

@@ -40,8 +40,9 @@ class Editing : public testing::Test {
       status.failure = "no";
     else if (std::exchange(status.revision, revision) == revision)
       status.finished = true;
-    status.layers = shown.layers.value_or(std::vector<Layer>(1));
+    if (status.revision == revision) status.layers = shown.layers.value_or(std::vector<Layer>(1));
     late_failures += shared.hear(status).has_value();
+    EXPECT_TRUE(!shared.is_described_by(status) || shared.accepted().scene.layers == status.layers);
   }
   void settle() {
     for (int round = 0; round < 200; ++round) show(), build();

@@ -1,0 +1,56 @@
+"""Clients that ask too much, and data that goes bad."""
+
+import os
+
+import websocket
+
+from serve_client import Client, RefusedError
+from serve_process import Server
+from served import FOLDER, LAUNCHER, PROGRAM, ServedTest
+
+
+class Greed(ServedTest):
+    def watch(self):
+        return self.connect(self.server.url_at(token=self.client.welcome["view_token"]))
+
+    def test_changes_of_name_are_told_together(self):
+        watcher = self.watch()
+        for number in range(1000):
+            watcher.send("settings", name=str(number))
+        told = 1
+        while self.client.expect("clients")["clients"][-1]["name"] != "999":
+            told += 1
+        self.assertLess(told, 200)
+
+    def test_watchers_leave_places_for_editors(self):
+        with self.assertRaises(websocket.WebSocketBadStatusException):
+            for _ in range(60):
+                self.watch()
+        self.look(self.connect())
+
+    def test_a_picture_has_a_limit_on_its_samples(self):
+        with self.assertRaisesRegex(RefusedError, "8 samples a pixel at most"):
+            self.client.request("picture", size=(8192, 8192), samples=9)
+        for _ in range(3):
+            with self.assertRaisesRegex(RefusedError, "samples"):
+                self.client.request("picture", size=(8, 8), samples=0)
+        self.client.request("picture", size=(8, 8))
+
+
+class BadData(ServedTest):
+    def test_a_step_that_is_damaged_brings_back_the_last_scene(self):
+        raw, header = FOLDER / "steps.raw", FOLDER / "steps.nhdr"
+        raw.write_bytes(bytes(range(128)))
+        header.write_text(
+            "NRRD0004\ntype: uchar\ndimension: 4\nsizes: 4 4 4 2\nencoding: raw\n"
+            "kinds: space space space time\ndata file: steps.raw\n"
+        )
+        command = (*LAUNCHER, PROGRAM, "serve", header, "--time", 0, "--iso", 9, "--slice", "z=1")
+        with Server(*command) as server, Client(server.url) as client:
+            layers = client.state["layers"]
+            os.truncate(raw, 64)
+            client.send("edit", id=0, set={"time": 1, "layers": [{"type": "volume"}]})
+            client.expect("error")
+            client.request("edit", set={"background": "black"})
+            self.look(client, at_rest=True)
+            self.assertEqual(client.state["layers"], layers)
