@@ -69,6 +69,6 @@ def on_motorbike(count: int, bench: Bench) -> Rows:
 CASES: dict[str, Callable[[Bench], Rows]] = {
     "flow-grid-64": partial(on_grid, 64, 10_000),
     "flow-grid-256": partial(on_grid, 256, 2000),
-    "flow-motorBike-few": partial(on_motorbike, 100),
-    "flow-motorBike": partial(on_motorbike, 500),
+    "flow-motorBike-few": partial(on_motorbike, 20),
+    "flow-motorBike": partial(on_motorbike, 200),
 }

@@ -55,7 +55,7 @@ def gap(ours: Array, theirs: Array) -> float:
         [np.interp(length, distances, axis) for axis in line.T]
         for distances, line in zip(along, (ours, theirs), strict=True)
     ]
-    return float(np.linalg.norm(np.subtract(*ends)) / length)
+    return float(np.linalg.norm(np.subtract(ends[0], ends[1])) / length)
 
 
 def trace_like(data: Path, extracted: Path, repeats: int) -> tuple[int, int, float]:

@@ -22,7 +22,8 @@ Face face_of(const CellMesh& mesh, std::uint32_t number) {
   for (const std::uint32_t point : mesh.faces.points_of(number))
     face.corners.push_back(vector_cast<double>(mesh.positions[point]));
   const auto key = [](const Vec3& corner) { return key_of(vector_cast<float>(corner)); };
-  std::ranges::rotate(face.corners, std::ranges::min_element(face.corners, {}, key));
+  std::rotate(face.corners.begin(), std::ranges::min_element(face.corners, {}, key),
+              face.corners.end());
   const std::size_t size = face.corners.size();
   for (const Vec3& corner : face.corners)
     face.middle = face.middle + corner / static_cast<double>(size);
@@ -91,6 +92,7 @@ std::vector<Vec3> points_on_patches(Communicator& ranks, const CellMesh& mesh,
   std::ranges::sort(earliest);
   earliest.resize(std::min<std::size_t>(earliest.size(), count));
   std::vector<Vec3> points;
+  points.reserve(earliest.size());
   for (const auto& [time, x, y, z] : earliest) points.push_back({x, y, z});
   return points;
 }

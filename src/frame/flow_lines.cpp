@@ -113,6 +113,7 @@ class LineMaker {
     flow::Tracer tracer(*domain_, seeds_, stepping_);
     for (bool goes_on = true; goes_on;) {
       std::vector<flow::Flow> flows;
+      flows.reserve(now.size());
       for (flow::Snapshot& field : now)
         flows.push_back({std::move(field), std::nullopt, release, course.backward});
       double until = course.duration;
@@ -151,7 +152,7 @@ class LineMaker {
   FlowData data_;
   std::vector<flow::Column> columns_;
   std::vector<Vec3> seeds_;
-  flow::Stepping stepping_;
+  flow::Stepping stepping_{.cell_share = 0.125};
   std::shared_ptr<const flow::Domain> domain_;
 };
 
