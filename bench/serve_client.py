@@ -154,6 +154,8 @@ class Client:
                         self._take_chunk(frame.data)
                     elif frame.opcode == websocket.ABNF.OPCODE_TEXT:
                         self._take_text(json.loads(frame.data))
+                    elif frame.opcode == websocket.ABNF.OPCODE_PING:
+                        self.socket.pong(frame.data)
                     self._news.notify_all()
             code = int.from_bytes(frame.data[:2], "big")
             self.socket.send_close()

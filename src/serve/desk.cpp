@@ -36,8 +36,9 @@ class Desk::Guest final : public Listener {
       outlet_->shown(shown->frame, Outlet::Duration(shown->decode_ms / 1000));
     else if (std::holds_alternative<message::Ping>(heard.body))
       outlet_->say(reply::done(*heard.id));
-    else
-      return desk_.add({id_, std::move(heard)}, sizeof(Event) + text.size());
+    else if (desk_.add({id_, std::move(heard)}, sizeof(Event) + text.size()) >
+             limits::backlog_bytes)
+      fail("messages come faster than they can be handled");
     desk_.wake();
   }
 
@@ -51,16 +52,14 @@ std::unique_ptr<Listener> Desk::greet(std::shared_ptr<Link> link, bool may_edit)
   return std::make_unique<Guest>(*this, ++last_client_, std::move(link), may_edit);
 }
 
-void Desk::add(Event event, std::size_t bytes) {
+std::size_t Desk::add(Event event, std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   Tray& tray = trays_[event.client];
-  if (tray.bytes + bytes > limits::backlog_bytes)
-    fail("messages come faster than they can be handled");
   if (std::holds_alternative<Departure>(event.what))
     std::erase_if(tray.items, [](const Tray::Item& item) { return is_question(item.event); });
   tray.items.push_back({std::move(event), bytes});
-  tray.bytes += bytes;
   changed_.notify_one();
+  return tray.bytes += bytes;
 }
 
 void Desk::wake() {

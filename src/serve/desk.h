@@ -43,7 +43,8 @@ class Desk {
     std::size_t bytes = 0;
   };
 
-  void add(Event event, std::size_t bytes);
+  /// Returns the bytes of all that waits of that client.
+  std::size_t add(Event event, std::size_t bytes);
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -135,7 +135,11 @@ class BadInput(ServedTest):
         ping = '{"type": "ping", "id": 99}'
         self.client.socket.send(ping.ljust(1 << 20))
         self.client.expect("done", id=99)
-        self.assertEqual(self.close_code_after(ping.ljust((1 << 20) + 1)), 1009)
+        # Its length is enough. The rest could meet a closed socket.
+        other = self.connect()
+        too_long = ABNF.create_frame(ping.ljust((1 << 20) + 1), ABNF.OPCODE_TEXT)
+        other.socket.sock.sendall(too_long.format()[:100])
+        self.assertEqual(other.wait(lambda: other.close_code), 1009)
         self.look(self.client)
 
     def close_code_after(self, *message):

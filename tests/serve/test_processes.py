@@ -39,3 +39,12 @@ class Processes(ServedTest):
     def test_ctrl_c_at_the_launcher_says_goodbye_and_leaves_no_rank(self):
         # Its own status is then 1, whatever its ranks do.
         self.stop_while_playing(lambda server: [server.process.pid])
+
+    @unittest.skipIf(RANKS == 1, "there is no other rank")
+    def test_a_rank_that_cannot_finish_ends_all_the_same(self):
+        with start() as server:
+            environments = {rank: Path(f"/proc/{rank}/environ") for rank in server.ranks()}
+            other = next(r for r, at in environments.items() if b"_RANK=1\0" in at.read_bytes())
+            os.kill(other, signal.SIGTERM)
+            server.process.wait(PATIENCE)
+            self.assertFalse(Path(f"/proc/{other}/exe").exists())

@@ -1,12 +1,16 @@
 """Clients that ask too much, and data that goes bad."""
 
+import json
 import os
+import random
+import time
+import unittest
 
 import websocket
 
 from serve_client import Client, RefusedError
-from serve_process import Server
-from served import FOLDER, LAUNCHER, PROGRAM, ServedTest
+from serve_process import PATIENCE, Server
+from served import FOLDER, LAUNCHER, PROGRAM, RANKS, ServedTest
 
 
 class Greed(ServedTest):
@@ -35,6 +39,24 @@ class Greed(ServedTest):
             with self.assertRaisesRegex(RefusedError, "samples"):
                 self.client.request("picture", size=(8, 8), samples=0)
         self.client.request("picture", size=(8, 8))
+
+    @unittest.skipIf(RANKS > 1, "it concerns rank 0 alone")
+    def test_a_client_that_acknowledges_but_never_reads_is_dropped(self):
+        noise = FOLDER / "noise.nrrd"
+        header = b"NRRD0004\ntype: uchar\ndimension: 3\nsizes: 800 800 2\nencoding: raw\n\n"
+        noise.write_bytes(header + random.Random(1).randbytes(800 * 800 * 2))
+        with Server(PROGRAM, "serve", noise, "--slice", "z=0.5") as server:
+            address = server.url.replace("http", "ws", 1).replace("/?", "/ws?")
+            deaf = websocket.create_connection(address, http_no_proxy=["127.0.0.1"])
+            self.addCleanup(deaf.shutdown)
+            picture = json.dumps({"type": "picture", "id": 1, "size": [1000, 1000], "samples": 1})
+            end = time.monotonic() + PATIENCE
+            with self.assertRaises(ConnectionError):
+                while time.monotonic() < end:
+                    deaf.send(picture)
+                    deaf.send(json.dumps({"type": "received", "bytes": 1 << 50}))
+                    time.sleep(0.001)
+            self.look(self.connect(server.url))
 
 
 class BadData(ServedTest):

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "serve/desk.h"
 #include "serve/question_queue.h"
 #include "weft/error.h"
@@ -18,8 +20,8 @@ constexpr std::string_view a_pick = R"({"type": "pick", "id": 1, "pixel": [0, 0]
 constexpr std::string_view an_edit = R"({"type": "edit", "id": 2, "remove": 1})";
 
 std::vector<ClientId> authors_of(const std::vector<Desk::Event>& events) {
-  std::vector<ClientId> authors;
-  for (const Desk::Event& event : events) authors.push_back(event.client);
+  std::vector<ClientId> authors(events.size());
+  std::ranges::transform(events, authors.begin(), &Desk::Event::client);
   return authors;
 }
 
