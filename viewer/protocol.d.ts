@@ -135,7 +135,6 @@ export interface View {
 export type Notice =
   | ({type: 'settings'} & Settings)
   | View
-  | {type: 'follow', client: number | null}
   | {type: 'received', bytes: number}
   | {type: 'shown', frame: number, decode_ms: number}
   | {type: 'play', playing: boolean};
@@ -149,6 +148,7 @@ export type Edit =
 /** Without its `id`. */
 export type Request =
   | ({type: 'edit'} & Edit)
+  | {type: 'follow', client: number | null}
   | {type: 'pick', pixel: [number, number]}
   | {type: 'probe', layer: number, from: Vec3, to: Vec3, count: number, fields: string[]}
   | {type: 'histogram', layer: number, field: string, bins: number, component?: string | number}
@@ -165,6 +165,7 @@ export interface FieldValues {
 /** By the type of the request. */
 export interface Answers {
   edit: unknown;
+  follow: unknown;
   pick: {position: Vec3, layer: number, fields: FieldValues[]} | null;
   probe: {fields: FieldValues[]};
   histogram: {range: [number, number] | null, counts: number[]};
@@ -314,8 +315,8 @@ export interface ConnectionEvents {
   /** Only those that answer no request. */
   error: {type: 'error', id: null, text: string};
   frame: Parcel<FrameHeader>;
-  /** `refused` is final: the server is there, but does not take the token. */
-  link: 'open' | 'lost' | 'refused';
+  /** `refused` is final. `full` lasts until another client leaves. Both set `reason`. */
+  link: 'open' | 'lost' | 'full' | 'refused';
   /** The client that is followed from now on. */
   follow: number | null;
   /** All that have been chosen. */

@@ -64,6 +64,8 @@ void Hub::handle(Desk::Event& event) {
     try {
       std::visit([&](const auto& body) { take(client, message->id.value_or(0), body); },
                  message->body);
+      if (message->id && std::holds_alternative<message::Follow>(message->body))
+        client.outlet->say(reply::done(*message->id));
     } catch (const std::exception& error) {
       client.outlet->say(reply::error(message->id, error.what()));
     }

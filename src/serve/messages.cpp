@@ -113,8 +113,10 @@ Message parse_message(std::string_view text) {
   const JsonNode name = node.at("type");
   const Type* type = std::ranges::find(types, name.text(), &Type::name);
   if (type == std::end(types)) name.fail_expected("a known type");
-  return {type->read(node),
-          type->is_request ? std::optional(node.at("id").integer()) : std::nullopt};
+  Body body = type->read(node);
+  const bool has_id =
+      type->is_request || (std::holds_alternative<message::Follow>(body) && node.find("id"));
+  return {std::move(body), has_id ? std::optional(node.at("id").integer()) : std::nullopt};
 }
 
 }  // namespace weft::serve

@@ -114,12 +114,13 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
         site_.gate.judge({view_of(request.target()), view_of(request[http::field::host]),
                           view_of(request[http::field::origin])});
     if (verdict.kind == Kind::refused) return respond(http::status::forbidden, std::move(verdict));
-    if (request.method() != http::verb::get)
-      return respond(http::status::method_not_allowed, {Kind::refused, "Only GET is taken."});
     const auto places = verdict.may_edit ? limits::clients : limits::clients_to_admit_watchers;
     if (verdict.kind == Kind::socket && site_.clients >= places)
       return respond(http::status::service_unavailable,
                      {Kind::refused, fmt::format("There are {} viewers already.", site_.clients)});
+    // Last, as the page learns by a POST why its socket was refused.
+    if (request.method() != http::verb::get)
+      return respond(http::status::method_not_allowed, {Kind::refused, "Only GET is taken."});
     if (verdict.kind == Kind::socket) return upgrade(verdict.may_edit);
     const http::status status = verdict.kind == Kind::file       ? http::status::ok
                                 : verdict.kind == Kind::redirect ? http::status::temporary_redirect

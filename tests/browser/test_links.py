@@ -2,9 +2,11 @@
 
 import json
 
-from case import MARKUP_FIELD, MARKUP_PATCH, ViewerCase
+from browser import Page
+from case import MARKUP_FIELD, MARKUP_PATCH, ViewerCase, shared_browser
 from program import serve
 
+from serve_client import Client
 from serve_proxy import Proxy
 
 # The test beats the link's heart itself, and so need not wait for it.
@@ -45,7 +47,20 @@ class Links(ViewerCase):
     def test_a_token_that_no_longer_holds_is_reported(self):
         page = self.open()
         page.run("history.replaceState(null, '', location.href + '0'); connection.restart();")
-        self.assertIn("refuses", page.text("#banner.refused"))
+        self.assertIn("token is missing or wrong", page.text("#banner.refused"))
+        self.excuse_failed_connections(page)
+
+    def test_a_client_too_many_is_told_so_and_gets_the_next_place(self):
+        server = self.enterContext(serve("demo:8"))
+        others = [self.enterContext(Client(server.url)) for _ in range(64)]
+        page = Page(shared_browser(), server.url)
+        self.addCleanup(page.close)
+        self.assertIn("64 viewers already", page.text("#banner.full"))
+        others[0].socket.send_close()
+        page.wait("connection.isOpen && !document.getElementById('banner').innerText")
+        self.excuse_failed_connections(page)
+
+    def excuse_failed_connections(self, page):
         for error in page.errors():
             self.assertRegex(error, "WebSocket connection|Failed to load resource")
 

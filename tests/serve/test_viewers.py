@@ -74,7 +74,7 @@ class People(ServedTest):
         leader = self.connect()
         self.look(self.client, FRONT)
         self.look(leader, SIDE)
-        self.client.send("follow", client=leader.welcome["client"])
+        self.client.request("follow", client=leader.welcome["client"])
         sees(SIDE)
         above = FRONT | {"position": [4, -20, 20]}
         self.look(leader, above)

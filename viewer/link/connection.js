@@ -14,12 +14,20 @@ const beatMs = 3000;
 const beatsUntilPing = 2;
 const beatsUntilDead = 6;
 
-/** @param {string} page */
-function socketAddress(page) {
-  const address = new URL('ws', page);
-  address.protocol = address.protocol.replace('http', 'ws');
-  address.search = new URL(page).search;
-  return address.href;
+const socketAddress = () => new URL(`ws${location.search}`, location.href).href;
+
+/**
+ * A WebSocket does not say why it failed, but a plain request to its address does.
+ * @returns {Promise<{status: number, reason: string}>}
+ */
+async function knock() {
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), beatMs);
+  // Unlike a GET, a POST carries the Origin, as the WebSocket does.
+  const answer = await fetch(socketAddress(), {method: 'POST', signal: patience.signal});
+  // Anything else is a proxy's own page.
+  const isWefts = (answer.headers.get('Content-Type') || '').startsWith('text/plain');
+  return {status: answer.status, reason: isWefts ? await answer.text() : ''};
 }
 
 /**
@@ -40,6 +48,8 @@ export class Connection extends Emitter {
     /** @type {Settings} */
     this.chosenSettings = {};
     this.isOpen = false;
+    /** The server's own words for the last failure to connect, if it had any. */
+    this.reason = '';
     /** Over all connections. */
     this.bytesReceived = 0;
 
@@ -100,9 +110,8 @@ export class Connection extends Emitter {
   follow(client) {
     if (client === this.following) return;
     this.following = client;
-    this.send({type: 'follow', client});
+    this.askToFollow();
     this.emit('follow', client);
-    if (client !== null) this.confirmFollowing(client);
   }
 
   /** Gives up the socket, and opens another after a while. */
@@ -116,30 +125,30 @@ export class Connection extends Emitter {
     clearInterval(this.heartbeat);
     for (const {reject} of this.pending.values()) reject(new Error('The connection was lost.'));
     this.pending.clear();
-    this.emit('link', 'lost');
-    if (wasOpen)
+    if (wasOpen) {
+      this.emit('link', 'lost');
       this.retry();
-    else
+    } else {
       this.retryUnlessRefused();
+    }
   }
 
-  /**
-   * `follow` has no answer, and may be refused. By the answer to a later request the list tells.
-   * @private
-   * @param {number} client
-   */
-  async confirmFollowing(client) {
-    // A ping would overtake it. A pick outside the view waits its turn, and costs nothing.
-    await this.request({type: 'pick', pixel: [-1, -1]}).catch(() => {});
-    const me = this.clients.find(({id}) => this.welcome && id === this.welcome.client);
-    if (this.following === client && !(me && me.follows === client)) this.follow(null);
+  /** @private */
+  askToFollow() {
+    const client = this.following;
+    this.request({type: 'follow', client}).catch(({message: text}) => {
+      // After a lost link, greet() asks again.
+      if (!this.isOpen || client === null || client !== this.following) return;
+      this.follow(null);
+      this.emit('error', {type: 'error', id: null, text});
+    });
   }
 
   /** @private */
   open() {
     this.parcels = new Parcels();
     this.parcelBytes = this.silentBeats = 0;
-    this.socket = new WebSocket(socketAddress(location.href));
+    this.socket = new WebSocket(socketAddress().replace('http', 'ws'));
     this.socket.binaryType = 'arraybuffer';
     this.socket.onclose = () => this.restart();
     this.socket.onmessage = ({data}) => {
@@ -159,18 +168,13 @@ export class Connection extends Emitter {
     this.retryMs = Math.min(2 * this.retryMs, longestRetryMs);
   }
 
-  /**
-   * A WebSocket does not say why it failed, but the page's own address does.
-   * @private
-   */
+  /** @private */
   async retryUnlessRefused() {
-    const patience = new AbortController();
-    setTimeout(() => patience.abort(), beatMs);
-    const answer = fetch(location.href, {cache: 'no-store', signal: patience.signal});
-    if (await answer.then(({status}) => status === 403, () => false))
-      this.emit('link', 'refused');
-    else
-      this.retry();
+    const {status, reason} = await knock().catch(() => ({status: 0, reason: ''}));
+    this.reason = reason;
+    if (status === 403) return this.emit('link', 'refused');
+    this.emit('link', status === 503 && reason ? 'full' : 'lost');
+    this.retry();
   }
 
   /** @private */
@@ -225,7 +229,7 @@ export class Connection extends Emitter {
     this.welcome = welcome;
     this.isOpen = true;
     this.send({type: 'settings', ...this.chosenSettings});
-    if (this.following !== null) this.send({type: 'follow', client: this.following});
+    if (this.following !== null) this.askToFollow();
     if (this.view) this.send(this.view);
     this.emit('welcome', welcome);
     this.emit('link', 'open');

@@ -9,10 +9,12 @@ const LIFE_MS = {
   error: 20000
 };
 
+/** @type {Record<import('../protocol').ConnectionEvents['link'], (reason: string) => string>} */
 const LINK_TEXTS = {
-  open: '',
-  lost: 'No connection to the server. Reconnecting… Your scene and view are kept.',
-  refused: 'The server refuses this link. If it was started again, open the link that it printed.',
+  open: () => '',
+  lost: () => 'No connection to the server. Reconnecting… Your scene and view are kept.',
+  full: reason => `${reason} Waiting for one to leave…`,
+  refused: reason => `The server refuses this link. ${reason}`,
 };
 
 /** @param {string} text */
@@ -47,7 +49,7 @@ export function showNotices(connection) {
     bar.value = progress.fraction;
   });
   connection.on('link', link => {
-    setText(banner, LINK_TEXTS[link]);
+    setText(banner, LINK_TEXTS[link](connection.reason));
     banner.className = link;
     activity.hidden = true;
   });
