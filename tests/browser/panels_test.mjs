@@ -9,7 +9,7 @@ import {Edits} from '../../viewer/ui/model/edits.js';
 import {quantile} from '../../viewer/ui/model/histograms.js';
 import {History} from '../../viewer/ui/model/history.js';
 import {Placement} from '../../viewer/ui/model/space.js';
-import {formatNumber, ticks} from '../../viewer/ui/numbers.js';
+import {formatNumber, formatWithin, ticks} from '../../viewer/ui/numbers.js';
 import {wildcardTest} from '../../viewer/ui/wildcards.js';
 import {cross, dot} from '../../viewer/viewport/vectors.js';
 
@@ -144,6 +144,9 @@ test('numbers are short, and ticks are round and within the range', () => {
   assert.deepEqual(
       [0, -0.25, 1 / 3, 512345.6, 1e-7, 1.5e10, 1e20].map(value => formatNumber(value)),
       ['0', '-0.25', '0.3333', '512346', '1e-7', '1.5e10', '1e20']);
+  assert.deepEqual(
+      [-0.1234, -0.01234, -1.234e-5, 1234567].map(value => formatWithin(value, 7)),
+      ['-0.1234', '-0.0123', '-1.2e-5', '1234567']);
   assert.deepEqual(ticks([-0.11, 0.3], 4), [-0.1, 0, 0.1, 0.2, 0.3]);
   for (let trial = 0; trial < 200; ++trial) {
     const extent = 10 ** (20 * random());

@@ -89,6 +89,8 @@ class Panels(ViewerCase):
 
     def test_each_type_that_suits_the_data_can_be_added_and_undone(self):
         page = self.open_with(SLICE)
+        self.assertIn("streamlines", offered(page))
+        page.click(".layer[data-type=surface] .name")
         self.assertEqual(offered(page), {"surface", "slice", "clip"})
         page.click("#add")
         Select(page.find("#add-data")).select_by_visible_text("flow.pvd")
@@ -107,7 +109,9 @@ class Panels(ViewerCase):
         box = page.find("#layer-range-high")
         box.send_keys(Keys.CONTROL, "a", Keys.NULL, "5")
         page.request(type="edit", layer=page.get(f"{LAST}.id"), set={"range": [1, 9]})
+        added = page.request(type="edit", add={"type": "slice"})
         box.send_keys("0\n")
+        page.request(type="edit", remove=added["layer"])
         self.expect(page, "range", [1, 50])
         page.click("#layer-colormap", "#layer-colormap-magma", "#layer-colormap-reverse")
         self.expect(page, "colormap", "magma_r")

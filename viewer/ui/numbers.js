@@ -11,6 +11,16 @@ export function formatNumber(value, digits = 4) {
   return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }
 
+/**
+ * Gives up digits, down to two, rather than have a narrow box cut off the exponent.
+ * @param {number} value
+ * @param {number} room In characters.
+ */
+export function formatWithin(value, room) {
+  const texts = [4, 3].map(digits => formatNumber(value, digits));
+  return texts.find(text => text.length <= room) || formatNumber(value, 2);
+}
+
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) =>
     `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -4,7 +4,7 @@ import {clamp} from '../../viewport/vectors.js';
 import {button} from '../buttons.js';
 import {div, el, onNew, setPressed} from '../dom.js';
 import {hexOf, rgbOf} from '../model/colors.js';
-import {formatNumber, scaleOver, tidy} from '../numbers.js';
+import {formatNumber, formatWithin, scaleOver, tidy} from '../numbers.js';
 
 /** @typedef {import('../types').Binding} Binding */
 /** @typedef {import('../types').Option} Option */
@@ -15,15 +15,18 @@ import {formatNumber, scaleOver, tidy} from '../numbers.js';
  * @typedef {import('../types').Control<T>} Control
  */
 
+/** The characters that fit a box which shares its row. */
+const NARROW = 7;
+
 /**
  * A number is committed by Enter or by leaving the box, and nudged by the arrow keys. It shows all
  * its digits while it has the focus.
- * @param {{least?: number, most?: number, whole?: boolean, blank?: string}} limits With `blank`,
- *     which is then shown, an empty box gives null.
+ * @param {{least?: number, most?: number, whole?: boolean, blank?: string, room?: number}} limits
+ *     With `blank`, which is then shown, an empty box gives null.
  * @returns {PlainControl}
  */
-export const number = ({least = -Infinity, most = Infinity, whole = false, blank} = {}) => (
-    {id, label, change}) => {
+export const number = (limits = {}) => ({id, label, change}) => {
+  const {least = -Infinity, most = Infinity, whole = false, blank, room = Infinity} = limits;
   const element = el('input', {
     id,
     class: 'number',
@@ -39,9 +42,10 @@ export const number = ({least = -Infinity, most = Infinity, whole = false, blank
   const restore = () => {
     typing = false;
     element.removeAttribute('aria-invalid');
-    const text = typeof shown === 'number' ?
-        formatNumber(shown, element === document.activeElement ? 10 : 4) :
-        '';
+    const hasFocus = element === document.activeElement;
+    let text = '';
+    if (typeof shown === 'number')
+      text = hasFocus ? formatNumber(shown, 10) : formatWithin(shown, room);
     if (element.value !== text) element.value = text;
   };
   /** @param {number} value */
@@ -103,7 +107,7 @@ export const numbers = (names, control = number()) => ({id, label, change}) => {
   };
 };
 
-export const vector = numbers(['x', 'y', 'z']);
+export const vector = numbers(['x', 'y', 'z'], number({room: NARROW}));
 
 /**
  * A bare slider.
@@ -137,7 +141,7 @@ export function track({id, label, change}, steps) {
 export const slider = (ends, options = {}) => (binding, target) => {
   const STEPS = options.log ? 100 : 500;
   const scale = () => scaleOver(Array.isArray(ends) ? ends : ends(target), options.log);
-  const box = number(options)(binding);
+  const box = number({...options, room: NARROW})(binding);
   /** @param {number} step */
   const slide = step => {
     const {low, high, value: valueAt} = scale();

@@ -87,7 +87,12 @@ export function layerList(store) {
 
 /** @param {Store} store */
 export function addMenu(store) {
-  let source = 0;
+  /** @type {number|null} */
+  let picked = null;
+  const source = () => {
+    if (picked !== null && picked < store.state.data.length) return picked;
+    return store.selected ? store.selected.report.data : 0;
+  };
   const opener = button({id: 'add', class: 'primary small'}, icon('add'), 'Add layer');
   const sources =
       choice(() => store.state.data.map(({spec}, value) => ({value, label: nameOfData(spec)})))(
@@ -95,13 +100,13 @@ export function addMenu(store) {
             id: 'add-data',
             label: 'Data of the new layer',
             change(index) {
-              source = index;
+              picked = index;
               store.changed();
             },
           },
           store);
   const items = Object.entries(LAYER_TYPES).map(([type, {label, hint, suits}]) => {
-    const onclick = async () => store.add(await startingKeys(type, source, store));
+    const onclick = async () => store.add(await startingKeys(type, source(), store));
     const element = button(
         {id: `add-${type}`, class: 'item', onclick}, icon(/** @type {IconName} */ (type)),
         div('stack tight', label, span('quiet', hint)));
@@ -109,13 +114,13 @@ export function addMenu(store) {
   });
   store.watch(() => {
     const {data, times} = store.state;
-    if (source >= data.length) source = 0;
+    const index = source();
     opener.hidden = !store.welcome.may_edit;
     opener.disabled = !store.mayEdit || data.length === 0;
     sources.element.hidden = data.length < 2;
-    sources.show(source);
+    sources.show(index);
     for (const {element, suits} of items)
-      element.hidden = !data[source] || !suits(data[source], times);
+      element.hidden = !data[index] || !suits(data[index], times);
   });
   return [opener, dropDown(opener, sources.element, ...items.map(item => item.element))];
 }

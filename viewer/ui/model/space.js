@@ -8,7 +8,7 @@ import {tidy} from '../numbers.js';
 /** @typedef {{scale: Vec3, rotate: Vec3, translate: Vec3}} Steps */
 
 /** @type {(make: (axis: number) => number) => Vec3} */
-export const byAxis = make => [make(0), make(1), make(2)];
+const byAxis = make => [make(0), make(1), make(2)];
 
 /** @type {(bounds: Bounds) => Vec3} */
 export const extentOf = bounds => byAxis(i => bounds[2 * i + 1] - bounds[2 * i]);
@@ -17,7 +17,7 @@ export const extentOf = bounds => byAxis(i => bounds[2 * i + 1] - bounds[2 * i])
 export const centreOf = bounds => byAxis(i => (bounds[2 * i] + bounds[2 * i + 1]) / 2);
 
 /** @type {(bounds: Bounds, point: Vec3) => boolean} */
-export const contains = (bounds, point) =>
+const contains = (bounds, point) =>
     point.every((x, i) => x >= bounds[2 * i] && x <= bounds[2 * i + 1]);
 
 /** @type {(vector: Vec3, extent: number) => Vec3} */

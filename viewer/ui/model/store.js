@@ -44,6 +44,8 @@ export class Store {
 
     connection.on('welcome', latest => this.welcome = latest);
     connection.on('state', state => {
+      // A layer that someone else adds must not take the panel away.
+      if (this.selected) this.selection = this.selected.id;
       this.state = state;
       this.changed();
     });
