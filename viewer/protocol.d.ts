@@ -95,6 +95,8 @@ export interface Layer {
   radius?: number;
   emitters?: Seeds[];
   lifetime?: number;
+  /** An edit may say 'now', which the server turns into a number. */
+  steps?: number | 'now';
   pool?: number;
 }
 

@@ -56,6 +56,14 @@ class Communicator {
   /// Collective. The same ranks again, for collectives on another thread.
   [[nodiscard]] virtual std::unique_ptr<Communicator> duplicate() = 0;
 
+  /// Collective. The ranks that give the same `group` (0 or more), in the order of their `key`,
+  /// then of their rank. Each keeps its share of the cores and its number on the node.
+  [[nodiscard]] virtual std::unique_ptr<Communicator> split(int group, int key = 0) = 0;
+
+  /// Collective. together() for a group that was split off: a failure is thrown on all its ranks
+  /// as one that the ranks outside have yet to hear of.
+  void together_as_group(const std::function<void()>& work);
+
   /// Collective. Combines `values` element by element; all ranks get the result.
   void reduce(std::span<double> values, Reduction how);
   [[nodiscard]] double reduce(double value, Reduction how);

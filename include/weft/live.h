@@ -37,6 +37,7 @@ struct LayerReport {
   Completeness completeness = Completeness::waiting;
   std::size_t data = 0;            ///< An index into Status::data.
   std::array<double, 6> bounds{};  ///< Of its data, in the scene; as in Description.
+  std::int64_t steps = 0;          ///< That its particles have taken.
 };
 
 /// What a LiveRenderer shows. It is the same on all ranks, but for `task`, `fraction` and `notes`.
@@ -55,6 +56,8 @@ struct Status {
 
   /// Every layer of the revision last given to show() is full.
   bool finished = false;
+  /// Particles show whose Layer::steps is unset, and so wait for advance().
+  bool animated = false;
   /// The revision last given to show() cannot be built, for this reason. What was drawn stays.
   std::optional<std::string> failure;
 
@@ -124,14 +127,20 @@ class LiveRenderer {
   /// is read ahead.
   void show(const Scene& scene, std::uint64_t revision, std::optional<double> next_time = {});
 
-  /// Takes over what all ranks have built. Nothing that is drawn changes but by this call.
+  /// Takes over what all ranks have built. Nothing that is drawn changes but by this call and the
+  /// next.
   const Status& update();
+
+  /// Moves the particles of an `animated` status one step on. They start from none, and stay in
+  /// flight when their layer or the time changes.
+  const Status& advance();
 
   /// With position, look_at, up and height set as Renderer::render() would, and its azimuth
   /// applied.
   [[nodiscard]] Camera framed(const Camera& camera, Extent size);
 
-  /// Once the status is `finished`, this is Renderer::render()'s picture without annotations.
+  /// Once the status is `finished` and not `animated`, this is Renderer::render()'s picture without
+  /// annotations.
   [[nodiscard]] Shot draw(const Viewing& viewing);
 
   /// The scene's annotations, if it has any, for a framed camera. For rank 0 alone.

@@ -92,6 +92,7 @@ struct Timings {
   std::int64_t triangles = 0;
   std::string device;
   int threads = 0;
+  std::int64_t particles = 0;  ///< In the last frame.
 };
 
 /// Turns scenes into pictures. Every call is collective, with the same arguments on all ranks; if
@@ -111,7 +112,8 @@ class Renderer {
 
   /// Rank 0 gets the picture, valid until the next call; the others get an empty one.
   /// If the scene's time is `all`, `step` indexes times() and colour ranges cover every step.
-  /// The step after it is then read while this one is drawn.
+  /// The step after it is then read while this one is drawn, and particles go on from the last
+  /// call.
   [[nodiscard]] Picture render(const Scene& scene, std::size_t step = 0);
 
   /// For data that a solver is still writing: looks at the open files again. Returns times(),
@@ -139,7 +141,8 @@ class Renderer {
   /// Writes the geometry and fields of the scene's layers to .vtp, .ply, .stl or .obj.
   void extract(const Scene& scene, const std::string& path, std::size_t step = 0);
 
-  /// Loads the scene afresh and times `frames` frames, each turned 7 degrees further about `up`.
+  /// Loads the scene afresh and times `frames` frames, each turned 7 degrees further about `up`,
+  /// and with particles one step on.
   [[nodiscard]] Timings benchmark(const Scene& scene, int frames);
 
   /// Writes what all ranks have done so far in the Chrome trace format. Needs Options::trace.

@@ -167,7 +167,9 @@ struct Layer {
   std::vector<Seeds> emitters;  ///< Each emits its seeds at every step. Empty is one automatic.
   int lifetime = 150;           ///< Steps.
   std::optional<int> pool;      ///< The most particles alive at once. Unset is room for all.
-  int advecting_ranks = 0;      ///< Ranks that only advect. With 0, those that draw do it.
+  /// How many steps they have taken. Unset is one lifetime, and lets a LiveRenderer's move on.
+  std::optional<int> steps;
+  int advecting_ranks = 0;  ///< Ranks that only advect. With 0, those that draw do it.
   FieldPlacement field_placement = FieldPlacement::automatic;
   std::optional<int> steps_ahead;  ///< Steps in one message from advecting ranks.
 

@@ -45,6 +45,7 @@ Timings benchmark(Session& session, const Scene& scene, int frames) {
   Camera camera;
   const double framing_ms = timed(session, [&] { camera = studio.framed_camera(scene); });
   const auto paint = [&](int frame) {
+    if (frame > 0) studio.particles().step();
     std::ignore = studio.paint(scene, orbited(camera, frame * degrees_per_frame));
   };
   timings.first_frame_ms = framing_ms + timed(session, [&] { paint(0); });
@@ -62,6 +63,8 @@ Timings benchmark(Session& session, const Scene& scene, int frames) {
   const double all_ms = session.ranks.size() > 1 ? timed(session, paint_all)
                                                  : std::accumulate(times.begin(), times.end(), 0.0);
   timings.frames_per_second = 1000.0 * frames / all_ms;
+  timings.particles = std::llround(
+      session.ranks.reduce(static_cast<double>(studio.particles().count()), Reduction::sum));
   timings.device = name_of(session.device);
   timings.threads = thread_count();
   return timings;

@@ -6,6 +6,7 @@
 #include "frame/field_lookup.h"
 #include "frame/flow_lines.h"
 #include "frame/layer_geometry.h"
+#include "frame/particle_source.h"
 #include "io/mesh/write_geometry.h"
 #include "scene/layer_keys.h"
 
@@ -31,6 +32,7 @@ Mesh with_all_fields(const Session& session, PlacedLayer placed, const std::stri
   std::vector<FieldChoice> fields;
   for (std::size_t field = 0; field < data.fields().size(); ++field)
     if (!data.cells || is_carried(session, placed, field)) fields.push_back({field});
+  if (placed.layer.type == LayerType::particles) return particle_points(session, placed, fields);
   if (is_flow_lines(placed.layer.type))
     return flow_lines(
         session, placed, fields,

@@ -23,6 +23,8 @@ struct LiveRenderer::State {
   LiveBuilder builder;
   Crew crew;
   Artist artist{crew.session};
+  ParticleStreams particles{crew.session};
+  std::uint64_t particle_steps = 0;  ///< Each is a version beyond the builder's.
   Edition shown;
   std::optional<Edition> arrived;
   std::uint64_t revision = 0;  ///< The one last given to show().
@@ -37,6 +39,20 @@ struct LiveRenderer::State {
 
   void collect() {
     if (auto edition = bulletin.take(crew.session.ranks)) arrived = std::move(edition);
+  }
+
+  /// Particles that fail are left out, and the rest is still drawn.
+  void move_particles(const std::function<void()>& work) {
+    try {
+      crew.run(work);
+    } catch (const Error& error) {
+      if (crew.session.ranks.is_root()) bulletin.post_note(error.what());
+    }
+    status.version = shown.status.version + particle_steps;
+    status.animated = particles.moves();
+    for (std::size_t layer = 0; layer < status.reports.size(); ++layer)
+      if (const ParticleStream* stream = particles.of(layer))
+        status.reports[layer].steps = stream->steps();
   }
 };
 
@@ -64,10 +80,22 @@ const Status& LiveRenderer::update() {
       session.device = state.shown.stage->device();
       bind_thread(session);
     }
+    Stage& stage = *state.shown.stage;
+    stage.show(state.particles);
+    state.move_particles([&] { state.particles.take(stage.layers(), ParticleStream::Use::live); });
   }
   if (state.shown.status.revision != state.revision) state.status.finished = false;
   if (state.shown.failed_revision != state.revision) state.status.failure.reset();
   state.bulletin.take_news(state.status);
+  return state.status;
+}
+
+const Status& LiveRenderer::advance() {
+  State& state = *state_;
+  if (state.status.animated) {
+    ++state.particle_steps;
+    state.move_particles([&] { state.particles.step(); });
+  }
   return state.status;
 }
 

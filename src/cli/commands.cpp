@@ -27,8 +27,8 @@ bool only_saves_scene(Communicator& ranks, const Request& request, Console& cons
 }
 
 void render(Communicator& ranks, const Request& request, Console& console) {
-  if (request.frames && !request.orbit)
-    fail_usage("--frames is the length of an orbit\n  Add --orbit.");
+  if (request.frames && !request.orbit && !request.has_particles())
+    fail_usage("--frames is the length of an orbit, or of a film of particles\n  Add --orbit.");
   if (request.frames_per_second && !is_movie_path(request.output))
     fail_usage("--fps is for a movie\n  Name one, as in -o flow.mp4.");
   if (request.idle_limit && !request.follow) fail_usage("--idle needs --follow");

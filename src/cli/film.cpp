@@ -16,7 +16,8 @@ class Storyboard {
  public:
   Storyboard(const Request& request, std::size_t steps)
       : request_(request), steps_(std::max<std::size_t>(steps, 1)) {
-    frames_ = request.orbit && steps <= 1 ? usual_orbit_frames : steps_;
+    const bool moves = request.orbit || (request.has_particles() && is_movie_path(request.output));
+    frames_ = moves && steps <= 1 ? usual_orbit_frames : steps_;
     if (request.frames) frames_ = *request.frames;
   }
 
@@ -30,6 +31,10 @@ class Storyboard {
 
   [[nodiscard]] Scene scene_of(std::size_t frame) const {
     Scene scene = request_.scene;
+    if (steps_ == 1 && !request_.follow && scene.layers)
+      for (Layer& layer : *scene.layers)
+        if (layer.type == LayerType::particles)
+          layer.steps = layer.steps.value_or(layer.lifetime) + static_cast<int>(frame);
     if (!request_.orbit) return scene;
     // Whole turns stop one frame short, so that the film loops without a halt.
     const bool loops = std::fmod(*request_.orbit, 360) == 0 || frames_ == 1;
@@ -83,8 +88,8 @@ std::size_t count_steps(Communicator& ranks, const Request& request) {
 void make_film(Communicator& ranks, const Request& request, Console& console) {
   const std::size_t steps = count_steps(ranks, request);
   const Storyboard board(request, steps);
-  const bool numbered =
-      !is_movie_path(request.output) && (steps > 0 || request.orbit || request.follow);
+  const bool numbered = !is_movie_path(request.output) &&
+                        (steps > 0 || request.orbit || request.frames || request.follow);
   const ResultNames names(request.output, numbered ? board.frames() : 0);
   Job job(ranks, request, console, names.known(),
           request.follow ? usual_orbit_frames : board.frames());

@@ -88,7 +88,7 @@ constexpr Flag serve[]{
 constexpr Flag film[]{
     {"--orbit", "[DEGREES]", "Turn the camera about its up direction (default 360)",
      [](Request& r, Text t) { r.orbit = t.empty() ? 360 : parse_number(t); }},
-    {"--frames", "N", "Of the orbit (default: one for each time, else 120)",
+    {"--frames", "N", "Of the orbit, or of particles (default: one for each time, else 120)",
      [](Request& r, Text t) { r.frames = parse_count(t, 1'000'000); }},
     {"--fps", "N", "The movie's frames a second (default 24)",
      [](Request& r, Text t) { r.frames_per_second = parse_positive(t); }},
@@ -138,6 +138,8 @@ constexpr Flag selection[]{
      [](Layer& l, Text t) { l.lifetime = parse_int(t); }},
     {"--pool", "N", "Particles: the most alive at once",
      [](Layer& l, Text t) { l.pool = parse_int(t); }},
+    {"--steps", "N", "Particles: how many steps they have taken (default: one lifetime)",
+     [](Layer& l, Text t) { l.steps = parse_int(t); }},
     {"--advecting-ranks", "N", "Particles: ranks that only advect (default 0: those that draw do)",
      [](Layer& l, Text t) { l.advecting_ranks = parse_int(t); }},
     {"--field-placement", "HOW", "Particles: auto (default), partitioned or copied",

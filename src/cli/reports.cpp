@@ -120,6 +120,7 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
                         {"frame_ms", timings.frame_ms},
                         {"frames_per_second", timings.frames_per_second},
                         {"triangles", timings.triangles},
+                        {"particles", timings.particles},
                         {"frames", frames},
                         {"size", request.scene.size},
                         {"ranks", ranks},
@@ -129,8 +130,10 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
   return row("size", fmt::format("{}", fmt::join(request.scene.size, "x"))) +
          row("device", timings.device) + row("ranks", std::to_string(ranks)) +
          row("threads", fmt::format("{} a rank", timings.threads)) +
-         row("triangles", std::to_string(timings.triangles)) + row("load", ms(timings.load_ms)) +
-         row("extract", ms(timings.extract_ms)) + row("first frame", ms(timings.first_frame_ms)) +
+         row("triangles", std::to_string(timings.triangles)) +
+         (timings.particles > 0 ? row("particles", std::to_string(timings.particles)) : "") +
+         row("load", ms(timings.load_ms)) + row("extract", ms(timings.extract_ms)) +
+         row("first frame", ms(timings.first_frame_ms)) +
          row("frame", fmt::format("{} (median of {})", ms(timings.frame_ms), frames)) +
          row("rate", fmt::format("{:.1f} frames a second", timings.frames_per_second));
 }

@@ -187,6 +187,10 @@ void validate_flags(const Scene& scene, const std::vector<Argument>& arguments) 
 
 }  // namespace
 
+bool Request::has_particles() const {
+  return scene.layers && std::ranges::count(*scene.layers, LayerType::particles, &Layer::type) > 0;
+}
+
 Request request_from(std::vector<Argument> arguments) {
   release_inputs(arguments);
   lead_with_input(arguments);
@@ -199,7 +203,8 @@ Request request_from(std::vector<Argument> arguments) {
   layers.finish();
 
   // Unless --time says otherwise, a film that has nothing else to show goes through all times.
-  const bool shows_time = request.follow || (is_movie_path(request.output) && !request.orbit);
+  const bool shows_time =
+      request.follow || (is_movie_path(request.output) && !request.orbit && !request.frames);
   if (shows_time && request.scene.time == TimeChoice{})
     request.scene.time.kind = TimeChoice::Kind::all;
 

@@ -39,6 +39,8 @@ struct Request {
   std::vector<ProbeLine> lines;
   int line_samples = 101;
   Probe probe;  ///< Without points.
+
+  [[nodiscard]] bool has_particles() const;
 };
 
 /// Reads the scene file, if one is named, and applies the flags. The scene is valid.

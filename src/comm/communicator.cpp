@@ -36,6 +36,16 @@ void Communicator::together(const std::function<void()>& work) {
   agree(failure);
 }
 
+void Communicator::together_as_group(const std::function<void()>& work) {
+  try {
+    together(work);
+  } catch (const UsageError& error) {
+    throw UsageError(error.what());
+  } catch (const Error& error) {
+    throw Error(error.what());
+  }
+}
+
 void Communicator::check_in() { agree(nullptr); }
 
 void Communicator::agree(const std::exception_ptr& failure) {

@@ -40,8 +40,9 @@ bool mpi_has_started() {
 
 class MpiRank final : public Communicator {
  public:
-  MpiRank(MPI_Comm ranks, bool owns_mpi)
-      : owns_mpi_(owns_mpi), own_(free_duplicate_of(ranks)), comm_(own_->comm) {
+  MpiRank(MPI_Comm ranks, bool owns_mpi) : MpiRank(free_duplicate_of(ranks), owns_mpi) {}
+  MpiRank(std::shared_ptr<MpiDuplicate> own, bool owns_mpi)
+      : owns_mpi_(owns_mpi), own_(std::move(own)), comm_(own_->comm) {
     int rank = 0;
     int size = 0;
     MPI_Comm_rank(comm_, &rank);
@@ -83,7 +84,19 @@ class MpiRank final : public Communicator {
     check_in();
     auto twin = std::make_unique<MpiRank>(comm_, false);
     twin->shares_cores_ = true;
+    twin->take_place_on_node(*this);
     return twin;
+  }
+
+  std::unique_ptr<Communicator> split(int group, int key) override {
+    check_in();
+    MPI_Comm members = MPI_COMM_NULL;
+    MPI_Comm_split(comm_, group, key, &members);
+    auto part = std::make_unique<MpiRank>(std::make_shared<MpiDuplicate>(members), false);
+    MPI_Comm_free(&members);
+    part->shares_cores_ = shares_cores_;
+    part->take_place_on_node(*this);
+    return part;
   }
 
   std::unique_ptr<Channel> open_channel() override {
@@ -91,6 +104,11 @@ class MpiRank final : public Communicator {
   }
 
  private:
+  void take_place_on_node(const MpiRank& whole) {
+    own_->rank_on_node = whole.rank_on_node();
+    own_->fair_threads = whole.fair_thread_count();
+  }
+
   void do_reduce(std::span<double> values, Reduction how) override {
     MPI_Op op = how == Reduction::sum ? MPI_SUM : how == Reduction::min ? MPI_MIN : MPI_MAX;
     const int count = static_cast<int>(values.size());

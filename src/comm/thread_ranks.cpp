@@ -1,6 +1,7 @@
 // Ranks that are threads of one process.
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <condition_variable>
 #include <deque>
@@ -32,13 +33,17 @@ struct Mailroom {
 
 class ThreadRank final : public Communicator {
  public:
-  ThreadRank(std::shared_ptr<Mailroom> mail, int rank, int size) : mail_(std::move(mail)) {
+  /// `whole` is the communicator that this one is split from, if any.
+  ThreadRank(std::shared_ptr<Mailroom> mail, int rank, int size, const ThreadRank* whole = nullptr)
+      : mail_(std::move(mail)),
+        rank_on_node_(whole ? whole->rank_on_node_ : rank),
+        ranks_on_node_(whole ? whole->ranks_on_node_ : size) {
     set_place(rank, size);
   }
 
-  [[nodiscard]] int rank_on_node() const override { return rank(); }
+  [[nodiscard]] int rank_on_node() const override { return rank_on_node_; }
   [[nodiscard]] int fair_thread_count() const override {
-    return std::max(1, static_cast<int>(allowed_cores().count()) / size());
+    return std::max(1, static_cast<int>(allowed_cores().count()) / ranks_on_node_);
   }
 
   void exchange(std::span<const Send> sends, std::span<const Receive> receives) override {
@@ -65,12 +70,21 @@ class ThreadRank final : public Communicator {
     do_reduce({&nothing, 1}, Reduction::min);
   }
 
-  std::unique_ptr<Communicator> duplicate() override {
-    const auto fresh = is_root() ? std::make_shared<Mailroom>(size()) : nullptr;
-    const auto roots = all_gather(&fresh).front();
-    auto twin = std::make_unique<ThreadRank>(*roots, rank(), size());
+  std::unique_ptr<Communicator> duplicate() override { return split(0, 0); }
+
+  std::unique_ptr<Communicator> split(int group, int key) override {
+    using Entry = std::array<int, 3>;
+    const Entry mine{group, key, rank()};
+    std::vector<Entry> members = all_gather(mine);
+    std::erase_if(members, [&](const Entry& other) { return other[0] != group; });
+    std::ranges::sort(members);
+    const auto place = static_cast<int>(std::ranges::find(members, mine) - members.begin());
+    const auto count = static_cast<int>(members.size());
+    const auto fresh = place == 0 ? std::make_shared<Mailroom>(count) : nullptr;
+    const auto leaders = all_gather(&fresh)[members[0][2]];
+    auto part = std::make_unique<ThreadRank>(*leaders, place, count, this);
     check_in();
-    return twin;
+    return part;
   }
 
   std::unique_ptr<Channel> open_channel() override {
@@ -110,6 +124,7 @@ class ThreadRank final : public Communicator {
   }
 
   std::shared_ptr<Mailroom> mail_;
+  int rank_on_node_, ranks_on_node_;
   int channels_ = 0;
 };
 

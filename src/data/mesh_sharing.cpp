@@ -1,5 +1,6 @@
 #include "data/mesh_sharing.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/parallel.h"
@@ -92,11 +93,12 @@ void deliver(Communicator& ranks, Role role, std::span<Mesh> meshes) {
 
 }  // namespace
 
-Mesh share_out(Communicator& ranks, Mesh whole) {
+Mesh share_out(Communicator& ranks, Mesh whole, int spare) {
   if (ranks.size() == 1) return whole;
   std::vector<Mesh> parts(ranks.is_root() ? ranks.size() : 1);
   const auto start = [&](std::size_t rank) {
-    return whole.primitive_count() * rank / parts.size();
+    const std::size_t holders = parts.size() - spare;
+    return whole.primitive_count() * std::min(rank, holders) / holders;
   };
   if (ranks.is_root())
     parallel_for(ranks.size(), 1, [&](std::int64_t rank, std::int64_t end) {

@@ -9,8 +9,8 @@ namespace weft {
 
 /// Collective. Deals rank 0's mesh out in equal runs of primitives, in rank order, each with just
 /// the vertices that it uses. The other ranks pass an empty mesh, and a lone rank keeps its own as
-/// it is. All on the host.
-[[nodiscard]] Mesh share_out(Communicator& ranks, Mesh whole);
+/// it is. The last `spare` ranks get no primitives. All on the host.
+[[nodiscard]] Mesh share_out(Communicator& ranks, Mesh whole, int spare = 0);
 
 /// Collective. Rank 0 gets every rank's mesh, in rank order; the others get none. All on the host.
 [[nodiscard]] std::vector<Mesh> gather_meshes(Communicator& ranks, Mesh mine);

@@ -8,8 +8,8 @@ namespace {
 int middle_of(int first, int end) { return first + (end - first + 1) / 2; }
 }  // namespace
 
-Partition::Partition(const Box& cells, int ranks) : boxes_(ranks), cuts_(ranks) {
-  split(cells, 0, ranks);
+Partition::Partition(const Box& cells, int ranks, int spare) : boxes_(ranks), cuts_(ranks - spare) {
+  split(cells, 0, ranks - spare);
 }
 
 void Partition::split(const Box& cells, int first, int end) {
@@ -33,7 +33,7 @@ void Partition::split(const Box& cells, int first, int end) {
 
 std::vector<int> Partition::front_to_back(const Vec3& eye, double weight) const {
   std::vector<int> order;
-  std::vector<std::pair<int, int>> pending{{0, static_cast<int>(boxes_.size())}};
+  std::vector<std::pair<int, int>> pending{{0, static_cast<int>(cuts_.size())}};
   while (!pending.empty()) {
     const auto [first, end] = pending.back();
     pending.pop_back();
@@ -49,6 +49,7 @@ std::vector<int> Partition::front_to_back(const Vec3& eye, double weight) const 
     pending.push_back(farther);
     pending.push_back(nearer);
   }
+  while (order.size() < boxes_.size()) order.push_back(static_cast<int>(order.size()));
   return order;
 }
 

@@ -10,7 +10,8 @@ namespace weft {
 /// cells, some boxes are empty.
 class Partition {
  public:
-  Partition(const Box& cells, int ranks);
+  /// The last `spare` ranks get no cells.
+  Partition(const Box& cells, int ranks, int spare = 0);
 
   [[nodiscard]] const Box& cells_of(int rank) const { return boxes_[rank]; }
 
@@ -26,7 +27,7 @@ class Partition {
   void split(const Box& cells, int first, int end);
 
   std::vector<Box> boxes_;
-  std::vector<Cut> cuts_;  // by the first rank above the cut
+  std::vector<Cut> cuts_;  // by the first rank above the cut, for all but the spare ranks
 };
 
 }  // namespace weft

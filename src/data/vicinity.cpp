@@ -60,6 +60,7 @@ Vicinity::Vicinity(Communicator& ranks, std::span<const Bounds> parts)
     }
     if (is_near) neighbours_.push_back(rank);
   }
+  own_slot_ = slot_of(ranks.rank());
 }
 
 std::size_t Vicinity::slot_of(int rank) const {
@@ -68,19 +69,19 @@ std::size_t Vicinity::slot_of(int rank) const {
 }
 
 void Vicinity::trade_bytes(
-    const std::function<std::span<const std::byte>(std::size_t)>& mine,
+    Communicator& ranks, const std::function<std::span<const std::byte>(std::size_t)>& mine,
     const std::function<std::span<std::byte>(std::size_t, std::size_t)>& room) const {
   const auto exchange = [&](const auto& out, const auto& in) {
     std::vector<Communicator::Send> sends;
     std::vector<Communicator::Receive> receives;
     for (std::size_t slot = 0; slot < slots(); ++slot) {
-      if (neighbours_[slot] == ranks_.rank()) continue;
+      if (neighbours_[slot] == ranks.rank()) continue;
       if (const auto bytes = out(slot); !bytes.empty()) sends.push_back({neighbours_[slot], bytes});
       if (const auto bytes = in(slot); !bytes.empty())
         receives.push_back({neighbours_[slot], bytes});
     }
-    ranks_.check_in();
-    ranks_.exchange(sends, receives);
+    ranks.check_in();
+    ranks.exchange(sends, receives);
   };
   std::vector<std::uint64_t> told(slots()), heard(slots());
   exchange(

@@ -20,7 +20,7 @@ class Vicinity {
   Vicinity(Communicator& ranks, std::span<const Bounds> parts);
 
   [[nodiscard]] std::size_t slots() const { return neighbours_.size(); }
-  [[nodiscard]] std::size_t own_slot() const { return slot_of(ranks_.rank()); }
+  [[nodiscard]] std::size_t own_slot() const { return own_slot_; }
   /// slots() for a rank that is not among them.
   [[nodiscard]] std::size_t slot_of(int rank) const;
 
@@ -38,12 +38,19 @@ class Vicinity {
   /// Collective. Gives each slot's rank its list, and returns theirs.
   template <class T>
   [[nodiscard]] std::vector<std::vector<T>> trade(std::vector<std::vector<T>> mine) const {
+    return trade(ranks_, std::move(mine));
+  }
+  /// The same through another communicator of the same ranks.
+  template <class T>
+  [[nodiscard]] std::vector<std::vector<T>> trade(Communicator& ranks,
+                                                  std::vector<std::vector<T>> mine) const {
     std::vector<std::vector<T>> theirs(slots());
-    trade_bytes([&](std::size_t slot) { return std::as_bytes(std::span(mine[slot])); },
-                [&](std::size_t slot, std::size_t bytes) {
-                  theirs[slot].resize(bytes / sizeof(T));
-                  return std::as_writable_bytes(std::span(theirs[slot]));
-                });
+    trade_bytes(
+        ranks, [&](std::size_t slot) { return std::as_bytes(std::span(mine[slot])); },
+        [&](std::size_t slot, std::size_t bytes) {
+          theirs[slot].resize(bytes / sizeof(T));
+          return std::as_writable_bytes(std::span(theirs[slot]));
+        });
     theirs[own_slot()] = std::move(mine[own_slot()]);
     return theirs;
   }
@@ -54,11 +61,13 @@ class Vicinity {
     std::size_t slot;
   };
 
-  void trade_bytes(const std::function<std::span<const std::byte>(std::size_t)>& mine,
+  void trade_bytes(Communicator& ranks,
+                   const std::function<std::span<const std::byte>(std::size_t)>& mine,
                    const std::function<std::span<std::byte>(std::size_t, std::size_t)>& room) const;
 
   Communicator& ranks_;
   std::vector<int> neighbours_;
+  std::size_t own_slot_ = 0;
   std::vector<std::vector<Near>> near_;  // for each of this rank's parts, by slot
 };
 

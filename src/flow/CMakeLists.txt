@@ -8,11 +8,14 @@ weft_module(flow USES data
     grid_domain.cpp
     patch_seeds.cpp
     polylines.cpp
+    pool.cpp
     portals.cpp
+    relay.cpp
     seeds.cpp
     sheet.cpp
     tracer.cpp
     tubes.cpp
   KERNELS
     advect.kernel.cpp
+    pool.kernel.cpp
 )

@@ -54,8 +54,9 @@ class CellDomain : public Domain {
     return mine;
   }
 
-  [[nodiscard]] std::vector<Particle> hand_over(std::span<const Particle> leaving) const override {
-    return portals_.pass(leaving);
+  [[nodiscard]] std::vector<Particle> hand_over(Communicator& through,
+                                                std::span<const Particle> leaving) const override {
+    return portals_.pass(through, leaving);
   }
 
   [[nodiscard]] std::shared_ptr<const Field> at_nodes(

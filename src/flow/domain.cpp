@@ -51,20 +51,24 @@ void advance(const Flow& flow, const Stepping& stepping, Particle* particles, st
       space_of(flow));
 }
 
-Buffer<float> values_at(const Flow& field, const Buffer<Vertex>& vertices) {
-  const Device device = field.first.domain->device();
+void sample(const Flow& field, const Vertex* vertices, std::size_t count, float* samples) {
   const int components = field.first.values->info.components;
-  const auto count = static_cast<std::int64_t>(vertices.size());
-  Buffer<float> samples(device, vertices.size() * components);
-  for (int first = 0; first < components && count > 0; first += 3)
+  const auto total = static_cast<std::int64_t>(count);
+  for (int first = 0; first < components && total > 0; first += 3)
     std::visit(
         [&]<class Space>(const Space& space) {
-          launch_lanes(device,
-                       SampleJob<Space>{space, node_values(field, first), vertices.data(), count,
-                                        samples.data() + first, std::min(components - first, 3)},
-                       count);
+          launch_lanes(field.first.domain->device(),
+                       SampleJob<Space>{space, node_values(field, first), vertices, total,
+                                        samples + first, std::min(components - first, 3)},
+                       total);
         },
         space_of(field));
+}
+
+Buffer<float> values_at(const Flow& field, const Buffer<Vertex>& vertices) {
+  Buffer<float> samples(field.first.domain->device(),
+                        vertices.size() * field.first.values->info.components);
+  sample(field, vertices.data(), vertices.size(), samples.data());
   return samples;
 }
 

@@ -36,9 +36,10 @@ class Domain {
   [[nodiscard]] virtual std::vector<Particle> place(std::span<const Vec3> points) const = 0;
 
   /// Collective; messages go only between neighbours. Takes the particles that are `leaving`, and
-  /// returns those that arrive, `moving` again.
+  /// returns those that arrive, `moving` again. `through` is ranks(), or another thread's
+  /// duplicate.
   [[nodiscard]] virtual std::vector<Particle> hand_over(
-      std::span<const Particle> leaving) const = 0;
+      Communicator& through, std::span<const Particle> leaving) const = 0;
 
   /// A host field on this rank's points, as float32 on the nodes and on the device.
   [[nodiscard]] virtual std::shared_ptr<const Field> at_nodes(
@@ -92,6 +93,7 @@ void advance(const Flow& flow, const Stepping& stepping, Particle* particles, st
              const Trails& trails = {});
 
 /// The field's components at vertices that this rank recorded. All lies on the domain's device.
+void sample(const Flow& field, const Vertex* vertices, std::size_t count, float* samples);
 [[nodiscard]] Buffer<float> values_at(const Flow& field, const Buffer<Vertex>& vertices);
 
 }  // namespace weft::flow

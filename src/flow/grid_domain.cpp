@@ -49,7 +49,8 @@ class GridDomain : public Domain {
     return mine;
   }
 
-  [[nodiscard]] std::vector<Particle> hand_over(std::span<const Particle> leaving) const override {
+  [[nodiscard]] std::vector<Particle> hand_over(Communicator& through,
+                                                std::span<const Particle> leaving) const override {
     std::vector<std::vector<Particle>> lists(vicinity_.slots());
     for (Particle particle : leaving) {
       // The neighbour on its way, who passes it on if it goes further.
@@ -64,7 +65,7 @@ class GridDomain : public Domain {
       lists[owner - neighbours_.begin()].push_back(particle);
     }
     std::vector<Particle> arrived;
-    for (const std::vector<Particle>& list : vicinity_.trade(std::move(lists)))
+    for (const std::vector<Particle>& list : vicinity_.trade(through, std::move(lists)))
       arrived.insert(arrived.end(), list.begin(), list.end());
     return arrived;
   }

@@ -59,7 +59,8 @@ Portals::Portals(Communicator& ranks, const CellMesh& mesh, std::span<const Cell
                      });
 }
 
-std::vector<Particle> Portals::pass(std::span<const Particle> leaving) const {
+std::vector<Particle> Portals::pass(Communicator& through,
+                                    std::span<const Particle> leaving) const {
   std::vector<std::vector<Particle>> lists(vicinity_.slots());
   for (Particle particle : leaving) {
     const Portal& portal = portals_[flip_portal(particle.element)];
@@ -67,7 +68,7 @@ std::vector<Particle> Portals::pass(std::span<const Particle> leaving) const {
     lists[portal.slot].push_back(particle);
   }
   std::vector<Particle> arrived;
-  for (const std::vector<Particle>& list : vicinity_.trade(std::move(lists)))
+  for (const std::vector<Particle>& list : vicinity_.trade(through, std::move(lists)))
     for (Particle particle : list) {
       particle.element = portals_[flip_portal(particle.came_from)].side.element;
       particle.fate = Fate::moving;

@@ -15,7 +15,8 @@ class Portals {
           Elements& elements);
 
   /// See Domain::hand_over().
-  [[nodiscard]] std::vector<Particle> pass(std::span<const Particle> leaving) const;
+  [[nodiscard]] std::vector<Particle> pass(Communicator& through,
+                                           std::span<const Particle> leaving) const;
 
  private:
   struct Portal {

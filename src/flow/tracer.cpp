@@ -44,7 +44,8 @@ bool Tracer::run(const Flow& flow, std::span<const Flow> carried, float until,
     ranks.reduce(news, Communicator::Reduction::max);
     const auto [most_leaving, most_moving, most_resting, minus_earliest] = news;
     if (most_leaving + most_moving == 0) return most_resting > 0;
-    if (most_leaving > 0) std::ranges::copy(domain.hand_over(leaving), std::back_inserter(moving));
+    if (most_leaving > 0)
+      std::ranges::copy(domain.hand_over(ranks, leaving), std::back_inserter(moving));
     progress(-minus_earliest);
   }
 }

@@ -28,6 +28,10 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   mesh_checksums.cpp
   mesh_data.cpp
   painter.cpp
+  particle_points.cpp
+  particle_source.cpp
+  particle_stream.cpp
+  particle_streams.cpp
   picking.cpp
   placed_layer.cpp
   previews.cpp

@@ -98,6 +98,7 @@ class CellData {
                                            std::span<const Vec3> points);
 
   std::shared_ptr<FlowCache> flow_cache;  ///< See FlowData.
+  std::shared_ptr<ParticleCache> particle_cache;
 
  private:
   struct State;

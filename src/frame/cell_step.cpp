@@ -26,7 +26,7 @@ CellStep::CellStep(Session& session, CellFile& file, const CellChoice& choice, s
   cells_ = earlier && earlier->cells_->serves(header_)
                ? earlier->cells_
                : std::make_shared<RankCells>(
-                     open_chosen(session.ranks, *file.source, file.path, header_, number, choice),
+                     open_chosen(session, *file.source, file.path, header_, number, choice),
                      file.path, header_, number);
 }
 

@@ -86,7 +86,7 @@ std::vector<std::size_t> zones_named(const std::vector<std::string>& patterns,
 
 }  // namespace
 
-ChosenPieces open_chosen(const Communicator& ranks, CellSource& source, const std::string& path,
+ChosenPieces open_chosen(const Session& session, CellSource& source, const std::string& path,
                          const CellHeader& header, std::size_t step, const CellChoice& choice) {
   const std::vector<std::size_t> zones = zones_named(choice.zones, header, path);
   std::vector<std::size_t> within_pieces = zones;
@@ -114,8 +114,10 @@ ChosenPieces open_chosen(const Communicator& ranks, CellSource& source, const st
   }
   chosen.pieces.resize(chosen.pieces.size() / choice.one_in);
   weights.resize(chosen.pieces.size());
+  const Communicator& ranks = session.ranks;
   chosen.one_share = weights.size() == 1 && ranks.size() == 1;
-  const auto hands = deal(weights, ranks.size());
+  auto hands = deal(weights, ranks.size() - session.spare_ranks);
+  hands.resize(ranks.size());
   for (PieceShare share : hands[ranks.rank()]) {
     share.piece = chosen.pieces[share.piece];
     std::unique_ptr<CellPiece> cells = source.open(share, step);

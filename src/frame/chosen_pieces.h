@@ -1,7 +1,7 @@
 #pragma once
 
+#include "frame/session.h"
 #include "io/cell_source.h"
-#include "weft/communicator.h"
 
 namespace weft {
 
@@ -32,7 +32,7 @@ struct ChosenPieces {
 };
 
 /// Not collective. Throws for a zone that the header lacks.
-[[nodiscard]] ChosenPieces open_chosen(const Communicator& ranks, CellSource& source,
+[[nodiscard]] ChosenPieces open_chosen(const Session& session, CellSource& source,
                                        const std::string& path, const CellHeader& header,
                                        std::size_t step, const CellChoice& choice);
 

@@ -6,6 +6,7 @@
 #include "core/gpu.h"
 #include "core/names.h"
 #include "core/parallel.h"
+#include "frame/particle_source.h"
 #include "frame/volume_look.h"
 
 namespace weft {
@@ -18,6 +19,8 @@ constexpr double samples_per_core_second = 200e6;
 constexpr double triangles_per_core_second = 100e6;
 constexpr double voxels_per_core_second = 1e9;
 constexpr double cells_per_core_second = 100e6;
+constexpr double particles_per_core_second = 20e6;
+constexpr double bytes_per_particle = 150;
 constexpr double bytes_per_cell = 200;
 constexpr double frame_bytes_per_pixel = 64;
 
@@ -30,6 +33,12 @@ Workload workload_of(const Session& session, std::span<const PlacedLayer> layers
   Workload work{0, frame_bytes_per_pixel * std::min(pixel_samples, 3840.0 * 2160)};
   for (const PlacedLayer& placed : layers) {
     if (!placed.layer.visible) continue;
+    if (placed.layer.type == LayerType::particles) {
+      const double particles = share * most_particles_of(placed.layer);
+      work.cpu_seconds +=
+          (frames + placed.layer.lifetime / 2.0) * particles / particles_per_core_second;
+      work.bytes += particles * bytes_per_particle;
+    }
     if (placed.data.mesh) {
       const double triangles = static_cast<double>(placed.data.mesh->facts().primitives) * share;
       work.cpu_seconds += frames * triangles / triangles_per_core_second;

@@ -23,6 +23,7 @@ class FlowData {
   [[nodiscard]] std::vector<flow::Snapshot> at(std::size_t step,
                                                std::span<const std::size_t> fields);
 
+  [[nodiscard]] flow::Setting setting() const;
   /// Of a vector field, at the present step.
   [[nodiscard]] const flow::Survey& survey(std::size_t field);
   /// With a shape and a count, which is `usual_count` if `seeds` has none.
@@ -35,7 +36,6 @@ class FlowData {
                                                  std::span<const FieldInfo> fields);
   [[nodiscard]] std::shared_ptr<const flow::Domain> make_domain(CellStep& step,
                                                                 const Affine& frame) const;
-  [[nodiscard]] flow::Setting setting() const;
 
   const Session& session_;
   Dataset data_;

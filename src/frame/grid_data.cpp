@@ -26,7 +26,7 @@ GridData::GridData(Session& session, std::string path, std::unique_ptr<VolumeSou
     : session_(session),
       path_(std::move(path)),
       source_(std::move(source)),
-      partition_(header().grid.cell_box(), session.ranks.size()) {}
+      partition_(header().grid.cell_box(), session.ranks.size(), session.spare_ranks) {}
 
 Brick GridData::brick() const {
   return {header().grid, partition_.cells_of(session_.ranks.rank())};
@@ -122,7 +122,7 @@ void GridData::refresh(const DataSpec& spec) {
   auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source);
   if (!volume) fail("{} is no longer a regular grid", path_);
   source_ = std::move(*volume);
-  partition_ = {header().grid.cell_box(), session_.ranks.size()};
+  partition_ = {header().grid.cell_box(), session_.ranks.size(), session_.spare_ranks};
   // The steps have new numbers.
   step_ = 0;
   loaded_.clear();

@@ -12,6 +12,7 @@
 namespace weft {
 
 struct FlowCache;
+struct ParticleCache;
 
 /// Some values of a grid on this rank, on the host and, once asked for, on the GPU.
 class LoadedField {
@@ -84,6 +85,7 @@ class GridData {
                                            std::span<const Vec3> points);
 
   std::shared_ptr<FlowCache> flow_cache;  ///< See FlowData.
+  std::shared_ptr<ParticleCache> particle_cache;
 
  private:
   struct Key {

@@ -28,6 +28,7 @@ Layer with_look(Layer layer, const Layer& look) {
   layer.color = look.color;
   layer.shade = look.shade;
   layer.opacity = look.opacity;
+  layer.steps = look.steps;
   copy_surface_look(look, layer);
   copy_volume_look(look, layer);
   return layer;

@@ -67,7 +67,7 @@ Dataset Library::open_cells(const DataSpec& spec, const CellChoice& choice) {
   for (const auto& [other, cells] : file.cells)
     if (other == choice) return {.cells = cells};
   if (!file.cell_file) {
-    auto source = file.grid ? cells_of_grid(spec, session_.ranks.size())
+    auto source = file.grid ? cells_of_grid(spec, session_.ranks.size() - session_.spare_ranks)
                             : cells_of_mesh(spec.path, file.mesh_source([](double) {}));
     session_.ranks.check_in();
     file.cell_file.reset(new CellFile{spec.path, std::move(source)});

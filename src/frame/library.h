@@ -60,6 +60,8 @@ class Library {
 
   /// Closes the files that nobody else holds.
   void close_unused();
+  /// What is opened next is dealt out anew.
+  void forget_all() { files_.clear(); }
 
  private:
   struct File {

@@ -88,7 +88,7 @@ MeshData::MeshData(Session& session, std::string path, const MeshSource& source,
               file.mesh.has_own_colors(),
               has_translucent_colors(file.mesh)};
   }
-  host_ = std::make_shared<Mesh>(share_out(ranks, std::move(file.mesh)));
+  host_ = std::make_shared<Mesh>(share_out(ranks, std::move(file.mesh), session.spare_ranks));
   format_ = ranks.broadcast_text(file.format);
   patch_names_ = broadcast_names(ranks, names_of(file.patches));
   ranks.broadcast(std::as_writable_bytes(std::span(&facts_, 1)));

@@ -33,6 +33,7 @@ double Painter::paint(Stage& stage, View view, Rgba8 background, int samples) {
   VolumeLayers& volumes = stage.volumes();
   const SoundingScale soundings = view.soundings;
   const int sounded_sample = most_central_sample(samples);
+  stage.work_ahead();
   for (int sample = 0; sample < samples; ++sample) {
     if (samples > 1) session_.report("drawing", static_cast<double>(sample) / samples);
     view.jitter = sample_offset(sample, samples);

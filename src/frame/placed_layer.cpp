@@ -66,7 +66,8 @@ PlacedLayer place(Library& library, const Scene& scene, const Layer& layer,
   const std::array fields{layer.field, layer.color.field};
   PlacedLayer placed{.layer = layer,
                      .data = open_data(library, scene, layer, time, fields, purpose),
-                     .placement = Affine::from_rows(layer.transform)};
+                     .placement = Affine::from_rows(layer.transform),
+                     .spec = layer.data.value_or(scene.data)};
   Dataset& data = placed.data;
   for (const std::string& pattern : layer.patches)
     if (data.grid && pattern != "*")
@@ -74,7 +75,7 @@ PlacedLayer place(Library& library, const Scene& scene, const Layer& layer,
   if (!data.cells) return placed;
   placed.patches = patches_named(layer.patches, *data.cells);
   if (has_patches_elsewhere(placed)) {
-    data = library.open_cells(layer.data.value_or(scene.data), {layer.zones, true});
+    data = library.open_cells(placed.spec, {layer.zones, true});
     go_to(data, scene, time);
   }
   for (const std::string& name : fields) data.cells->offer(name);

@@ -11,6 +11,7 @@ struct PlacedLayer {
   Dataset data;
   Affine placement;
   std::vector<int> patches;  ///< Of cells: the chosen ones, or none for the whole boundary.
+  DataSpec spec;             ///< That `data` was opened by.
 };
 
 /// A scene's layers at one time.

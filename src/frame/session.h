@@ -17,6 +17,7 @@ struct Session {
   Device device = fastest_cpu();
   double load_ms = 0;  ///< Spent reading data so far.
   bool loading = false;
+  int spare_ranks = 0;  ///< The last ranks, which get no data as they only advect particles.
   /// If set: whether to give up the work under way. The ranks need not agree.
   std::function<bool()> is_outdated;
 

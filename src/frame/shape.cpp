@@ -3,6 +3,7 @@
 #include "frame/cell_geometry.h"
 #include "frame/flow_lines.h"
 #include "frame/layer_geometry.h"
+#include "frame/particle_source.h"
 #include "scene/layer_keys.h"
 
 namespace weft {
@@ -27,9 +28,14 @@ void adopt_colors(Device device, Mesh& mesh) {
   mesh.vertex_colors.move_to(device);
 }
 
+std::vector<FieldChoice> carried_for(const LayerPaint& paint) {
+  return paint.field ? std::vector{*paint.field} : std::vector<FieldChoice>();
+}
+
 Mesh extracted(const Session& session, PlacedLayer& placed, const LayerPaint& paint,
                LoadedFields& loaded) {
-  const auto carried = paint.field ? std::vector{*paint.field} : std::vector<FieldChoice>();
+  if (placed.layer.type == LayerType::particles) return {};
+  const std::vector<FieldChoice> carried = carried_for(paint);
   if (is_flow_lines(placed.layer.type))
     return flow_lines(session, placed, carried, LineForm::drawn);
   if (placed.data.cells) return cell_geometry(session, placed, carried, Purpose::drawing);
@@ -67,7 +73,10 @@ Shape shape_of(const Session& session, PlacedLayer placed, const LayerPaint& pai
     for (const FieldChoice& choice : fields_needed(placed))
       loaded.push_back(data.grid->load(choice, data.grid->brick()));
   if (layer.type == LayerType::isosurface) layer.values = isovalues(session, placed);
-  Shape shape{std::make_shared<Mesh>(extracted(session, placed, paint, loaded)), layer};
+  Shape shape{std::make_shared<Mesh>(extracted(session, placed, paint, loaded))};
+  if (layer.type == LayerType::particles)
+    shape.particles = particle_source(session, placed, carried_for(paint));
+  shape.chosen = layer;
   if (paint.field) shape.carried = name_of(data, *paint.field);
   shape.own_colors = paint.own_colors;
   if (is_flow(layer.type) && paint.field)

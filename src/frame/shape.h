@@ -4,6 +4,8 @@
 
 namespace weft {
 
+struct ParticleSource;
+
 /// A FieldChoice that holds at any time: derived fields are numbered anew at each.
 struct NamedChoice {
   std::string name;
@@ -22,6 +24,7 @@ struct Shape {
   Layer chosen;  ///< With the defaults that the geometry was made with.
   std::optional<NamedChoice> carried;
   bool own_colors = false;
+  std::shared_ptr<const ParticleSource> particles;  ///< If set, the mesh is empty.
   /// Where the colours of the carried vectors' length end by default, if that is below the longest.
   double telling_length = infinity;
 

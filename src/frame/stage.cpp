@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/trace.h"
+#include "frame/particle_streams.h"
 
 namespace weft {
 namespace {
@@ -79,7 +80,15 @@ std::vector<const Drawable*> Stage::drawables(bool translucent) const {
   std::vector<const Drawable*> drawables;
   for (const SurfaceLayer* surface : surfaces_)
     if (surface->translucent() == translucent) drawables.push_back(&surface->drawable());
+  for (std::size_t layer = 0; particles_ && layer < layers_.size(); ++layer)
+    if (const ParticleStream* stream = particles_->of(layer);
+        stream && stream->layer().translucent() == translucent)
+      drawables.push_back(&stream->drawable());
   return drawables;
+}
+
+void Stage::work_ahead() {
+  if (particles_) particles_->work_ahead();
 }
 
 }  // namespace weft

@@ -5,6 +5,8 @@
 
 namespace weft {
 
+class ParticleStreams;
+
 /// A scene's layers at one time, built and ready to be drawn from any camera. Stages share their
 /// layers, but each is for one thread.
 class Stage {
@@ -22,6 +24,11 @@ class Stage {
   [[nodiscard]] std::size_t triangles() const;
   [[nodiscard]] std::vector<const Drawable*> drawables(bool translucent) const;
 
+  /// Adds those, which have taken layers(), to the drawables. They are borrowed.
+  void show(ParticleStreams& particles) { particles_ = &particles; }
+  /// Collective, at the start of a frame. See ParticleStream::work_ahead().
+  void work_ahead();
+
   /// As weft::framed(), for all that shows. Collective.
   [[nodiscard]] Camera framed(Communicator& ranks, const Camera& camera, Extent size,
                               bool annotations, bool in_film);
@@ -33,6 +40,7 @@ class Stage {
   std::vector<BuiltLayer> layers_;
   VolumeLayers volumes_;
   std::vector<const SurfaceLayer*> surfaces_;
+  ParticleStreams* particles_ = nullptr;
   std::vector<Legend> legends_;
   std::optional<std::vector<Vec3>> outline_;
 };

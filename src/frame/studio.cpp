@@ -47,6 +47,11 @@ Studio::Content Studio::content_of(const Scene& scene, std::size_t step) {
 Workshop& Studio::begin(const Scene& scene, std::size_t step, Workshop::Use use) {
   const Content content = content_of(scene, step);
   stage_ = nullptr;
+  const int spare_ranks = spare_ranks_of(scene, session_.ranks.size());
+  if (std::exchange(session_.spare_ranks, spare_ranks) != spare_ranks) {
+    workshop_.forget_all();
+    library_.forget_all();
+  }
   if (std::exchange(built_for_series_, content.whole_series) != content.whole_series)
     workshop_.forget_all();
   // The last step's layers make room for the next step's data.
@@ -72,7 +77,10 @@ Stage& Studio::set_up(const Scene& scene, std::size_t step) {
   std::vector<BuiltLayer> layers(plan.layers.size());
   for (std::size_t layer = 0; layer < layers.size(); ++layer)
     if (workshop_.shows(layer)) layers[layer] = workshop_.built(layer);
+  particles_.take(layers, holding_ || content.whole_series ? ParticleStream::Use::film
+                                                           : ParticleStream::Use::still);
   stage_ = std::make_unique<Stage>(setting, std::move(layers));
+  stage_->show(particles_);
   content_.time = content.time;
   if (!in_film() || content != content_) framed_.reset();
   content_ = content;
@@ -81,6 +89,7 @@ Stage& Studio::set_up(const Scene& scene, std::size_t step) {
 
 void Studio::put_away() {
   stage_ = nullptr;
+  particles_.clear();
   artist_.put_away();
 }
 

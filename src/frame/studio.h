@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frame/artist.h"
+#include "frame/particle_streams.h"
 #include "frame/workshop.h"
 
 namespace weft {
@@ -12,6 +13,8 @@ class Studio {
   explicit Studio(Session& session) : session_(session) {}
 
   [[nodiscard]] Library& library() { return library_; }
+  /// Of the scene last set up.
+  [[nodiscard]] ParticleStreams& particles() { return particles_; }
 
   /// Those of all the scene's data. A whole series begins once the data has what its layers name.
   [[nodiscard]] std::vector<double> times(const Scene& scene);
@@ -62,6 +65,7 @@ class Studio {
   Library library_{session_};
   Workshop workshop_{session_};
   Content content_;
+  ParticleStreams particles_{session_};
   std::unique_ptr<Stage> stage_;
   Artist artist_{session_};
   std::optional<std::pair<Framing, Camera>> framed_;

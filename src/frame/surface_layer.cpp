@@ -5,6 +5,7 @@
 #include "frame/chosen_layer.h"
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
+#include "frame/particle_source.h"
 #include "scene/layer_keys.h"
 
 namespace weft {
@@ -43,6 +44,7 @@ SurfaceLayer::SurfaceLayer(Device device, const PlacedLayer& placed, const Shape
                    : Framing::plain),
       data_bounds_(placed.data.bounds()),
       mesh_(shape.mesh),
+      particles_(shape.particles),
       style_(plain_style(placed, number)),
       translucent_(placed.layer.opacity < 1 || (paint.own_colors && placed.data.mesh &&
                                                 placed.data.mesh->facts().has_translucent_colors)),
@@ -87,6 +89,11 @@ void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice
 }
 
 std::vector<Vec3> SurfaceLayer::outline(Communicator& ranks) const {
+  if (particles_) {
+    std::vector<Vec3> corners(8);
+    for (int i = 0; i < 8; ++i) corners[i] = placement_.point(particles_->reach.corner(i));
+    return corners;
+  }
   Mesh fetched{mesh_->to_world};
   if (device_ == Device::cuda) {
     fetched.positions = mesh_->positions.copy_to(Device::scalar);

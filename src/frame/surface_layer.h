@@ -24,6 +24,10 @@ class SurfaceLayer {
   [[nodiscard]] bool translucent() const { return translucent_; }
   [[nodiscard]] const std::optional<Legend>& legend() const { return legend_; }
   [[nodiscard]] const Layer& chosen() const { return chosen_; }
+  [[nodiscard]] const SurfaceStyle& style() const { return style_; }
+  [[nodiscard]] const Affine& placement() const { return placement_; }
+  /// Null unless it is a layer of particles, which a ParticleStream draws.
+  [[nodiscard]] const ParticleSource* particles() const { return particles_.get(); }
 
   /// In the scene. Collective.
   [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
@@ -39,6 +43,7 @@ class SurfaceLayer {
   Framing framing_;
   Bounds data_bounds_;
   std::shared_ptr<const Mesh> mesh_;
+  std::shared_ptr<const ParticleSource> particles_;
   SurfaceStyle style_;
   bool translucent_;
   Layer chosen_;

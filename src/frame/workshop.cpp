@@ -138,7 +138,7 @@ void Workshop::build_surface(std::size_t layer) {
 
   const bool reuses = piece.shape && piece.shape->takes(placed.data, paint);
   Shape shape = reuses ? *piece.shape : shape_of(session_, placed, paint, loaded_);
-  if (!reuses) note_if_empty(session_, placed, layer, *shape.mesh);
+  if (!reuses && !shape.particles) note_if_empty(session_, placed, layer, *shape.mesh);
   const auto surface = std::make_shared<SurfaceLayer>(
       session_.device, placed, shape, or_plain(paint, plain_before), static_cast<int>(layer));
   if (reuses || use_ == Use::live) std::ignore = surface->drawable(piece.built.surface.get());

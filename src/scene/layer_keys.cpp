@@ -55,6 +55,7 @@ constexpr TypedKey keys[]{
     {"emitters", particles, differs<&Layer::emitters>},
     {"lifetime", particles, differs<&Layer::lifetime>},
     {"pool", particles, differs<&Layer::pool>},
+    {"steps", particles, differs<&Layer::steps>},
     {"advecting_ranks", particles, differs<&Layer::advecting_ranks>},
     {"field_placement", particles, differs<&Layer::field_placement>},
     {"steps_ahead", particles, differs<&Layer::steps_ahead>}};

@@ -324,6 +324,7 @@ void read_flow_keys(const JsonNode& node, Layer& layer) {
   if (const auto key = node.find("advecting_ranks")) layer.advecting_ranks = key->small_integer();
   if (const auto key = node.find("field_placement"))
     layer.field_placement = static_cast<FieldPlacement>(key->choice(field_placement_names));
+  if (const auto key = node.find("steps")) layer.steps = key->small_integer();
   if (const auto key = node.find("steps_ahead")) layer.steps_ahead = key->small_integer();
 }
 

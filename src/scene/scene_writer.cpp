@@ -106,6 +106,7 @@ void put_flow_keys(Json& object, const Layer& layer) {
   put(object, "pool", layer.pool);
   put(object, "advecting_ranks", layer.advecting_ranks);
   put_name(object, "field_placement", layer.field_placement, field_placement_names);
+  put(object, "steps", layer.steps);
   put(object, "steps_ahead", layer.steps_ahead);
 }
 

@@ -24,6 +24,7 @@ constexpr std::size_t most_emitters = 64;
 constexpr int longest_lifetime = 100'000;
 constexpr int most_particles = 1'000'000'000;
 constexpr int most_advecting_ranks = 65'536;
+constexpr int most_particle_steps = 1'000'000'000;
 constexpr int most_steps_ahead = 64;
 
 /// Checks of the value at one place, which errors name as a scene file would.
@@ -222,6 +223,7 @@ void check_flow(const Layer& layer, const Place& place) {
   (place / "lifetime").between(layer.lifetime, 1, longest_lifetime);
   if (layer.pool) (place / "pool").between(*layer.pool, 1, most_particles);
   (place / "advecting_ranks").between(layer.advecting_ranks, 0, most_advecting_ranks);
+  if (layer.steps) (place / "steps").between(*layer.steps, 0, most_particle_steps);
   if (layer.steps_ahead) (place / "steps_ahead").between(*layer.steps_ahead, 1, most_steps_ahead);
 }
 

@@ -21,7 +21,7 @@ Camera eye_of(Camera camera, double degrees) {
 }  // namespace
 
 struct Conductor::Order {
-  enum class Kind { show, update, frame, draw, pick, ask, end };
+  enum class Kind { show, update, advance, frame, draw, pick, ask, end };
   Kind kind;
   Viewing viewing;
   Extent framed_for;
@@ -66,6 +66,7 @@ void Conductor::obey(const Order& order, const std::string& text) {
     case Order::Kind::show:
       return live_.show(scene_from_json(text), order.revision, order.next_time);
     case Order::Kind::update: status_ = &live_.update(); return;
+    case Order::Kind::advance: status_ = &live_.advance(); return;
     case Order::Kind::frame:
       drawn_.camera = live_.framed(order.viewing.camera, order.framed_for);
       return;
@@ -103,6 +104,11 @@ void Conductor::show(const Scene& scene, std::uint64_t revision, std::optional<d
 
 const Status& Conductor::update() {
   give({Order::Kind::update});
+  return *status_;
+}
+
+const Status& Conductor::advance() {
+  give({Order::Kind::advance});
   return *status_;
 }
 

@@ -23,6 +23,7 @@ class Conductor {
   // For rank 0.
   void show(const Scene& scene, std::uint64_t revision, std::optional<double> next_time);
   const Status& update();
+  const Status& advance();
   [[nodiscard]] Camera framed(const Camera& camera, Extent size);
   /// The camera is framed for a picture of `framed_for`, then turned about its target by `degrees`.
   [[nodiscard]] Drawn draw(const Viewing& viewing, Extent framed_for, double degrees);

@@ -21,6 +21,15 @@ void Draft::set_layers(std::vector<Layer> layers) {
   scene.layers = std::move(layers);
 }
 
+bool fill_in_steps(message::Edit& edit, std::int64_t steps) {
+  if (edit.kind != message::Edit::Kind::set) return false;
+  auto change = nlohmann::json::parse(edit.json);
+  if (!change.contains("steps") || change["steps"] != "now") return false;
+  change["steps"] = steps;
+  edit.json = change.dump();
+  return true;
+}
+
 Draft edited(Draft draft, const message::Edit& edit, const std::vector<DataSpec>& allowed) {
   // The ordered kind would take quadratic time over an edit with many keys.
   using Json = nlohmann::json;

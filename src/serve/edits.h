@@ -16,6 +16,9 @@ struct Draft {
   void set_layers(std::vector<Layer> layers);
 };
 
+/// If the edit sets a layer's `steps` to "now", puts `steps` in its place and returns true.
+[[nodiscard]] bool fill_in_steps(message::Edit& edit, std::int64_t steps);
+
 /// Throws if the result would be invalid, or would name data that is not `allowed`.
 [[nodiscard]] Draft edited(Draft draft, const message::Edit& edit,
                            const std::vector<DataSpec>& allowed);

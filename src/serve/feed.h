@@ -14,6 +14,7 @@ struct Sight {
   Manner manner;
   std::uint64_t version;       ///< Of what is drawn.
   std::optional<int> samples;  ///< The scene's.
+  std::uint64_t motion = 0;    ///< The steps of particles, which `version` leaves out.
 
   bool operator==(const Sight&) const = default;
 };
@@ -31,7 +32,14 @@ class Feed {
 
   /// Of the last frame, with nothing left open.
   [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
-  [[nodiscard]] bool has_shown(const Sight& sight) const { return camera_ && shown_ == sight; }
+  /// Wherever the particles were.
+  [[nodiscard]] bool has_shown(Sight sight) const {
+    if (shown_) sight.motion = shown_->motion;
+    return camera_ && shown_ == sight;
+  }
+  [[nodiscard]] bool has_shown_motion(std::uint64_t motion) const {
+    return shown_ && shown_->motion == motion;
+  }
   [[nodiscard]] bool has_shown(std::uint64_t version) const {
     return shown_ && shown_->version == version;
   }

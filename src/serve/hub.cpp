@@ -12,6 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr auto patience_with_loading = 2s;
 constexpr auto least_step_time = 80ms;
+constexpr auto particle_step_time = 16667us;
 /// Or one client could fill the others' links by changing its name.
 constexpr auto least_time_between_people = 100ms;
 constexpr auto never = Clock::time_point::max();
@@ -45,6 +46,7 @@ void Hub::run(const std::function<void()>& on_ready) {
     due = std::min(tell_people(), play());
     try_edits();
     questions_.ask_next();
+    due = std::min(due, move_particles());
     due = std::min(due, draw_next());
   }
 }
@@ -140,9 +142,7 @@ std::optional<double> Hub::next_time(TimeChoice time) const {
 
 // A step stays until the quickest client has seen it. Without clients, time stands still.
 Clock::time_point Hub::play() {
-  const auto has_seen = [&](const auto& entry) {
-    return entry.second.feed.has_shown(status_.version);
-  };
+  const auto has_seen = [&](const auto& entry) { return entry.second.feed.has_shown(version()); };
   if (!playing_ || !is_settled() || std::ranges::none_of(clients_, has_seen)) return never;
   if (Clock::now() < next_step_) return next_step_;
   next_step_ = Clock::now() + least_step_time;
@@ -158,6 +158,21 @@ Clock::time_point Hub::play() {
   return never;
 }
 
+// Likewise. Clients that take no frames leave the ranks asleep.
+Clock::time_point Hub::move_particles() {
+  const auto has_seen = [&](const auto& entry) {
+    return entry.second.feed.has_shown_motion(motion_);
+  };
+  pausing_ = pausing_ && !is_settled();
+  if (!status_.animated || pausing_ || std::ranges::none_of(clients_, has_seen)) return never;
+  const Clock::time_point now = Clock::now();
+  if (now < next_motion_) return next_motion_;
+  next_motion_ = std::max(next_motion_ + particle_step_time, now);
+  status_ = conductor_.advance();
+  ++motion_;
+  return never;
+}
+
 Camera Hub::camera_of(const Client& client) const {
   const Client* leader = &client;
   while (leader->follows) leader = &clients_.at(*leader->follows);
@@ -167,8 +182,13 @@ Camera Hub::camera_of(const Client& client) const {
 }
 
 Sight Hub::sight_of(const Client& client) const {
-  return {client.view->input, camera_of(client), client.view->size,
-          client.manner,      status_.version,   scene_.accepted().scene.samples};
+  return {client.view->input,
+          camera_of(client),
+          client.view->size,
+          client.manner,
+          version(),
+          scene_.accepted().scene.samples,
+          motion_};
 }
 
 // A camera that was left open would otherwise chase a dragged slice or isosurface.
@@ -180,7 +200,9 @@ void Hub::pin_cameras() {
 
 Clock::time_point Hub::draw_next() {
   if (!scene_.is_open()) return never;
-  const auto settled = is_settled() && !playing_ ? std::optional(status_.revision) : std::nullopt;
+  const auto settled = is_settled() && !playing_ && !status_.animated
+                           ? std::optional(status_.revision)
+                           : std::nullopt;
   const Clock::time_point now = Clock::now();
   Clock::time_point due = never;
   Client* next = nullptr;

@@ -32,10 +32,12 @@ class Hub {
   [[nodiscard]] Clock::time_point tell_people();
   void tell_all(const std::string& text);
   [[nodiscard]] Clock::time_point play();
+  [[nodiscard]] Clock::time_point move_particles();
   [[nodiscard]] Clock::time_point draw_next();
 
   [[nodiscard]] std::string people() const;
   [[nodiscard]] bool is_settled() const;
+  [[nodiscard]] std::uint64_t version() const { return status_.version - motion_; }
   [[nodiscard]] std::optional<double> next_time(TimeChoice time) const;
   [[nodiscard]] Camera camera_of(const Client& client) const;
   [[nodiscard]] Sight sight_of(const Client& client) const;
@@ -48,7 +50,7 @@ class Hub {
   void take(Client&, RequestId, const message::Received&) {}
   void take(Client&, RequestId, const message::Shown&) {}
   void take(Client&, RequestId, const message::Ping&) {}
-  void take(Client& client, RequestId id, const message::Edit& edit);
+  void take(Client& client, RequestId id, message::Edit edit);
   void take(Client& client, RequestId id, const message::Play& play);
   void take(Client& client, RequestId id, const message::Pick& pick);
   void take(Client& client, RequestId id, const message::Probe& probe);
@@ -74,6 +76,9 @@ class Hub {
   Clock::time_point people_told_;
   bool playing_ = false;
   Clock::time_point next_step_;
+  std::uint64_t motion_ = 0;  // the steps that particles have taken
+  Clock::time_point next_motion_;
+  bool pausing_ = false;    // an edit is under way that stops particles where they are
   Clock::duration turn_{};  // what the client last served had had by then
 };
 

@@ -1,5 +1,6 @@
 // What the hub does for each of a client's messages.
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.h"
@@ -75,10 +76,13 @@ void Hub::take(Client& client, RequestId, const message::Follow& follow) {
   people_changed_ = true;
 }
 
-void Hub::take(Client& client, RequestId id, const message::Edit& edit) {
+void Hub::take(Client& client, RequestId id, message::Edit edit) {
   require_editor(client);
   pin_cameras();
-  scene_.propose(edit,
+  const std::vector<LayerId>& ids = scene_.accepted().ids;
+  const std::size_t layer = std::ranges::find(ids, edit.layer) - ids.begin();
+  if (layer < status_.reports.size()) pausing_ |= fill_in_steps(edit, status_.reports[layer].steps);
+  scene_.propose(std::move(edit),
                  [outlet = client.outlet, id, open = open_request(client, &Client::Owed::requests)](
                      const SharedScene::Outcome& outcome) {
                    const auto& [refusal, added] = outcome;

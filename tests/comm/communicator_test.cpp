@@ -23,6 +23,22 @@ TEST(Communicator, CollectivesAgreeAtAnyRankCount) {
     });
 }
 
+TEST(Communicator, SplitsIntoGroupsWhoseFailuresReachTheRest) {
+  run_on_threads(5, [](Communicator& ranks) {
+    const auto group = ranks.split(ranks.rank() % 2, -ranks.rank());
+    EXPECT_EQ(group->all_gather(ranks.rank()),
+              ranks.rank() % 2 ? (std::vector{3, 1}) : (std::vector{4, 2, 0}));
+    EXPECT_EQ(group->rank_on_node(), ranks.rank_on_node());
+    EXPECT_EQ(group->fair_thread_count(), ranks.fair_thread_count());
+    const auto one_fails = [&] {
+      group->together_as_group([&] {
+        if (ranks.rank() == 3) fail("lost");
+      });
+    };
+    EXPECT_EQ(test::error_of([&] { ranks.together(one_fails); }), "lost");
+  });
+}
+
 TEST(Communicator, OneRanksFailureReachesAllAndTheyCarryOn) {
   for (const int culprit : {0, 2, 4})
     run_on_threads(5, [&](Communicator& ranks) {

@@ -56,12 +56,16 @@ WEFT_KERNEL_CALL Vec3f color_between_stops(const raster::Palette& palette, float
          (high.color - low.color) * ((position - low.position) / (high.position - low.position));
 }
 
-/// NaN counts as the lowest value.
-WEFT_KERNEL Float3 color_of_value(const raster::Palette& palette, Float value) {
-  using raster::Palette;
+/// From 0 to 1. NaN counts as the lowest value.
+WEFT_KERNEL Float position_of_value(const raster::Palette& palette, Float value) {
   if (palette.per_octave != 0)
     value = fma(log2(max(value, splat(1e-37f))), splat(palette.per_octave), splat(0.5f));
-  const Float position = clamp(value, 0, 1);
+  return clamp(value, 0, 1);
+}
+
+WEFT_KERNEL Float3 color_of_value(const raster::Palette& palette, Float value) {
+  using raster::Palette;
+  const Float position = position_of_value(palette, value);
   const Int bin = gather<Int>(palette.bins, to_int(position * float{Palette::bin_count}));
   Float3 color{channel(bin, 0, Palette::channel_bits), channel(bin, 1, Palette::channel_bits),
                channel(bin, 2, Palette::channel_bits)};

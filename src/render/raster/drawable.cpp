@@ -50,10 +50,15 @@ Palette make_palette(Device device, const ColorScale& scale, Drawable::State& st
           static_cast<float>(per_octave)};
 }
 
+/// A palette takes `(value - origin) / unit`.
+double origin_of(const ColorScale& scale) { return scale.log ? 0 : scale.low; }
+double unit_of(const ColorScale& scale) {
+  return scale.log ? std::sqrt(scale.low) * std::sqrt(scale.high) : scale.high - scale.low;
+}
+
 Buffer<float> scaled_values(Device device, const Field& field,
                             const SurfaceStyle::FieldColor& how) {
   const FieldInfo& info = field.info;
-  const ColorScale& scale = how.scale;
   Buffer<float> values(device, field.elements());
   launch(device,
          raster::ScaleValuesJob{.stored = field.values.data(),
@@ -62,9 +67,8 @@ Buffer<float> scaled_values(Device device, const Field& field,
                                 .component = info.components == 1 ? 0 : how.component,
                                 .slope = info.slope,
                                 .intercept = info.intercept,
-                                .origin = scale.log ? 0 : scale.low,
-                                .unit = scale.log ? std::sqrt(scale.low) * std::sqrt(scale.high)
-                                                  : scale.high - scale.low,
+                                .origin = origin_of(how.scale),
+                                .unit = unit_of(how.scale),
                                 .values = values.data()},
          static_cast<std::int64_t>(values.size()), 16384);
   return values;
@@ -155,6 +159,27 @@ Drawable::Drawable(Device device, const Mesh& mesh, const Affine& placement,
   }
 }
 
+Drawable::Drawable(Device device, const Bounds& room, const Affine& to_world,
+                   const SurfaceStyle& style)
+    : state_(std::make_unique<State>(State{to_world, room, style.layer})) {
+  raster::Spots& spots = state_->spots;
+  spots.layer = style.layer;
+  spots.paint = {.color = style.color, .opacity = style.opacity, .radius = style.point_size / 2};
+  if (!style.by_field) return;
+  const ColorScale& scale = style.by_field->scale;
+  spots.by_value = true;
+  spots.origin = static_cast<float>(origin_of(scale));
+  spots.per_unit = static_cast<float>(1 / unit_of(scale));
+  spots.paint.palette = make_palette(device, scale, *state_);
+}
+
 Drawable::~Drawable() = default;
+
+void Drawable::show(std::span<const Spot> spots) {
+  state_->spots.spots = spots.data();
+  state_->spots.count = std::ssize(spots);
+}
+
+std::size_t Drawable::spot_count() const { return state_->spots.count; }
 
 }  // namespace weft

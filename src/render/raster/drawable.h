@@ -4,6 +4,7 @@
 
 #include "render/raster/clusters.h"
 #include "render/raster/rasteriser.h"
+#include "render/raster/spot_jobs.h"
 
 namespace weft {
 
@@ -13,6 +14,7 @@ struct Drawable::State {
   int layer = 0;
   /// In the order of their primitives, and still without what depends on the frame.
   std::vector<raster::Part> parts;
+  raster::Spots spots{};  ///< Likewise.
 
   // What the parts point to, besides the mesh.
   std::vector<std::shared_ptr<const raster::ClusterArrays>> clusters;

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/launch.h"
 #include "render/raster/seen_parts.h"
+#include "render/raster/spots.h"
 
 namespace weft {
 namespace {
@@ -44,6 +45,7 @@ struct Rasteriser::State {
   Device device;
   std::vector<Part> parts;
   std::vector<const Drawable::State*> owners;  // of the parts
+  std::vector<raster::Spots> spots;
   int cluster_count = 0;
   Rect drawn;
   double nearest_z = 0, farthest_z = 0;
@@ -60,7 +62,10 @@ struct Rasteriser::State {
   Buffer<raster::LargeElement> large;
   Buffer<Scatter::Counts> counts;
 
+  raster::SpotStamper stamper;
+
   void list_parts(std::span<const Drawable* const> drawables, const View& view);
+  void list_spots(const Drawable::State& drawable, const View& view);
   raster::Footprints footprints();
   Pass pass_over(const Rect& area, const View& view);
   void draw(const Pass& pass, const View& view);
@@ -74,12 +79,14 @@ void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, c
          largest_frame_side);
   parts.clear();
   owners.clear();
+  spots.clear();
   cluster_count = 0;
   drawn = {};
   Bounds in_view;
   std::uint32_t tags_left = raster::no_tag;
   for (const Drawable* drawable : drawables) {
     const Drawable::State& state = drawable->state();
+    if (state.spots.count > 0) list_spots(state, view);
     for (Part part : state.parts) {
       part.paint.radius = scaled_radius(part, view);
       const Rect covered = view.footprint(state.bounds, state.to_world, 2 + stroke_radius(part));
@@ -103,6 +110,17 @@ void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, c
   drawn.top &= -4;
   nearest_z = std::max(in_view.low.z, view.near_z);
   farthest_z = in_view.high.z;
+}
+
+void Rasteriser::State::list_spots(const Drawable::State& drawable, const View& view) {
+  Part dots{.elements = {raster::Elements::Shape::dot}, .paint = drawable.spots.paint};
+  dots.paint.radius = scaled_radius(dots, view);
+  const Rect covered = view.footprint(drawable.bounds, drawable.to_world, 2 + dots.paint.radius);
+  if (covered.empty()) return;
+  raster::Spots& seen = spots.emplace_back(drawable.spots);
+  seen.paint = dots.paint;
+  seen.projection = projection_of(dots, drawable, view);
+  drawn = drawn.joined(covered);
 }
 
 raster::Footprints Rasteriser::State::footprints() {
@@ -199,6 +217,7 @@ void Rasteriser::draw(std::span<const Drawable* const> drawables, const View& vi
   pass.color = image.color.data();
   pass.depth = image.depth.data();
   state.draw(pass, view);
+  for (const raster::Spots& spots : state.spots) state.stamper.draw(state.device, {pass, spots});
 }
 
 Rect Rasteriser::footprint(std::span<const Drawable* const> drawables, const View& view) {
@@ -221,6 +240,10 @@ void Rasteriser::collect(std::span<const Drawable* const> drawables, const View&
   launch_lanes(state.device,
                raster::ShadeFragmentsJob{pass, first, count, view.soundings, pool.sounding_sink()},
                count);
+  for (const raster::Spots& spots : state.spots)
+    launch_lanes(state.device,
+                 raster::SpotFragmentsJob{{pass, spots}, view.soundings, pool.sounding_sink()},
+                 spots.count);
 }
 
 std::vector<Touch> Rasteriser::touches(std::span<const Drawable* const> drawables,

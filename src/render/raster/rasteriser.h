@@ -5,6 +5,7 @@
 #include <span>
 
 #include "data/mesh.h"
+#include "data/spot.h"
 #include "image/partial_image.h"
 #include "render/color_scale.h"
 #include "render/deep/fragment_pool.h"
@@ -40,7 +41,14 @@ class Drawable {
   /// same SurfaceStyle::draw, spares it the sorting of the primitives.
   Drawable(Device device, const Mesh& mesh, const Affine& placement, const SurfaceStyle& style,
            const Drawable* like = nullptr);
+  /// For spots, which lie within `room` before `to_world` places them. They are unlit discs, and
+  /// have no touches.
+  Drawable(Device device, const Bounds& room, const Affine& to_world, const SurfaceStyle& style);
   ~Drawable();
+
+  /// Of a drawable for spots. They lie on its device, and are borrowed.
+  void show(std::span<const Spot> spots);
+  [[nodiscard]] std::size_t spot_count() const;
 
   struct State;
   [[nodiscard]] const State& state() const { return *state_; }

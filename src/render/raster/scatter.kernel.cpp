@@ -5,7 +5,7 @@
 #include "render/raster/frame_jobs.h"
 
 #if WEFT_LANES == 1
-#include "render/raster/draw.kernel.h"
+#include "render/raster/scatter.kernel.h"
 #include "render/raster/shade.kernel.h"
 #endif
 
@@ -17,34 +17,11 @@ namespace {
 using raster::LargeElement;
 using raster::Scatter;
 
-struct PixelPlace {
-  int x, y;
-  std::int64_t index;
-};
-
-WEFT_KERNEL PixelPlace place_of(const Pass& pass, int x, int y) {
-  return {x, y, std::int64_t{y} * pass.lens.size.width + x};
-}
-WEFT_KERNEL PixelPlace place_in_drawn(const Pass& pass, std::int64_t item) {
-  const Rect& drawn = pass.drawn;
-  const auto index = static_cast<int>(item);
-  return place_of(pass, drawn.left + index % drawn.width(), drawn.top + index / drawn.width());
-}
-
 WEFT_KERNEL int blocks_in(int pixels) {
   return (pixels + LargeElement::block_side - 1) / LargeElement::block_side;
 }
 WEFT_KERNEL int blocks_in(const Rect& box) {
   return blocks_in(box.width()) * blocks_in(box.height());
-}
-
-/// A value that other threads may be changing.
-WEFT_KERNEL std::uint64_t peek(const std::uint64_t* at) {
-#ifdef __CUDACC__
-  return *static_cast<const volatile std::uint64_t*>(at);
-#else
-  return __atomic_load_n(at, __ATOMIC_RELAXED);
-#endif
 }
 
 struct ScatterCanvas {

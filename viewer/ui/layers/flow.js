@@ -95,6 +95,15 @@ export const FLOW_TYPES = {
     describe: layer => counted(emittersOf(layer).length, 'emitter'),
     shape: [
       VECTOR_FIELD,
+      {
+        key: 'steps',
+        label: 'Paused',
+        hint: 'Hold the particles where they are, for a sharp picture',
+        control: toggle,
+        required: true,
+        read: layer => layer.isSet('steps'),
+        write: paused => ({steps: paused ? 'now' : null}),
+      },
       {key: 'emitters', label: 'Emitters', control: emitterList, read: emittersOf, wide: true},
       {
         key: 'lifetime',
