@@ -63,6 +63,7 @@ void copy(bool involves_gpu, void* to, const void* from, std::size_t bytes) {
 void fill(bool on_gpu, void* to, std::uint8_t value, std::size_t bytes) {
   if (bytes == 0) return;
   if (on_gpu) return gpu::fill(to, value, bytes);
+  if (bytes <= huge_page) return static_cast<void>(std::memset(to, value, bytes));
   // On threads, as new memory takes far longer to supply than to fill.
   const auto pages = static_cast<std::int64_t>((bytes + huge_page - 1) / huge_page);
   parallel_for(pages, 1, [&](std::size_t first, std::size_t end) {
