@@ -9,3 +9,5 @@ set_source_files_properties(main.cpp PROPERTIES
 # These take long to optimise and run for a millisecond.
 set_source_files_properties(command_line.cpp reports.cpp PROPERTIES COMPILE_OPTIONS -Og)
 add_dependencies(weft weft_plugins)
+# Its tables have the names of the commands and of what they set.
+set_source_files_properties(flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint64_t most_vertices = UINT32_MAX;
 /// Positions are floats, which count no further.
 constexpr std::int64_t longest_axis = std::int64_t{1} << 24;
-constexpr std::int64_t items_a_task = 8192;
+constexpr std::int64_t pieces_a_task = 8192;
 
 }  // namespace
 
@@ -86,11 +86,11 @@ Field SurfaceBuilder::carry(const Field& field) {
     launch(device_,
            CarryPointsJob{field.values.data(), field.info.type, field.info.components,
                           brick_.stored_points(), mesh_.positions.data(), result.values.data()},
-           elements, items_a_task);
+           elements, pieces_a_task);
   else
     launch(device_,
            CarryCellsJob{field.values.data(), bytes_each, cells_.data(), result.values.data()},
-           elements, items_a_task);
+           elements, pieces_a_task);
   return result;
 }
 
