@@ -91,7 +91,7 @@ export function addMenu(store) {
   let picked = null;
   const source = () => {
     if (picked !== null && picked < store.state.data.length) return picked;
-    return store.selected ? store.selected.report.data : 0;
+    return (store.selected && store.selected.report.data) || 0;
   };
   const opener = button({id: 'add', class: 'primary small'}, icon('add'), 'Add layer');
   const sources =
