@@ -107,6 +107,29 @@ TEST(ListedFaces, JoinCubesHoweverEachIsWritten) {
   EXPECT_NEAR(std::ranges::max(all.volumes), 1, 1e-9);
 }
 
+TEST(ListedFaces, JoinTetrahedraHoweverTheyAreNumbered) {
+  std::mt19937 random(7);
+  const Listing boxes = cubes(20, 19, 18);  // several batches' worth
+  Corners numbers(boxes.points.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::shuffle(numbers, random);
+  Listing tetrahedra{boxes.points};
+  for (std::size_t i = 0; i < numbers.size(); ++i) tetrahedra.points[numbers[i]] = boxes.points[i];
+  constexpr int ring[]{1, 2, 3, 7, 4, 5, 1};
+  for (const auto& [type, c] : boxes.cells)
+    for (int i = 0; i < 6; ++i) {
+      Corners corners{numbers[c[0]], numbers[c[6]], numbers[c[ring[i]]], numbers[c[ring[i + 1]]]};
+      std::ranges::shuffle(corners, random);
+      tetrahedra.cells.emplace_back(10, corners);
+    }
+  std::ranges::shuffle(tetrahedra.cells, random);
+  Measures all(tetrahedra);
+  EXPECT_EQ(all.faces[unnamed], 4 * (20 * 19 + 19 * 18 + 18 * 20));
+  EXPECT_EQ(2 * all.inner + all.faces[unnamed], 4 * tetrahedra.cells.size());
+  EXPECT_NEAR(std::ranges::min(all.volumes), 1. / 6, 1e-9);
+  EXPECT_NEAR(std::ranges::max(all.volumes), 1. / 6, 1e-9);
+}
+
 TEST(ListedFaces, JoinCollapsedHexahedraToWhatTheyStandFor) {
   Listing halves = cubes(1, 1, 1);
   halves.cells = {{12, {0, 1, 3, 3, 4, 5, 7, 7}}, {13, {0, 3, 2, 4, 7, 6}}};

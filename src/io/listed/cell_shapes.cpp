@@ -8,35 +8,6 @@
 namespace weft::listed {
 namespace {
 
-using Ring = std::array<std::uint8_t, 6>;
-
-constexpr Shape solid_between(std::uint8_t sides, const Ring& base, const Ring& top) {
-  const bool apex = top[0] == top[1];
-  Shape shape{Shape::fixed, static_cast<std::uint8_t>(apex ? sides + 1 : 2 * sides),
-              false,        sides,
-              base,         top};
-  Shape::Face bottom{sides};
-  for (int i = 0; i < sides; ++i) {
-    const int next = (i + 1) % sides;
-    bottom.corners[i] = base[(sides - i) % sides];
-    shape.faces[shape.face_count++] = {static_cast<std::uint8_t>(apex ? 3 : 4),
-                                       {base[i], base[next], top[next], top[i]}};
-  }
-  shape.faces[shape.face_count++] = bottom;
-  if (!apex) shape.faces[shape.face_count++] = {sides, top};
-  return shape;
-}
-
-constexpr Shape pyramid(std::uint8_t sides) {
-  return solid_between(sides, {0, 1, 2, 3}, {sides, sides, sides, sides});
-}
-
-constexpr Shape prism(std::uint8_t sides) {
-  Ring top{};
-  for (int i = 0; i < sides; ++i) top[i] = static_cast<std::uint8_t>(sides + i);
-  return solid_between(sides, {0, 1, 2, 3, 4, 5}, top);
-}
-
 constexpr std::array<Shape, 256> make_shapes() {
   std::array<Shape, 256> all{};
   // The others are the quadratic, cubic, higher-order, Lagrange and Bezier forms.

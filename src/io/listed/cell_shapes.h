@@ -31,6 +31,35 @@ struct Shape {
   [[nodiscard]] bool solid() const { return kind >= fixed; }
 };
 
+using Ring = std::array<std::uint8_t, 6>;
+
+constexpr Shape solid_between(std::uint8_t sides, const Ring& base, const Ring& top) {
+  const bool apex = top[0] == top[1];
+  Shape shape{Shape::fixed, static_cast<std::uint8_t>(apex ? sides + 1 : 2 * sides),
+              false,        sides,
+              base,         top};
+  Shape::Face bottom{sides};
+  for (int i = 0; i < sides; ++i) {
+    const int next = (i + 1) % sides;
+    bottom.corners[i] = base[(sides - i) % sides];
+    shape.faces[shape.face_count++] = {static_cast<std::uint8_t>(apex ? 3 : 4),
+                                       {base[i], base[next], top[next], top[i]}};
+  }
+  shape.faces[shape.face_count++] = bottom;
+  if (!apex) shape.faces[shape.face_count++] = {sides, top};
+  return shape;
+}
+
+constexpr Shape pyramid(std::uint8_t sides) {
+  return solid_between(sides, {0, 1, 2, 3}, {sides, sides, sides, sides});
+}
+
+constexpr Shape prism(std::uint8_t sides) {
+  Ring top{};
+  for (int i = 0; i < sides; ++i) top[i] = static_cast<std::uint8_t>(sides + i);
+  return solid_between(sides, {0, 1, 2, 3, 4, 5}, top);
+}
+
 /// By VTK's type number.
 extern const std::array<Shape, 256> shapes;
 
@@ -60,6 +89,7 @@ template <class Use>
 void for_each_corner(const CellList& cells, std::size_t cell, const Use& use) {
   const Shape& shape = shapes[cells.types[cell]];
   const auto use_all = [&](Points points) {
+#pragma GCC unroll 4
     for (const std::uint32_t point : points) use(point);
   };
   if (shape.kind == Shape::polyhedron)

@@ -1,11 +1,12 @@
-// Sides are sorted by their lowest point in one counting pass. That leaves a handful to compare,
-// and keeps whatever locality the numbering of the points has.
+// Both sides of a face have the same lowest point. So the points are cut into batches, small enough
+// for the cache, and one thread matches a batch's sides in a hash table. No list of all sides is
+// ever made: only the cells are listed, in each batch that has the lowest point of one of theirs.
 
 #include "io/listed/face_matching.h"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
+#include <mutex>
 #include <vector>
 
 #include "core/error.h"
@@ -24,104 +25,176 @@ struct Side {
   [[nodiscard]] std::uint64_t face() const { return key >> 1; }
 };
 
-std::uint32_t add_one(std::uint32_t& counter) {
-  return std::atomic_ref(counter).fetch_add(1, std::memory_order_relaxed);
+std::uint32_t lowest_of(Points face) {
+  std::uint32_t lowest = UINT32_MAX;
+#pragma GCC unroll 4
+  for (const std::uint32_t point : face) lowest = std::min(lowest, point);
+  return lowest;
+}
+
+/// Whether the point after the lowest is lower than the one before it.
+bool turn_of(Points face) {
+  if (face.size() == 3) return (face[0] < face[1]) ^ (face[1] < face[2]) ^ (face[0] < face[2]);
+  if (face.size() == 4)
+    return (std::min(face[0], face[2]) < std::min(face[1], face[3])) ^ (face[0] < face[2]) ^
+           (face[1] < face[3]);
+  const std::size_t lowest = std::ranges::min_element(face) - face.begin(), last = face.size() - 1;
+  return face[lowest == last ? 0 : lowest + 1] < face[lowest == 0 ? last : lowest - 1];
+}
+
+std::uint64_t key_of(Points face, bool inside_out) {
+  std::uint64_t hash = 0;
+#pragma GCC unroll 4
+  for (const std::uint32_t point : face) hash += scrambled(point);
+  return hash << 1 | std::uint64_t{turn_of(face) != inside_out};
+}
+
+/// Gives a batch of 2 ^ bits points about 4096 cells.
+int batch_bits_for(std::size_t cells, std::size_t points) {
+  return std::min(static_cast<int>(std::bit_width(2048 * points / (cells + 1))), 31);
 }
 
 class Matcher {
  public:
-  Matcher(CellList& cells, std::span<const Role> roles) : cells_(cells), roles_(roles) {}
+  Matcher(CellList& cells, std::span<const Role> roles)
+      : cells_(cells),
+        roles_(roles),
+        batch_bits_(batch_bits_for(roles.size(), cells.point_count)),
+        batches_((cells.point_count >> batch_bits_) + 1),
+        stripes_(std::min<std::size_t>(roles.size() / 4096 + 1, std::size_t{4} * thread_count())) {}
 
   Matching run(const Coordinates& coordinates) {
-    count_sides(coordinates);
-    sort_sides();
-    const std::size_t sides = sides_.size();
+    const std::size_t count = roles_.size();
+    result_ = {Buffer<std::uint32_t>(count + 1), {}, Buffer<bool>(count), Buffer<Form>(count)};
+    result_.first_side[count] = 0;
+    for_each_task(stripes_.size(), [&](std::size_t stripe) { survey(stripe, coordinates); });
+    const std::uint64_t sides = exclusive_scan(result_.first_side);
+    check_share_size(cells_.path, sides, "faces");
     result_.across = Buffer<std::uint32_t>(sides);
-    clashes_ = Buffer<bool>(sides);
-    for_each_index(bucket_ends_.size(), [&](std::size_t bucket) {
-      match({sides_.data() + (bucket == 0 ? 0 : bucket_ends_[bucket - 1]),
-             sides_.data() + bucket_ends_[bucket]});
+    std::vector<Scratch> scratch(thread_count());
+    for_each_task(batches_, [&](std::size_t batch) {
+      Scratch& own = scratch[thread_slot()];
+      const std::span<Side> found = gather(batch, own.sides);
+      if (!match_pairs(found, own.slots)) match_any(found);
     });
-    sides_ = {};
-    if (any_clash_) follow_majority();
+    if (!clashes_.empty()) follow_majority();
     return std::move(result_);
   }
 
  private:
-  [[nodiscard]] bool takes_part(std::size_t cell) const {
-    return roles_[cell] != Role::absent && shapes[cells_.types[cell]].solid();
-  }
+  /// For each batch: those of a run of cells that have sides in it.
+  using Stripe = std::vector<std::vector<std::uint32_t>>;
+  struct Scratch {
+    std::vector<Side> sides;
+    std::vector<std::uint32_t> slots;
+  };
 
-  /// Buckets are made finer where a point is the lowest of many sides, as among tetrahedra.
-  [[nodiscard]] std::size_t bucket_of(Points face) const {
-    std::uint32_t lowest = UINT32_MAX, sum = 0;
-    for (const std::uint32_t point : face) lowest = std::min(lowest, point), sum += point;
-    return lowest * buckets_a_point_ + (sum * 0x9E3779B1 >> 16 & (buckets_a_point_ - 1));
-  }
-
-  void count_sides(const Coordinates& coordinates) {
-    const std::size_t count = roles_.size();
-    buckets_a_point_ =
-        std::bit_ceil(std::min<std::size_t>(count / (cells_.point_count + 1), 8) + 1);
-    bucket_ends_ = Buffer<std::uint32_t>(cells_.point_count * buckets_a_point_);
-    bucket_ends_.fill_bytes(0);
-    result_.first_side = Buffer<std::uint32_t>(count + 1);
-    result_.first_side.fill_bytes(0);
-    result_.inside_out = Buffer<bool>(count);
-    result_.inside_out.fill_bytes(0);
-    for_each_index(count, [&](std::size_t cell) {
-      if (!takes_part(cell)) return;
+  /// Counts the sides of a stripe's cells, and lists the cells by batch.
+  [[gnu::flatten]] void survey(std::size_t stripe, const Coordinates& coordinates) {
+    Stripe lists(batches_);
+    const auto bound = [&](std::size_t i) {
+      return static_cast<std::uint32_t>(roles_.size() * i / stripes_.size());
+    };
+    for (std::uint32_t cell = bound(stripe), end = bound(stripe + 1); cell < end; ++cell) {
       const Shape& shape = shapes[cells_.types[cell]];
       const Points entry = entry_of(cells_, cell);
-      if (shape.kind == Shape::polyhedron)
-        align_faces(cells_.points.span().subspan(cells_.starts[cell], entry.size()));
-      result_.inside_out[cell] = handedness(shape, entry, coordinates) < 0;
+      const Form form = form_of(shape, entry);
       std::uint32_t sides = 0;
-      for_each_face(cells_, cell, [&](Points face) {
-        add_one(bucket_ends_[bucket_of(face)]);
-        ++sides;
-      });
+      double hand = 0;
+      if (roles_[cell] != Role::absent && shape.solid()) {
+        if (shape.kind == Shape::polyhedron)
+          align_faces(cells_.points.span().subspan(cells_.starts[cell], entry.size()));
+        hand = form == Form::tetrahedron  ? handedness(tetrahedron, entry, coordinates)
+               : form == Form::hexahedron ? handedness(hexahedron, entry, coordinates)
+                                          : handedness(shape, entry, coordinates);
+        for_each_face(cells_, cell, form, [&](Points face) {
+          std::vector<std::uint32_t>& list = lists[lowest_of(face) >> batch_bits_];
+          if (list.empty() || list.back() != cell) list.push_back(cell);
+          ++sides;
+        });
+      }
+      result_.forms[cell] = form;
+      result_.inside_out[cell] = hand < 0;
       result_.first_side[cell] = sides;
-    });
-    check_share_size(cells_.path, exclusive_scan(result_.first_side), "faces");
+    }
+    stripes_[stripe] = std::move(lists);
   }
 
-  void sort_sides() {
-    sides_ = Buffer<Side>(exclusive_scan(bucket_ends_));
-    for_each_index(roles_.size(), [&](std::uint32_t cell) {
-      if (!takes_part(cell)) return;
-      std::uint32_t number = result_.first_side[cell];
-      for_each_face(cells_, cell, [&](Points face) {
-        std::uint64_t hash = 0;
-        std::size_t lowest = 0;
-        for (std::size_t i = 0; i < face.size(); ++i) {
-          hash += scrambled(face[i]);
-          lowest = face[i] < face[lowest] ? i : lowest;
-        }
-        const std::size_t last = face.size() - 1;
-        const bool turn =
-            face[lowest == last ? 0 : lowest + 1] < face[lowest == 0 ? last : lowest - 1];
-        sides_[add_one(bucket_ends_[bucket_of(face)])] = {
-            hash << 1 | std::uint64_t{turn != result_.inside_out[cell]}, cell, number++};
-      });
-    });
+  /// A batch's sides, in the order of their numbers.
+  [[gnu::flatten]] std::span<Side> gather(std::size_t batch, std::vector<Side>& room) {
+    std::size_t count = 0;
+    const int bits = batch_bits_;
+    for (Stripe& stripe : stripes_) {
+      const std::vector<std::uint32_t> list = std::move(stripe[batch]);
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        if (i + 16 < list.size()) prefetch(list[i + 8], list[i + 16]);
+        const std::uint32_t cell = list[i];
+        std::uint32_t number = result_.first_side[cell];
+        if (const std::size_t most = count + (result_.first_side[cell + 1] - number);
+            most > room.size())
+          room.resize(2 * most);
+        Side* const sides = room.data();
+        const bool inside_out = result_.inside_out[cell];
+        for_each_face(cells_, cell, result_.forms[cell], [&](Points face) {
+          if (lowest_of(face) >> bits == batch)
+            sides[count++] = {key_of(face, inside_out), cell, number};
+          ++number;
+        });
+      }
+    }
+    return {room.data(), count};
   }
 
-  void match(std::span<Side> bucket) {
-    std::sort(bucket.begin(), bucket.end(), [](const Side& a, const Side& b) {
+  /// For meshes whose cells are in no order.
+  void prefetch(std::uint32_t soon, std::uint32_t later) const {
+    __builtin_prefetch(&cells_.starts[later]);
+    __builtin_prefetch(&result_.first_side[later]);
+    __builtin_prefetch(&result_.forms[later]);
+    __builtin_prefetch(&result_.inside_out[later]);
+    __builtin_prefetch(entry_of(cells_, soon).data());
+  }
+
+  /// Gives up unless each face has one side, or two that fit together.
+  bool match_pairs(std::span<const Side> sides, std::vector<std::uint32_t>& slots) {
+    constexpr std::uint32_t vacant = UINT32_MAX;
+    slots.assign(std::bit_ceil(3 * sides.size()), vacant);
+    const std::size_t mask = slots.size() - 1;
+    for (std::uint32_t i = 0; i < sides.size(); ++i) {
+      const Side side = sides[i];
+      if (i + 16 < sides.size()) __builtin_prefetch(&result_.across[sides[i + 16].number], 1);
+      std::size_t slot = side.face() & mask;
+      while (slots[slot] != vacant && sides[slots[slot]].face() != side.face())
+        slot = (slot + 1) & mask;
+      if (slots[slot] == vacant) {
+        slots[slot] = i;
+        set_across(side, outside);
+        continue;
+      }
+      const Side first = sides[slots[slot]];
+      if (!fit(first, side) || result_.across[first.number] != outside) return false;
+      join(first, side);
+    }
+    return true;
+  }
+
+  void match_any(std::span<Side> sides) {
+    std::sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) {
       return a.face() != b.face() ? a.face() < b.face() : a.number < b.number;
     });
-    for (std::size_t begin = 0, end = 0; begin < bucket.size(); begin = end) {
-      while (end < bucket.size() && bucket[end].face() == bucket[begin].face()) ++end;
-      const std::span<Side> same = bucket.subspan(begin, end - begin);
+    for (std::size_t begin = 0, end = 0; begin < sides.size(); begin = end) {
+      while (end < sides.size() && sides[end].face() == sides[begin].face()) ++end;
+      const std::span<Side> same = sides.subspan(begin, end - begin);
       if (same.size() == 1)
         set_across(same[0], outside);
-      else if (same.size() == 2 && same[0].key != same[1].key && same[0].cell != same[1].cell)
+      else if (same.size() == 2 && fit(same[0], same[1]))
         join(same[0], same[1]);
       else
         match_odd(same);
     }
   }
+
+  /// Of two sides of one face.
+  static bool fit(const Side& a, const Side& b) { return a.key != b.key && a.cell != b.cell; }
 
   /// Where more than two cells meet, the first on one side gets the first on the other, and so on.
   void match_odd(std::span<const Side> same) {
@@ -141,8 +214,9 @@ class Matcher {
     if (pair.size() == 2 && turns[0].size() + turns[1].size() == 2 &&
         distinct_corners(pair[0].cell) != distinct_corners(pair[1].cell)) {
       join(pair[0], pair[1]);
+      const std::lock_guard lock(clashing_);
+      clashes_.resize(result_.across.size());
       clashes_[pair[0].number] = clashes_[pair[1].number] = true;
-      any_clash_.store(true, std::memory_order_relaxed);
     }
   }
 
@@ -154,10 +228,7 @@ class Matcher {
     return corners;
   }
 
-  void set_across(const Side& side, std::uint32_t across) {
-    result_.across[side.number] = across;
-    clashes_[side.number] = false;
-  }
+  void set_across(const Side& side, std::uint32_t across) { result_.across[side.number] = across; }
 
   void join(const Side& a, const Side& b) { set_across(a, b.cell), set_across(b, a.cell); }
 
@@ -190,11 +261,11 @@ class Matcher {
   CellList& cells_;
   std::span<const Role> roles_;
   Matching result_;
-  std::size_t buckets_a_point_ = 1;
-  Buffer<std::uint32_t> bucket_ends_;  // first the sizes, then the starts, which filling advances
-  Buffer<Side> sides_;
-  Buffer<bool> clashes_;  // for each side: whether the cell across turns it the same way
-  std::atomic<bool> any_clash_ = false;
+  int batch_bits_;
+  std::size_t batches_;
+  std::vector<Stripe> stripes_;
+  std::mutex clashing_;
+  std::vector<bool> clashes_;  // for each side, if any: whether the cell across turns it alike
 };
 
 }  // namespace

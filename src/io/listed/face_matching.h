@@ -3,6 +3,7 @@
 // Finds the cell across each face of each solid.
 
 #include "io/listed/cell_roles.h"
+#include "io/listed/plain_solids.h"
 
 namespace weft::listed {
 
@@ -22,6 +23,7 @@ struct Matching {
   Buffer<std::uint32_t> first_side;  ///< For each cell, and the end. Absent cells have none.
   Buffer<std::uint32_t> across;      ///< For each side: a cell, `outside` or `same_cell`.
   Buffer<bool> inside_out;           ///< For each cell.
+  Buffer<Form> forms;                ///< For each cell.
 
   [[nodiscard]] std::span<const std::uint32_t> across_from(std::size_t cell) const {
     return {across.data() + first_side[cell], across.data() + first_side[cell + 1]};

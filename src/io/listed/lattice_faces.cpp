@@ -139,7 +139,8 @@ ShareFaces lattice_faces(const CellList& list, const Coordinates& coordinates,
   CellFaces faces = lattice.corner_count() < 8 ? flat_faces(list.path, lattice, own.span())
                                                : solid_faces(list.path, lattice, box, own.span(),
                                                              lattice.is_left_handed(coordinates));
-  return {std::move(faces), std::move(own)};
+  const bool whole = own.size() == list.cell_count();
+  return {std::move(faces), std::move(own), 0, whole};
 }
 
 }  // namespace weft::listed

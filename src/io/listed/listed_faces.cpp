@@ -52,16 +52,18 @@ ShareFaces listed_faces(CellList cells, const Coordinates& coordinates, const Pi
     const bool solid = shapes[cells.types[cell]].solid(), reversed = matching.inside_out[cell];
     const int patch = solid || cells.patches.empty() ? FaceRun::unnamed : cells.patches[cell];
     std::uint32_t side = matching.first_side[cell];
-    for_each_face(cells, cell, [&](Points points) {
+    for_each_face(cells, cell, matching.forms[cell], [&](Points points) {
       const std::uint32_t across = solid ? matching.across[side++] : outside;
       if (across != same_cell)
         use(SeenFace{points, across == outside ? outside : numbers[across], reversed, patch});
     });
   };
   CellFaces faces = assemble_faces(cells.path, own.size(), count_patches(cells), faces_of);
-  faces.solid = solid_flags(cells, own.span());
+  const bool all_plain = std::ranges::count(matching.forms.span(), Form::other) == 0;
+  if (!all_plain) faces.solid = solid_flags(cells, own.span());
   const std::size_t unused = std::ranges::count(corners_in_use(cells).span(), false);
-  return {std::move(faces), std::move(own), unused};
+  const bool uses_all_points = all_plain && own.size() == roles.size() && unused == 0;
+  return {std::move(faces), std::move(own), unused, uses_all_points};
 }
 
 }  // namespace weft::listed

@@ -38,7 +38,8 @@ listed::ShareFaces faces_of_share(CellList cells, const Field& coordinates,
 /// Some or all of a piece's cells or points, in their order.
 class Selection {
  public:
-  Selection() = default;
+  /// All of them.
+  explicit Selection(std::size_t among = 0) : among_(among) {}
   Selection(Buffer<std::uint32_t> chosen, std::size_t among) : among_(among) {
     if (chosen.size() < among) chosen_ = std::move(chosen);
   }
@@ -72,7 +73,7 @@ class Selection {
   }
 
  private:
-  std::size_t among_ = 0;
+  std::size_t among_;
   std::optional<Buffer<std::uint32_t>> chosen_;
 };
 
@@ -107,7 +108,8 @@ class ListedPiece final : public CellPiece {
     listed::ShareFaces found = faces_of_share(std::move(list), coordinates, share_);
     unused_points_ = found.unused_points;
     cells_ = Selection(std::move(found.cells), cells);
-    points_ = keep_used_points(found.faces.points, points);
+    points_ =
+        found.uses_all_points ? Selection(points) : keep_used_points(found.faces.points, points);
     coordinates_ = points_.of(std::move(coordinates), path_);
     return std::move(found.faces);
   }

@@ -29,17 +29,6 @@ bool is_aligned(Points entry) {
   return balance == 0;
 }
 
-double polyhedron_volume(Points entry, const Coordinates& coordinates) {
-  double volume = 0;
-  Points first;
-  for_each_listed_face(entry, [&](Points face) {
-    if (first.empty()) first = face;
-    const auto at = [&](std::size_t i) { return coordinates[face[i]] - coordinates[first[0]]; };
-    for (std::size_t i = 2; i < face.size(); ++i) volume += dot(at(0), cross(at(i - 1), at(i)));
-  });
-  return volume;
-}
-
 }  // namespace
 
 void align_faces(std::span<std::uint32_t> entry) {
@@ -83,18 +72,15 @@ void align_faces(std::span<std::uint32_t> entry) {
     }
 }
 
-double handedness(const Shape& shape, Points entry, const Coordinates& coordinates) {
-  if (shape.kind == Shape::polyhedron) return polyhedron_volume(entry, coordinates);
-  // The section at half height has an area even where the base or the top has collapsed.
-  std::array<Vec3, 6> section;
-  Vec3 rise{0, 0, 0}, area{0, 0, 0};
-  for (int i = 0; i < shape.sides; ++i) {
-    const Vec3 base = coordinates[entry[shape.base[i]]], top = coordinates[entry[shape.top[i]]];
-    section[i] = base + top;
-    rise = rise + (top - base);
-    if (i >= 2) area = area + cross(section[i - 1] - section[0], section[i] - section[0]);
-  }
-  return dot(area, rise);
+double polyhedron_volume(Points entry, const Coordinates& coordinates) {
+  double volume = 0;
+  Points first;
+  for_each_listed_face(entry, [&](Points face) {
+    if (first.empty()) first = face;
+    const auto at = [&](std::size_t i) { return coordinates[face[i]] - coordinates[first[0]]; };
+    for (std::size_t i = 2; i < face.size(); ++i) volume += dot(at(0), cross(at(i - 1), at(i)));
+  });
+  return volume;
 }
 
 }  // namespace weft::listed

@@ -15,6 +15,7 @@ struct ShareFaces {
   CellFaces faces;
   Buffer<std::uint32_t> cells;    ///< Ascending: what the piece calls each of the share's cells.
   std::size_t unused_points = 0;  ///< Those that are no corner of any cell of the piece.
+  bool uses_all_points = false;   ///< Where that is known without a look at the faces.
 };
 
 [[nodiscard]] ShareFaces listed_faces(CellList cells, const Coordinates& coordinates,
@@ -44,19 +45,25 @@ template <class FacesOf>
   std::vector<std::vector<Place>> places((cells + chunk_cells - 1) / chunk_cells,
                                          std::vector<Place>(first_patch + patches));
   const auto visit = [&](const auto& use) {
-    for_each_task(places.size(), [&](std::size_t chunk) {
-      std::vector<Place> own = places[chunk];  // a copy, to stay off other threads' cache lines
-      const std::size_t end = std::min(cells, (chunk + 1) * chunk_cells);
-      for (auto cell = static_cast<std::uint32_t>(chunk * chunk_cells); cell < end; ++cell)
-        faces_of(cell, [&](const SeenFace& face) {
-          if (face.across < cell) return;
-          const int patch = face.across == another_share ? FaceRun::seam : face.patch;
-          Place& place = own[face.across < most_items ? 0 : first_patch + patch];
-          use(cell, face, place);
-          place = {place.face + 1, place.corner + face.points.size()};
+    for_each_task(
+        places.size(), [&](std::size_t chunk) __attribute__((flatten)) {
+          std::vector<Place> own = places[chunk];  // a copy, to stay off other threads' cache lines
+          Place inner = own[0];                    // and one that can stay in registers
+          const std::size_t end = std::min(cells, (chunk + 1) * chunk_cells);
+          for (auto cell = static_cast<std::uint32_t>(chunk * chunk_cells); cell < end; ++cell)
+            faces_of(cell, [&](const SeenFace& face) {
+              const auto add_at = [&](Place& place) {
+                use(cell, face, place);
+                place = {place.face + 1, place.corner + face.points.size()};
+              };
+              if (face.across < cell) return;
+              if (face.across < most_items) return add_at(inner);
+              add_at(
+                  own[first_patch + (face.across == another_share ? FaceRun::seam : face.patch)]);
+            });
+          own[0] = inner;
+          places[chunk] = own;
         });
-      places[chunk] = own;
-    });
   };
   visit([](std::uint32_t, const SeenFace&, const Place&) {});
 
@@ -84,8 +91,9 @@ template <class FacesOf>
     faces.owners[place.face] = cell;
     if (face.across < most_items) faces.neighbours[place.face] = face.across;
     const std::size_t size = face.points.size();
-    for (std::size_t i = 0; i < size; ++i)
-      faces.points[place.corner + i] = face.points[face.reversed ? size - 1 - i : i];
+    std::uint32_t* const out = &faces.points[place.corner];
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < size; ++i) out[face.reversed ? size - 1 - i : i] = face.points[i];
   });
   return faces;
 }
