@@ -139,6 +139,19 @@ TEST(FoamLayout, LeavesOutFacesThatAnotherPatchRepeats) {
   EXPECT_EQ(shares[0].faces.boundary[0].patch, 1);
 }
 
+TEST(FoamLayout, FindsAParticlesFaceBehindAPatchThatIsLeftOut) {
+  CaseFiles files = case_of(FoamBox(small_box), {}, {0, 1});
+  const CellFaces faces = std::move(read_shares(*WrittenCase(files).source, 0, 1)[0].faces);
+  files["1/lagrangian/spray/coordinates"] =
+      fmt::format("{}1((0.1 0.2 0.3 0.4) {} {} 1)", FoamStyle().header("Cloud<parcel>"),
+                  faces.owners.span().back(), faces.count() - 1);
+  const auto place = [&] { return read_shares(*WrittenCase(files).source, 1, 1)[1].point(0, 0); };
+  const Vec3 plain = place();
+  std::string& boundary = files["constant/polyMesh/boundary"];
+  boundary = replaced(boundary, "type patch;", "type cyclicACMI;");
+  EXPECT_EQ(place(), plain);
+}
+
 TEST(FoamLayout, TellsWhenTheNewestTimeIsWritten) {
   for (const FoamStyle& style : {FoamStyle{}, {.binary = true}}) {
     auto parts = subdomains_of(small_box, 2, style, {1, 2});

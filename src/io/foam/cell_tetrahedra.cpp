@@ -7,7 +7,7 @@
 namespace weft::foam {
 
 CellTetrahedra::CellTetrahedra(const StoredMesh& mesh)
-    : faces_(read_share(mesh, 0, 1).faces), points_(mesh.points.size) {
+    : faces_(read_whole(mesh).faces), points_(mesh.points.size) {
   read_reals(mesh.points, {0, mesh.points.size}, 3, reinterpret_cast<double*>(points_.data()));
   find_centroids(faces_.cell_count);
 }

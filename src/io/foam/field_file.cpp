@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "io/foam/dictionary.h"
+#include "io/mesh/arrays.h"
 
 namespace weft::foam {
 namespace {
@@ -140,10 +141,6 @@ std::set<std::string> field_paths(const CaseCopy& copy, const TimeFolder& time,
   return paths;
 }
 
-Field new_field(const FieldInfo& info, std::size_t count) {
-  return {info, Buffer<std::byte>(count * info.bytes_per_element())};
-}
-
 CellValues read_mesh_field(const Document& file, const std::string& case_folder,
                            const FieldInfo& info, const ShareOrigin& origin,
                            std::size_t boundary_faces) {
@@ -158,12 +155,12 @@ CellValues read_mesh_field(const Document& file, const std::string& case_folder,
   const Entry* conditions = has_boundary ? &entries.at("boundaryField") : nullptr;
 
   if (info.association == Association::point) {
-    Field values = new_field(info, origin.points.size());
+    Field values = make_field(info, origin.points.size());
     read_value(inner, origin.stored_points, "points", origin.points, width, values.as<float>());
     return {std::move(values)};
   }
   const Selection cells(origin.first_cell, origin.end_cell);
-  CellValues field{new_field(info, cells.size()), new_field(info, boundary_faces)};
+  CellValues field{make_field(info, cells.size()), make_field(info, boundary_faces)};
   read_value(inner, origin.stored_cells, "cells", cells, width, field.values.as<float>());
   float* out = field.boundary.as<float>();
   std::fill_n(out, boundary_faces * width, std::numeric_limits<float>::quiet_NaN());

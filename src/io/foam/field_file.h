@@ -25,9 +25,6 @@ struct FieldClass {
 [[nodiscard]] std::set<std::string> field_paths(const CaseCopy& copy, const TimeFolder& time,
                                                 const std::vector<std::string>& regions);
 
-/// Room for `count` values of `info`.
-[[nodiscard]] Field new_field(const FieldInfo& info, std::size_t count);
-
 /// A share's values. Those of its `boundary_faces` for which the file has none get NaN.
 [[nodiscard]] CellValues read_mesh_field(const Document& file, const std::string& case_folder,
                                          const FieldInfo& info, const ShareOrigin& origin,

@@ -1,23 +1,14 @@
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cassert>
 #include <limits>
 
 #include "core/parallel.h"
 #include "io/foam/list.h"
 #include "io/foam/quick_text.h"
+#include "io/mesh/arrays.h"
 
 namespace weft::foam {
 namespace {
-
-template <class Stored>
-Stored load(const char* bytes, bool swapped) {
-  std::array<char, sizeof(Stored)> copy;
-  std::memcpy(copy.data(), bytes, copy.size());
-  if (swapped) std::ranges::reverse(copy);
-  return std::bit_cast<Stored>(copy);
-}
 
 /// Decodes lists of numbers or tuples to T.
 template <class T>
@@ -136,11 +127,12 @@ struct NumberDecoder {
 }  // namespace
 
 std::int64_t label_at(const char* bytes, int size, bool swapped) {
-  return size == 8 ? load<std::int64_t>(bytes, swapped) : load<std::int32_t>(bytes, swapped);
+  return size == 8 ? load_value<std::int64_t>(bytes, swapped)
+                   : load_value<std::int32_t>(bytes, swapped);
 }
 
 double scalar_at(const char* bytes, int size, bool swapped) {
-  return size == 8 ? load<double>(bytes, swapped) : load<float>(bytes, swapped);
+  return size == 8 ? load_value<double>(bytes, swapped) : load_value<float>(bytes, swapped);
 }
 
 template <class T>

@@ -18,22 +18,6 @@ std::uint32_t count_named_in(std::span<const std::uint32_t> labels) {
   return count;
 }
 
-MeshShare read_whole(const StoredMesh& mesh) {
-  MeshShare share{.origin = {.stored_points = mesh.points.size, .points = {0, mesh.points.size}}};
-  CellFaces& faces = share.faces;
-  Polygons polygons = mesh.read_faces({0, mesh.face_count});
-  faces.starts = std::move(polygons.starts);
-  faces.points = std::move(polygons.points);
-  faces.owners = mesh.read_cells(mesh.owners, {0, mesh.face_count});
-  faces.neighbours = mesh.read_cells(mesh.neighbours, {0, mesh.inner_count});
-  faces.cell_count =
-      std::max(count_named_in(faces.owners.span()), count_named_in(faces.neighbours.span()));
-  share.origin.stored_cells = share.origin.end_cell = faces.cell_count;
-  for (const BoundaryPatch& patch : mesh.patches)
-    share.origin.patches.push_back({patch, {0, patch.size}});
-  return share;
-}
-
 /// A face of a share's cell. Cells count from the share's first, and others are `no_cell`.
 struct TouchingFace {
   std::uint32_t face, owner, neighbour;
@@ -134,6 +118,22 @@ CellFaces arrange(const std::vector<TouchingFace>& touching, const Polygons& pol
 }
 
 }  // namespace
+
+MeshShare read_whole(const StoredMesh& mesh) {
+  MeshShare share{.origin = {.stored_points = mesh.points.size, .points = {0, mesh.points.size}}};
+  CellFaces& faces = share.faces;
+  Polygons polygons = mesh.read_faces({0, mesh.face_count});
+  faces.starts = std::move(polygons.starts);
+  faces.points = std::move(polygons.points);
+  faces.owners = mesh.read_cells(mesh.owners, {0, mesh.face_count});
+  faces.neighbours = mesh.read_cells(mesh.neighbours, {0, mesh.inner_count});
+  faces.cell_count =
+      std::max(count_named_in(faces.owners.span()), count_named_in(faces.neighbours.span()));
+  share.origin.stored_cells = share.origin.end_cell = faces.cell_count;
+  for (const BoundaryPatch& patch : mesh.patches)
+    share.origin.patches.push_back({patch, {0, patch.size}});
+  return share;
+}
 
 MeshShare read_share(const StoredMesh& mesh, int part, int parts) {
   if (parts == 1 && std::ranges::none_of(mesh.patches, &BoundaryPatch::repeats_another))

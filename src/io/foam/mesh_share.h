@@ -25,6 +25,9 @@ struct MeshShare {
   ShareOrigin origin;
 };
 
+/// All faces, by their stored numbers, even those of a patch that repeats another.
+[[nodiscard]] MeshShare read_whole(const StoredMesh& mesh);
+
 /// Part `part` of `parts` ranges of cells. It looks through all owners and neighbours, but holds
 /// and decodes only what belongs to these cells.
 [[nodiscard]] MeshShare read_share(const StoredMesh& mesh, int part, int parts);

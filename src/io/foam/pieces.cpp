@@ -7,6 +7,7 @@
 #include "io/foam/dictionary.h"
 #include "io/foam/field_file.h"
 #include "io/foam/particles.h"
+#include "io/mesh/arrays.h"
 #include "io/volume/header_text.h"
 
 namespace weft::foam {
@@ -21,7 +22,7 @@ bool has_field(const std::vector<FieldInfo>& fields, const FieldInfo& wanted) {
 }
 
 Field new_points(std::size_t count) {
-  return new_field({.components = 3, .type = ValueType::float64}, count);
+  return make_field({.components = 3, .type = ValueType::float64}, count);
 }
 
 std::vector<std::uint32_t> all_of(std::size_t count) {
@@ -191,7 +192,7 @@ class CloudPiece : public CellPiece {
     const List list =
         pass_list(file.body, field_class_named(file.type).value_or(FieldClass()).item);
     list.expect_size(particles_.stored_count, "particles");
-    Field values = new_field(field, particles_.share.size());
+    Field values = make_field(field, particles_.share.size());
     read_reals(list, particles_.share, field.components, values.as<float>());
     return {std::move(values), {field}};
   }
