@@ -1,8 +1,8 @@
-"""The comparisons on OpenFOAM cases, and their goals."""
+"""The comparisons on OpenFOAM cases and .vtu files, and their goals."""
 
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -58,19 +58,37 @@ def subject_of(name: str, bench: Bench, binary: bool = True) -> Subject:
     return Subject(marker.resolve(), view, plane, volume_layer(-300, 200, 0.3, 1), [-30, -5, 5])
 
 
-def extraction(size: str, bench: Bench) -> Rows:
+def phase_time(bench: Bench, subject: Subject, layer: Json, *phases: str) -> float:
     """A process each, so that every time of weft's is that of a first slice or isovalue."""
+    drawn, repeats = subject.scene(layer), min(bench.frames, 3)
+    runs = [bench.weft.bench(bench.name, drawn, "cpu", 1) for _ in range(repeats)]
+    return float(median(sum(results[phase] for phase in phases) for results in runs))
+
+
+def disk_to_slice(bench: Bench, subject: Subject, what: str, goal: float) -> Row:
+    theirs = median(vtk("first_slice", subject.case) for _ in range(min(bench.frames, 3)))
+    ours = phase_time(bench, subject, SLICE, "load_ms", "extract_ms")
+    return Row(f"{what}, disk to slice", ours, "VTK", theirs, goal)
+
+
+def listed_cells(bench: Bench) -> Rows:
+    """A million cells in a .vtu file, whose faces weft has to match."""
+    subject = subject_of("1M", bench)
+    for shape, side in (("hexahedra", SIDES["1M"]), ("tetrahedra", 56)):
+        for encoding in ("zlib", "raw"):
+            path = bench.data / f"{shape}-{encoding}.vtu"
+            if not path.exists():
+                case = cube_case(bench.data, side)
+                vtk("write_vtu", case, path, shape == "tetrahedra", encoding == "raw")
+            yield disk_to_slice(bench, replace(subject, case=path), f"1M {shape}, {encoding}", 2)
+
+
+def extraction(size: str, bench: Bench) -> Rows:
     subject, repeats = subject_of(size, bench), min(bench.frames, 3)
-
-    def ours(drawn: Subject, layer: Json, *phases: str) -> float:
-        runs = [bench.weft.bench(bench.name, drawn.scene(layer), "cpu", 1) for _ in range(repeats)]
-        return median(sum(results[phase] for phase in phases) for results in runs)
-
+    ours = partial(phase_time, bench)
     for encoding in ("binary", "text") if size == "1M" else ("binary",):
         stored = subject_of(size, bench, encoding == "binary")
-        theirs = median(vtk("first_slice", stored.case) for _ in range(repeats))
-        what = f"{size} cells, {encoding}, disk to slice"
-        yield Row(what, ours(stored, SLICE, "load_ms", "extract_ms"), "VTK", theirs, 3)
+        yield disk_to_slice(bench, stored, f"{size} cells, {encoding}", 3)
     theirs = vtk("later_slice", subject.case, repeats)
     yield Row(f"{size} cells, slice", ours(subject, SLICE, "extract_ms"), "VTK", theirs, 3)
     for field, place in (("T", "point"), ("p", "cell")):
@@ -118,6 +136,7 @@ def frames(name: str, as_volume: bool, bench: Bench) -> Rows:
 CASES: dict[str, Callable[[Bench], Rows]] = {
     "cells-extract-1M": partial(extraction, "1M"),
     "cells-extract-10M": partial(extraction, "10M"),
+    "cells-vtu-1M": listed_cells,
     "cells-command-motorBike": partial(command, "motorBike", 10),
     "cells-command-1M": partial(command, "1M", 5),
     "cells-command-10M": partial(command, "10M", None),

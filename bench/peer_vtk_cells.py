@@ -1,4 +1,4 @@
-"""VTK's OpenFOAM reader, cutters and contour filters. Import it only in a process of its own."""
+"""VTK's readers of cells, cutters and contour filters. Import it only in a process of its own."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +11,9 @@ from vtkmodules.vtkFiltersCore import (
     vtkContour3DLinearGrid,
     vtkPlaneCutter,
 )
+from vtkmodules.vtkFiltersGeneral import vtkDataSetTriangleFilter
 from vtkmodules.vtkIOGeometry import vtkOpenFOAMReader
+from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader, vtkXMLUnstructuredGridWriter
 
 from foam_case import SLICE_NORMAL, SLICE_ORIGIN
 from peer_vtk import VtkObject
@@ -20,6 +22,10 @@ from workloads import milliseconds
 
 def read(case: Path, field: str) -> VtkObject:
     """Only the cells, and one field as it is stored."""
+    if case.suffix == ".vtu":
+        reader = vtkXMLUnstructuredGridReader(file_name=str(case))
+        reader.Update()
+        return reader.GetOutput()
     reader = vtkOpenFOAMReader(file_name=str(case), create_cell_to_point=False)
     reader.UpdateInformation()
     reader.DisableAllPatchArrays()
@@ -35,6 +41,18 @@ def output_of(algorithm: VtkObject, grid: VtkObject) -> VtkObject:
     algorithm.SetInputData(grid)
     algorithm.Update()
     return algorithm.GetOutputDataObject(0)
+
+
+def write_vtu(case: Path, path: Path, tetrahedra: bool, raw: bool) -> None:
+    """The cells and p. Unless raw, with the writer's defaults: zlib and base64."""
+    grid = read(case, "p")
+    if tetrahedra:
+        grid = output_of(vtkDataSetTriangleFilter(), grid)
+    writer = vtkXMLUnstructuredGridWriter(file_name=str(path), input_data=grid)
+    if raw:
+        writer.SetCompressorTypeToNone()
+        writer.EncodeAppendedDataOff()
+    writer.Write()
 
 
 def slice_time(grid: VtkObject, repeats: int) -> float:
