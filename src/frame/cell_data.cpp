@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/parallel.h"
+#include "data/volume_shares.h"
 #include "extract/cells/samples.h"
 #include "extract/derived_fields.h"
 #include "frame/cell_step.h"
@@ -53,6 +54,7 @@ struct CellData::State {
   bool holding = false;
   Summaries<ValueRange> ranges;
   Summaries<Histogram> histograms;
+  Summaries<std::vector<double>> volumes;
   std::optional<Bounds> lasting_bounds;
 
   std::future<std::unique_ptr<CellStep>> ahead;  // last, as its thread uses the others
@@ -142,7 +144,7 @@ struct CellData::State {
     lasting_bounds.reset();
     ranges.remove_if(
         [&](const auto& known) { return !holding || !(known.second.low < known.second.high); });
-    if (!holding) histograms.clear();
+    if (!holding) histograms.clear(), volumes.clear();
   }
 };
 
@@ -279,6 +281,25 @@ Histogram CellData::histogram(const FieldChoice& choice, const ValueRange& range
       counts = weft::histogram(state.session.ranks, scalars, range, bins);
     });
     return counts;
+  });
+}
+
+std::vector<double> CellData::volumes(const FieldChoice& choice, const ValueRange& range,
+                                      int bins) {
+  State& state = *state_;
+  Topic topic = state.topic_of(choice);
+  topic.low = range.low, topic.high = range.high, topic.bins = bins;
+  return recall(state.volumes, topic, [&] {
+    std::vector<double> shares(bins);
+    const FieldInfo info = fields()[choice.field];
+    state.visit_values(choice.field, state.step_count() - 1, [&](CellStep& step, const Field&) {
+      const auto mesh = step.cells().mesh(Device::scalar);
+      const Values at =
+          step.values({*step.offer_like(info), choice.component, true}, Device::scalar);
+      shares = volume_by_value(state.session.ranks, *mesh,
+                               {at->values.as<float>(), mesh->positions.size()}, range, bins);
+    });
+    return shares;
   });
 }
 

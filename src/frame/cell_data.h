@@ -87,6 +87,9 @@ class CellData {
   /// Of one value a cell, or a point if the field is stored so; for a whole series, at its last
   /// step.
   [[nodiscard]] Histogram histogram(const FieldChoice& choice, const ValueRange& range, int bins);
+  /// How much volume the choice's point scalars have in each bin; for a whole series, likewise.
+  [[nodiscard]] std::vector<double> volumes(const FieldChoice& choice, const ValueRange& range,
+                                            int bins);
   [[nodiscard]] const BoundarySurvey& survey();
   /// For a whole series, of all its steps together.
   [[nodiscard]] Bounds lasting_bounds();

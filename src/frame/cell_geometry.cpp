@@ -4,6 +4,7 @@
 #include "data/shared_normals.h"
 #include "extract/cells/glyphs.h"
 #include "extract/derived_fields.h"
+#include "extract/mesh_surfaces.h"
 #include "frame/layer_geometry.h"
 #include "scene/layer_keys.h"
 
@@ -15,7 +16,8 @@ class Builder {
   Builder(const Session& session, const PlacedLayer& placed, std::span<const FieldChoice> carried,
           Purpose purpose)
       : session_(session),
-        lit_(purpose == Purpose::drawing && placed.layer.shade.value_or(true)),
+        drawn_(purpose == Purpose::drawing),
+        lit_(drawn_ && placed.layer.shade.value_or(true)),
         device_(session.device),
         placed_(placed),
         layer_(placed.layer),
@@ -64,6 +66,14 @@ class Builder {
   [[nodiscard]] Mesh isosurface() const {
     const auto scalars = data_.values(shown_field(placed_), device_);
     const std::vector<double> values = isovalues(session_, placed_);
+    // In a case that is one cell thick, they are walls that would be seen edge on.
+    if (const auto thin = drawn_ ? data_.survey().thin_axis : std::nullopt) {
+      Mesh walls = cell_isosurface(device_, {*mesh_}, scalars->values, values, carried_);
+      walls.move_to(Device::scalar);
+      Mesh lines = mesh_slice(walls, data_.facts().bounds.center(), Affine{}.axes[*thin]);
+      lines.move_to(device_);
+      return lines;
+    }
     return lit_ ? smooth_cell_isosurface(session_.ranks, device_, {*mesh_}, scalars->values, values,
                                          carried_)
                 : cell_isosurface(device_, {*mesh_}, scalars->values, values, carried_);
@@ -83,16 +93,17 @@ class Builder {
   [[nodiscard]] Mesh glyphs() const {
     const std::size_t field = shown_field(placed_).field;
     const auto vectors = values_of({field});
-    GlyphLayout layout{.bounds = data_.facts().bounds,
-                       .count = layer_.count,
-                       .scale = layer_.scale,
-                       .longest = data_.range({field}).high};
+    GlyphLayout layout{
+        .bounds = data_.facts().bounds,
+        .count = layer_.count,
+        .scale = layer_.scale,
+        .longest = long_length(data_.range({field}).high, measure_of(placed_.data, {field}))};
     if (layer_.on_plane) layout.plane = {origin_of(placed_), to_vec(layer_.normal)};
     return cell_glyphs(session_.ranks, device_, {*mesh_}, *vectors, layout, carried_);
   }
 
   const Session& session_;
-  bool lit_;
+  bool drawn_, lit_;
   Device device_;
   const PlacedLayer& placed_;
   const Layer& layer_;

@@ -141,7 +141,7 @@ std::optional<std::size_t> telling_cell_field(const PlacedLayer& placed) {
                         data.cells->facts().solid_cells > 0 && !data.cells->survey().thin_axis;
   const auto place_of = [&](std::size_t index) {
     const FieldInfo& field = data.fields()[index];
-    if (field.type < ValueType::float32) return 5;
+    if (field.type < ValueType::float32 || holds_ids(field)) return 5;
     if (field.components > 1)
       return !on_walls && is_among(field.name, {"u", "v", "velocity"}) ? 1 : 4;
     if (field.name == water) return 0;

@@ -2,7 +2,6 @@
 
 #include "core/trace.h"
 #include "data/outline.h"
-#include "data/volume_shares.h"
 #include "frame/field_lookup.h"
 #include "frame/layer_geometry.h"
 
@@ -18,9 +17,9 @@ CellVolumeLayer::CellVolumeLayer(const Session& session, const PlacedLayer& plac
   const CellData::Values on_host = cells.values(choice, Device::scalar);
   const std::span values(on_host->values.as<float>(), mesh_->positions.size());
   const auto shares = [&](const ValueRange& range, int bins) {
-    return volume_by_value(session.ranks, *mesh_, values, range, bins);
+    return cells.volumes(choice, range, bins);
   };
-  const VolumeField field{CellSpace{bounds_, cells.facts().solid_cells, shares},
+  const VolumeField field{CellSpace{cells.lasting_bounds(), cells.facts().solid_cells, shares},
                           title_of(cells.fields()[choice.field], choice.component), false,
                           cells.range(choice), [&] { return classes_of(placed.data, choice); }};
   look_ = volume_look(placed, field, session.ranks.rank());

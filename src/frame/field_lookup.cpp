@@ -1,6 +1,7 @@
 #include "frame/field_lookup.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "core/error.h"
 #include "core/names.h"
@@ -22,12 +23,24 @@ std::optional<std::size_t> find_like(std::span<const FieldInfo> fields, const Fi
   return std::nullopt;
 }
 
+bool holds_ids(const FieldInfo& field) {
+  std::string_view name = field.name;
+  if (name.ends_with('s') || name.ends_with('S')) name.remove_suffix(1);
+  if (!lower_case(name).ends_with("id")) return false;
+  if (name.size() == 2) return true;
+  // A word of its own, unlike in "fluid" or "SOLID".
+  const auto before = static_cast<unsigned char>(name[name.size() - 3]);
+  return !std::isalpha(before) || (std::islower(before) && name[name.size() - 2] == 'I');
+}
+
 std::size_t require_field(std::span<const FieldInfo> fields, const std::string& name,
                           const std::string& path) {
   if (name.empty()) {
     if (fields.empty()) fail("{} has no fields", path);
-    const auto scalar = std::ranges::find(fields, 1, &FieldInfo::components);
-    return scalar == fields.end() ? 0 : scalar - fields.begin();
+    const auto place_of = [](const FieldInfo& field) {
+      return std::pair(holds_ids(field), field.components > 1);
+    };
+    return std::ranges::min_element(fields, {}, place_of) - fields.begin();
   }
   if (const auto found = find_field(fields, name)) return *found;
   std::vector<std::string> names;

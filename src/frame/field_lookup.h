@@ -17,7 +17,11 @@ namespace weft {
 [[nodiscard]] std::optional<std::size_t> find_like(std::span<const FieldInfo> fields,
                                                    const FieldInfo& like);
 
-/// An empty name is the first scalar field, else the first. Errors name `path` and the choices.
+/// By its name, such as "GlobalNodeId" or "cell_id".
+[[nodiscard]] bool holds_ids(const FieldInfo& field);
+
+/// An empty name is the first scalar field, else the first; ids come last. Errors name `path` and
+/// the choices.
 [[nodiscard]] std::size_t require_field(std::span<const FieldInfo> fields, const std::string& name,
                                         const std::string& path);
 

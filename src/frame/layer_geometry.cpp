@@ -27,13 +27,6 @@ std::string why_empty(const PlacedLayer& placed) {
                      low.y, low.z, high.x, high.y, high.z);
 }
 
-Measure measure_of(const Dataset& data, const FieldChoice& choice) {
-  return [&](const ValueRange& range, int bins) {
-    return data.grid ? data.grid->histogram(choice, range, bins)
-                     : data.cells->histogram(choice, range, bins);
-  };
-}
-
 }  // namespace
 
 bool shows_field(const Layer& layer) {
@@ -63,6 +56,13 @@ FieldChoice shown_field(const PlacedLayer& placed) {
   const auto component = colored_by_other ? std::nullopt : layer.color.component;
   return {field, require_component(fields[field], component, placed.data.path()),
           !is_flow(layer.type)};
+}
+
+Measure measure_of(const Dataset& data, const FieldChoice& choice) {
+  return [&](const ValueRange& range, int bins) {
+    return data.grid ? data.grid->histogram(choice, range, bins)
+                     : data.cells->histogram(choice, range, bins);
+  };
 }
 
 ValueClasses classes_of(const Dataset& data, const FieldChoice& choice) {

@@ -11,7 +11,8 @@ namespace weft {
 /// The field that an isosurface, volume, threshold or glyph layer shows.
 [[nodiscard]] FieldChoice shown_field(const PlacedLayer& placed);
 
-/// Not for meshes. Collective.
+// Not for meshes. Collective.
+[[nodiscard]] Measure measure_of(const Dataset& data, const FieldChoice& choice);
 [[nodiscard]] ValueClasses classes_of(const Dataset& data, const FieldChoice& choice);
 
 /// A point in the layer's plane.

@@ -18,9 +18,7 @@ std::optional<Vec3> plane_normal(const PlacedLayer& placed) {
   if ((layer.type == LayerType::slice && !(grid && grid->header().grid.flat())) ||
       (layer.type == LayerType::glyphs && layer.on_plane))
     return placed_normal({}, to_vec(layer.normal));
-  // The isosurfaces of a sheet stand upright on it.
-  if (const auto& cells = placed.data.cells;
-      cells && placed.patches.empty() && layer.type != LayerType::isosurface)
+  if (const auto& cells = placed.data.cells; cells && placed.patches.empty())
     if (const auto thin = cells->survey().thin_axis) return placed_normal({}, Affine{}.axes[*thin]);
   const Affine frame = grid ? grid->header().grid.to_world : Affine{};
   Vec3 extent = (grid ? grid->header().grid.index_bounds() : shown_bounds(placed)).extent();

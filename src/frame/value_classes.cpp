@@ -161,4 +161,10 @@ double vortex_value(double highest, const Measure& measure) {
   return fine.value_at(fine.quantile(0, bin_count, share) + 0.5);
 }
 
+double long_length(double longest, const Measure& measure) {
+  if (!(longest > 0)) return longest;
+  const Counts counts(measure({0, longest}, bin_count));
+  return std::max(counts.value_at(counts.quantile(0, bin_count, 0.95) + 1), longest / 4);
+}
+
 }  // namespace weft

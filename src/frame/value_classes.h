@@ -39,4 +39,7 @@ using Measure = std::function<Histogram(const ValueRange&, int)>;
 /// that a quarter of the positive values exceed. `highest` is positive.
 [[nodiscard]] double vortex_value(double highest, const Measure& measure);
 
+/// The length of a long vector: that which a twentieth exceed, but at least a quarter of `longest`.
+[[nodiscard]] double long_length(double longest, const Measure& measure);
+
 }  // namespace weft

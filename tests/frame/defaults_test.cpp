@@ -5,7 +5,9 @@
 
 #include "frame/camera.h"
 #include "frame/device_choice.h"
+#include "frame/field_lookup.h"
 #include "frame/pictures.h"
+#include "frame/value_classes.h"
 
 namespace weft::test {
 namespace {
@@ -173,6 +175,29 @@ TEST(DefaultTransferFunction, HidesFillValues) {
     EXPECT_EQ(image.at(30, 20).a, 0) << fill;
     EXPECT_GT(image.covered(), 0.2) << fill;
   }
+}
+
+TEST(DefaultField, IsNoIdWhileThereIsAnother) {
+  const FieldInfo vectors{"velocity", Association::point, 3};
+  for (const char* ids : {"GlobalNodeId", "vtkOriginalCellIds", "cell_id", "cellID", "ID"}) {
+    EXPECT_EQ(require_field(std::vector<FieldInfo>{{ids}, vectors}, "", "a"), 1) << ids;
+    EXPECT_EQ(require_field(std::vector<FieldInfo>{{ids}}, "", "a"), 0) << ids;
+  }
+  for (const char* other : {"fluid", "SOLID", "alpha.liquid", "Lipids", "s"})
+    EXPECT_EQ(require_field(std::vector<FieldInfo>{vectors, {other}}, "", "a"), 1) << other;
+}
+
+TEST(DefaultGlyphs, AreNotShrunkByAFewLongVectors) {
+  const auto among = [](double usual, double longest) {
+    return long_length(longest, [&](const ValueRange& range, int bins) {
+      Histogram histogram{range.low, range.high, std::vector<double>(bins)};
+      histogram.counts[static_cast<int>(usual / range.high * bins)] = 99;
+      histogram.counts.back() = 1;
+      return histogram;
+    });
+  };
+  EXPECT_NEAR(among(1, 3), 1, 0.01);
+  EXPECT_EQ(among(1, 100), 25);
 }
 
 TEST(DeviceChoice, OnlyLongWorkIsWorthAGpu) {

@@ -61,5 +61,18 @@ TEST(Series, HasOneRangeForAFilmAndKeepsOneThatIsHeld) {
   });
 }
 
+TEST(Series, SpreadsTheVolumeOverTheValuesOnceForAFilm) {
+  with_cells(series(), 2, [](Communicator&, CellData& cells) {
+    const auto volumes_at = [&](double time, bool whole_series) {
+      cells.go_to(time, whole_series);
+      return cells.volumes({noise_field, magnitude, true}, {-5, 25}, 3);
+    };
+    const std::vector<double> last = volumes_at(20, false);
+    EXPECT_GT(last[2], 0);
+    EXPECT_EQ(volumes_at(0, false)[2], 0);
+    for (const double time : {0, 10, 20}) EXPECT_EQ(volumes_at(time, true), last);
+  });
+}
+
 }  // namespace
 }  // namespace weft::test
