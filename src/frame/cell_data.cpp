@@ -311,6 +311,13 @@ const BoundarySurvey& CellData::survey() {
   return *state.survey;
 }
 
+std::optional<int> CellData::thin_axis() {
+  const auto host = mesh(Device::scalar);
+  const auto boundary = static_cast<double>(host->faces.count() - host->faces.inner_count());
+  const double all = state_->session.ranks.reduce(boundary, Communicator::Reduction::sum);
+  return all > static_cast<double>(facts().cells) ? survey().thin_axis : std::nullopt;
+}
+
 Bounds CellData::lasting_bounds() {
   State& state = *state_;
   if (!state.whole_series) return facts().bounds;

@@ -91,6 +91,8 @@ class CellData {
   [[nodiscard]] std::vector<double> volumes(const FieldChoice& choice, const ValueRange& range,
                                             int bins);
   [[nodiscard]] const BoundarySurvey& survey();
+  /// That of the survey, which most meshes are spared.
+  [[nodiscard]] std::optional<int> thin_axis();
   /// For a whole series, of all its steps together.
   [[nodiscard]] Bounds lasting_bounds();
   /// As the undivided mesh has them; pieces that do not know their seams each count their own.

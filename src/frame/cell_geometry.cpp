@@ -67,7 +67,7 @@ class Builder {
     const auto scalars = data_.values(shown_field(placed_), device_);
     const std::vector<double> values = isovalues(session_, placed_);
     // In a case that is one cell thick, they are walls that would be seen edge on.
-    if (const auto thin = drawn_ ? data_.survey().thin_axis : std::nullopt) {
+    if (const auto thin = drawn_ ? data_.thin_axis() : std::nullopt) {
       Mesh walls = cell_isosurface(device_, {*mesh_}, scalars->values, values, carried_);
       walls.move_to(Device::scalar);
       Mesh lines = mesh_slice(walls, data_.facts().bounds.center(), Affine{}.axes[*thin]);
@@ -98,7 +98,10 @@ class Builder {
         .count = layer_.count,
         .scale = layer_.scale,
         .longest = long_length(data_.range({field}).high, measure_of(placed_.data, {field}))};
-    if (layer_.on_plane) layout.plane = {origin_of(placed_), to_vec(layer_.normal)};
+    if (layer_.on_plane)
+      layout.plane = {origin_of(placed_), to_vec(layer_.normal)};
+    else if (const auto thin = data_.thin_axis())
+      layout.plane = {layout.bounds.center(), Affine{}.axes[*thin]};
     return cell_glyphs(session_.ranks, device_, {*mesh_}, *vectors, layout, carried_);
   }
 

@@ -19,7 +19,7 @@ std::optional<Vec3> plane_normal(const PlacedLayer& placed) {
       (layer.type == LayerType::glyphs && layer.on_plane))
     return placed_normal({}, to_vec(layer.normal));
   if (const auto& cells = placed.data.cells; cells && placed.patches.empty())
-    if (const auto thin = cells->survey().thin_axis) return placed_normal({}, Affine{}.axes[*thin]);
+    if (const auto thin = cells->thin_axis()) return placed_normal({}, Affine{}.axes[*thin]);
   const Affine frame = grid ? grid->header().grid.to_world : Affine{};
   Vec3 extent = (grid ? grid->header().grid.index_bounds() : shown_bounds(placed)).extent();
   for (int axis = 0; axis < 3; ++axis) extent[axis] *= length(frame.axes[axis]);

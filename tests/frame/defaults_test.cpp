@@ -67,6 +67,23 @@ TEST(DefaultCamera, ShowsABareImageWithItsFirstPixelAtTheTopLeft) {
     EXPECT_LT(corner.r, 20);
 }
 
+TEST(DefaultCamera, ShowsTheIsosurfaceOfAThinCaseAsALineFaceOn) {
+  const Scratch scratch;
+  std::string text =
+      "# vtk DataFile Version 3.0\nsheet\nASCII\nDATASET RECTILINEAR_GRID\nDIMENSIONS 5 5 2\n"
+      "X_COORDINATES 5 float 0 1 2 3 4\nY_COORDINATES 5 float 0 1 2 3 4\n"
+      "Z_COORDINATES 2 float 0 1\nPOINT_DATA 50\nSCALARS x float\n";
+  for (int row = 0; row < 10; ++row) text += "0 1 2 3 4\n";
+  const Image image = render(plain_scene({scratch.write("sheet.vtk", text)},
+                                         {{.type = LayerType::isosurface, .values = {1.5}}}));
+  std::set<int> columns, rows;
+  for (int i = 0; i < image.width * image.height; ++i)
+    if (image.pixels[i] != image.pixels[0])
+      columns.insert(i % image.width), rows.insert(i / image.width);
+  EXPECT_LE(columns.size(), 3);
+  EXPECT_GT(rows.size(), image.height / 2);
+}
+
 TEST(DefaultCamera, HasYUpForGltf) {
   if (!WEFT_HAS_GLTF) GTEST_SKIP() << "built without TinyGLTF";
   const Scratch scratch;
