@@ -46,7 +46,16 @@ class Browser:
         self.driver.execute_cdp_cmd(
             "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": self.folder.name}
         )
-        self.home = self.window = self.driver.current_window_handle
+        self.window = self.driver.current_window_handle
+        self.spare_windows = [self.window]
+
+    def take_window(self):
+        """Windows are used again, as a new one takes a second."""
+        if not self.spare_windows:
+            self.driver.switch_to.new_window("window")
+            self.window = self.driver.current_window_handle
+            return self.window
+        return self.spare_windows.pop()
 
     def switch_to(self, window):
         if window != self.window:
@@ -82,12 +91,10 @@ class Page:
 
     def __init__(self, browser, url, size=(800, 400), density=1, prelude=""):
         self.browser = browser
-        browser.switch_to(browser.home)
-        browser.driver.switch_to.new_window("window")
-        self.window = browser.window = browser.driver.current_window_handle
+        self.window = browser.take_window()
         self.resize(size, density)
         self.cdp("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.cdp("Page.addScriptToEvaluateOnNewDocument", source=prelude)
+        self.prelude = self.cdp("Page.addScriptToEvaluateOnNewDocument", source=prelude)
         self.driver.get(url)
 
     @property
@@ -96,7 +103,10 @@ class Page:
         return self.browser.driver
 
     def close(self):
-        self.driver.close()
+        self.cdp("Page.removeScriptToEvaluateOnNewDocument", **self.prelude)
+        self.driver.get("about:blank")
+        self.errors()
+        self.browser.spare_windows.append(self.window)
 
     def cdp(self, method, **parameters):
         return self.driver.execute_cdp_cmd(method, parameters)

@@ -77,6 +77,14 @@ class ViewerCase(unittest.TestCase):
         scene.write_text(json.dumps(cls.scene))
         cls.server = cls.enterClassContext(serve(scene, ranks=cls.ranks))
 
+    @classmethod
+    def open_for_all(cls, **options):
+        """One page for all the tests of a class, as a page takes seconds to open."""
+        page = Page(shared_browser(), cls.server.url, **options)
+        cls.addClassCleanup(page.close)
+        page.wait("connection.state && connection.state.layers.length")
+        return page
+
     def open(self, url=None, camera=CAMERA, **options):
         """A page at rest, without handles. It must log no error."""
         page = Page(shared_browser(), url or self.server.url, **options)

@@ -15,8 +15,25 @@ def bearings(page):
 
 
 class Input(ViewerCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.page = cls.open_for_all()
+
+    def setUp(self):
+        self.page.run(
+            """document.querySelector('[aria-label="Close the reading"]').click();
+               viewport.setHandles([]);
+               viewport.setCamera(arguments[0]);""",
+            CAMERA,
+        )
+        self.page.rest()
+
+    def tearDown(self):
+        self.assertEqual(self.page.errors(), [])
+
     def test_a_mouse_pans_zooms_and_sets_the_centre(self):
-        page = self.open()
+        page = self.page
         start = bearings(page)
         for how in {"button": "middle"}, {"modifiers": SHIFT}:
             place = page.place_of(ON_FLOOR)
@@ -43,7 +60,7 @@ class Input(ViewerCase):
         self.assert_near(bearings(page)[:2], start[:2], 1e-9)
 
     def test_fingers_turn_pinch_and_pan(self):
-        page = self.open()
+        page = self.page
         start = bearings(page)
         page.touch([(100, 100)], [(120, 100)], [(140, 100)])
         page.rest()
@@ -60,7 +77,7 @@ class Input(ViewerCase):
         self.assert_near(page.place_of(ON_FLOOR), goal, 2)
 
     def test_keys_turn_zoom_and_pan(self):
-        page = self.open()
+        page = self.page
         self.assertIn("Arrow keys", page.find("[role=application]").accessible_name)
         page.run("viewport.canvas.focus()")
         start = bearings(page)
@@ -74,7 +91,7 @@ class Input(ViewerCase):
         )
 
     def test_a_burst_of_input_is_one_view_and_the_last_camera_is_drawn(self):
-        page = self.open()
+        page = self.page
         views = page.run(
             """const views = [];
                const send = connection.send.bind(connection);
@@ -92,7 +109,7 @@ class Input(ViewerCase):
         self.assert_shows_its_scene(page)
 
     def test_a_finger_takes_a_handle_from_further_off_than_a_mouse(self):
-        page = self.open()
+        page = self.page
         page.run(
             """window.drags = [];
                viewport.on('handle', handle => drags.push(handle));

@@ -3,8 +3,7 @@
 import json
 
 import numpy as np
-from browser import Page
-from case import CAMERA, ViewerCase, shared_browser, write_cube
+from case import CAMERA, ViewerCase, write_cube
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
@@ -67,9 +66,7 @@ class Panels(ViewerCase):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.page = Page(shared_browser(), cls.server.url, size=(800, 420))
-        cls.addClassCleanup(cls.page.close)
-        cls.page.wait(f"connection.state && {LAYERS}.length")
+        cls.page = cls.open_for_all(size=(800, 420))
         cls.page.run("viewport.setCamera(arguments[0])", CAMERA)
 
     def tearDown(self):

@@ -12,13 +12,14 @@ SLICE = "connection.state.layers[1].layer"
 
 
 class OneRank(ViewerCase):
-    def test_drag_edit_and_save(self):
+    def test_drag_probe_edit_and_save(self):
         page = self.open_to_edit(camera=None)
         first = page.picture()
         self.assert_same_picture(first, render({**self.scene, "size": page.get("viewport.size")}))
         page.drag((100, 100), (120, 105), (150, 110))
         page.rest()
         self.assertGreater(differing(page.picture(), first), 0.1)
+        self.probe_a_point_and_a_line(page)
 
         page.click(".layer[data-type=slice] .name")
         page.type("#layer-position", -0.6)
@@ -38,8 +39,10 @@ class OneRank(ViewerCase):
         saved = pixels_of(io.BytesIO(shared_browser().take_download("*.png")))
         self.assert_same_picture(shown, saved)
 
-    def test_probe_a_point_and_a_line(self):
-        page = self.open()
+    def probe_a_point_and_a_line(self, page):
+        turned = page.get("viewport.camera")
+        page.run("viewport.setCamera(arguments[0])", CAMERA)
+        page.rest()
         point = [0.6, -0.5, -0.7]
         page.drag(page.place_of(point))
         lines = page.text("#reading-values").replace("\N{MINUS SIGN}", "-").splitlines()
@@ -54,6 +57,8 @@ class OneRank(ViewerCase):
         )
         self.assertGreater(np.ptp(rows[:, 4]), 1)
         self.assert_near(rows[:, 4], ramp(*rows[:, 1:4].T), 1e-4)
+        page.click("#plot-toggle", "[aria-label='Close the reading']")
+        page.run("viewport.setCamera(arguments[0])", turned)
 
     def test_two_people_share_the_scene_and_one_follows(self):
         ada = self.open_to_edit()
