@@ -47,11 +47,11 @@ ParticleCache& particle_cache_of(const Dataset& data) {
 bool is_copied(const PlacedLayer& placed) {
   if (placed.layer.field_placement != FieldPlacement::automatic)
     return placed.layer.field_placement == FieldPlacement::copied;
-  constexpr double bytes_a_point = 12, bytes_a_cell = 500;
+  constexpr double bytes_a_point = 12, copied_bytes_a_cell = 500;
   const Dataset& data = placed.data;
   const double bytes =
       data.grid ? bytes_a_point * static_cast<double>(data.grid->header().grid.point_box().count())
-                : bytes_a_cell * static_cast<double>(data.cells->facts().cells);
+                : copied_bytes_a_cell * static_cast<double>(data.cells->facts().cells);
   return bytes <= most_copied_bytes;
 }
 
