@@ -17,6 +17,7 @@ import cases
 import cell_cases
 import compositing
 import flow_cases
+import particle_cases
 import serve_cases
 import streams
 from cases import Bench
@@ -29,6 +30,7 @@ CASES = (
     cases.CASES
     | cell_cases.CASES
     | flow_cases.CASES
+    | particle_cases.CASES
     | compositing.CASES
     | streams.CASES
     | serve_cases.CASES

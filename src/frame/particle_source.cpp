@@ -133,9 +133,10 @@ class SourceMaker {
     const Seeds seeds = survey().seeds(count);
     const bool is_across =
         seeds.shape == Seeds::Shape::plane && survey().direction() == FlowDirection::both;
-    if (!is_across || data_.setting().thin_axis) return seeds;
+    if (!is_across) return seeds;
     const Vec3 center = to_vec(seeds.center), u = to_vec(seeds.u), v = to_vec(seeds.v);
-    const Vec3 half = length(u) > length(v) ? u : v;
+    // In two dimensions the plane is all of the data, and flows mostly run along its length.
+    const Vec3 half = (length(u) > length(v)) != data_.setting().thin_axis.has_value() ? u : v;
     return {.shape = Seeds::Shape::line,
             .count = count,
             .from = to_array(center - half),
