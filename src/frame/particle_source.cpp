@@ -130,7 +130,7 @@ class SourceMaker {
 
   /// A plane across a whole flow would fill the picture, where a line leaves a sheet.
   [[nodiscard]] Seeds default_emitter(int count) {
-    const Seeds seeds = survey().seeds(count);
+    Seeds seeds = survey().seeds(count);
     const bool is_across =
         seeds.shape == Seeds::Shape::plane && survey().direction() == FlowDirection::both;
     if (!is_across) return seeds;

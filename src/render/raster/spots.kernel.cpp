@@ -47,7 +47,7 @@ WEFT_KERNEL Disc project_spots(const raster::SpotPass& job, std::int64_t item) {
     constexpr Vec3f undefined = undefined_color;
     const Float scaled = (value - spots.origin) * spots.per_unit;
     color.rgb =
-        select(value == value, color_of_value(spots.paint.palette, scaled), splat(undefined));
+        select(abs(value) >= 0.f, color_of_value(spots.paint.palette, scaled), splat(undefined));
     level = to_int(position_of_value(spots.paint.palette, scaled) * 1023.f);
   }
   // In a flat flow all are equally near, and ties between ranks must not go by the rank.
