@@ -23,7 +23,7 @@ namespace {
 struct Mote {
   int age;
   Triple position;
-  auto operator<=>(const Mote&) const = default;
+  bool operator==(const Mote&) const = default;
 };
 
 /// All ranks' particles, from the youngest on.
@@ -41,7 +41,7 @@ std::vector<Mote> motes_of(const DataSpec& data, const Layer& layer, Device devi
       motes.push_back({mesh.fields[0].as<std::int32_t>()[i],
                        to_array(mesh.to_world.point(vector_cast<double>(mesh.positions[i])))});
   });
-  std::ranges::sort(motes);
+  std::ranges::sort(motes, {}, [](const Mote& mote) { return std::pair(mote.age, mote.position); });
   return motes;
 }
 
