@@ -14,3 +14,5 @@ target_include_directories(weft_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SO
 target_compile_features(weft_library INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 target_compile_definitions(weft_library PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_link_libraries(weft_library PRIVATE weft_composite MPI::MPI_C)
+# weft.h declares the calls that take MPI's types only if mpi.h came before it.
+set_source_files_properties(ranks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
