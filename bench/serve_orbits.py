@@ -6,7 +6,9 @@ import math
 import random
 import time
 from collections import deque
+from collections.abc import Iterator
 from statistics import mean, median, quantiles
+from typing import Any
 
 from cases import MIB, Bench, Rows
 from report import LIMIT, Row
@@ -120,7 +122,7 @@ def memory(subject: str, bench: Bench) -> Rows:
     """After every few frames of each client, the oldest leaves and another comes."""
     dice = random.Random(1)
     width, height = size_of(bench)
-    kinds = itertools.cycle(
+    kinds: Iterator[tuple[dict[str, Any], int]] = itertools.cycle(
         [({"h264": True}, 1), ({"h264": False}, 2), ({"h264": True}, 3), ({"mode": "lossless"}, 4)]
     )
     hands: deque[Hand] = deque()

@@ -7,6 +7,7 @@ batch. Flags come from build/compile_commands.json; kernels are checked for ever
 
 import itertools
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -100,7 +101,9 @@ def without_clashes(batch: list[Unit]) -> list[list[Unit]]:
 
 
 def check(batch: list[Unit]) -> bool:
-    results = [clang_tidy(part) for part in without_clashes(batch)]
+    # The static analyser takes as long as all else together.
+    options = [] if os.environ.get("WEFT_ANALYZE") else ["--checks=-clang-analyzer-*"]
+    results = [clang_tidy(part, *options) for part in without_clashes(batch)]
     for done in results:
         if done.returncode != 0:
             print(done.stdout or done.stderr, end="", flush=True)
