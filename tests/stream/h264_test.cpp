@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "io/movie/ffmpeg.h"
 #include "stream/lossy_encoder.h"
 #include "stream/moving_picture.h"
