@@ -120,8 +120,8 @@ WEFT_KERNEL int reprojected_residuals(const ColorJob& job, int left, int top, Re
   const std::int64_t stride = job.frame.stride();
   const auto residual = [&](int x, int y, int shift) WEFT_LAMBDA {
     const auto change = [&](int i, int j) WEFT_LAMBDA {
-      return ((load<Int>(tile + j * stride + i) >> shift) -
-              (load<Int>(&seen[j + 1][side + i]) >> shift) + 128) &
+      return ((load<Int>(tile + j * stride + i) >> shift & 255) -
+              (load<Int>(&seen[j + 1][side + i]) >> shift & 255) + 128) &
              255;
     };
     return change(x, y) - ((change(x - 1, y) + change(x, y - 1)) >> 1);
