@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/bytes.h"
+
 namespace weft {
 namespace {
 
@@ -48,7 +50,7 @@ std::optional<Edition> LiveBulletin::take(Communicator& ranks) {
   std::unique_lock lock(mutex_);
   std::size_t count = std::exchange(common_, 0);
   lock.unlock();
-  ranks.broadcast(std::as_writable_bytes(std::span(&count, 1)));
+  ranks.broadcast(bytes_of(count));
   if (count == 0) return std::nullopt;
   lock.lock();
   Edition edition = std::move(editions_[count - 1]);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
+#include "core/bytes.h"
 #include "core/parallel.h"
 #include "data/statistics.h"
 
@@ -87,9 +89,9 @@ void Vicinity::trade_bytes(
   exchange(
       [&](std::size_t slot) {
         told[slot] = mine(slot).size();
-        return std::as_bytes(std::span(&told[slot], 1));
+        return bytes_of(std::as_const(told[slot]));
       },
-      [&](std::size_t slot) { return std::as_writable_bytes(std::span(&heard[slot], 1)); });
+      [&](std::size_t slot) { return bytes_of(heard[slot]); });
   exchange(mine, [&](std::size_t slot) { return room(slot, heard[slot]); });
 }
 

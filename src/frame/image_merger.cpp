@@ -1,5 +1,6 @@
 #include "frame/image_merger.h"
 
+#include "core/bytes.h"
 #include "core/parallel.h"
 #include "core/trace.h"
 #include "render/soundings.h"
@@ -92,7 +93,7 @@ void ImageMerger::broadcast_depth(DepthImage& image) {
   const TraceSpan span("share depth");
   const bool staged = image.depth.on_gpu();
   if (staged) room_for(host_depths_, Device::scalar, image.depth.size());
-  ranks_.broadcast(std::as_writable_bytes(std::span(&image.drawn, 1)));
+  ranks_.broadcast(bytes_of(image.drawn));
   if (image.drawn.empty()) return;
 
   const std::size_t width = image.size.width;

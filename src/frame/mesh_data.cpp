@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "core/bytes.h"
 #include "core/error.h"
 #include "core/names.h"
 #include "data/mesh_normals.h"
@@ -91,7 +92,7 @@ MeshData::MeshData(Session& session, std::string path, const MeshSource& source,
   host_ = std::make_shared<Mesh>(share_out(ranks, std::move(file.mesh), session.spare_ranks));
   format_ = ranks.broadcast_text(file.format);
   patch_names_ = broadcast_names(ranks, names_of(file.patches));
-  ranks.broadcast(std::as_writable_bytes(std::span(&facts_, 1)));
+  ranks.broadcast(bytes_of(facts_));
 
   std::size_t range_count = 0;
   for (const Field& field : host_->fields) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/bytes.h"
 #include "core/error.h"
 #include "core/trace.h"
 
@@ -33,9 +34,8 @@ std::vector<Break> swap_lists(Communicator& ranks, std::span<const int> partners
   std::vector<Communicator::Send> sends;
   std::vector<Communicator::Receive> receives;
   for (std::size_t i = 0; i < partners.size(); ++i) {
-    sends.push_back(
-        {partners[i], std::as_bytes(std::span(&sent.emplace_back(lists[i].size()), 1))});
-    receives.push_back({partners[i], std::as_writable_bytes(std::span(&received[i], 1))});
+    sends.push_back({partners[i], bytes_of(sent.emplace_back(lists[i].size()))});
+    receives.push_back({partners[i], bytes_of(received[i])});
   }
   ranks.check_in();
   ranks.exchange(sends, receives);

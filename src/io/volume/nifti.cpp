@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/bytes.h"
 #include "core/error.h"
 #include "io/volume/file_names.h"
 #include "io/volume/stored_array.h"
@@ -163,7 +164,7 @@ Source open_nifti(const DataSpec& spec) {
       return open_version<nifti_1_header>(file.path(), bytes, swapped);
     if (length == sizeof(nifti_2_header))
       return open_version<nifti_2_header>(file.path(), bytes, swapped);
-    swap_bytes(std::as_writable_bytes(std::span(&length, 1)), sizeof length);
+    swap_bytes(bytes_of(length), sizeof length);
   }
   fail("{} does not start with a NIfTI or Analyze header", file.path());
 }
