@@ -94,7 +94,7 @@ void FrameCoder::send(const Frame& frame) {
                              bits_a_second,
                              round_trip};
   outlet_.send({frame.at_rest ? Outlet::Cargo::frame_at_rest : Outlet::Cargo::frame_in_motion,
-                reply::frame_header(frame, coding), std::move(bytes), frames_, frame.size});
+                reply::frame_header(frame, coding), std::move(bytes), frames_});
 }
 
 void FrameCoder::code_eye(const Frame& frame, int eye, stream::Bytes& bytes,

@@ -65,8 +65,7 @@ void Outlet::pump() {
     link_->send_binary(std::move(chunk));
     if (leaving.sent < leaving.length()) continue;
     if (parcel.cargo != Cargo::picture)
-      unshown_.push_back(
-          {parcel.frame, parcel.size, parcel.cargo == Cargo::frame_in_motion, sent_});
+      unshown_.push_back({parcel.frame, parcel.cargo == Cargo::frame_in_motion, sent_});
     leaving_.pop_front();
   }
 }
@@ -82,7 +81,7 @@ void Outlet::shown(std::int64_t frame, Duration decoding) {
   const std::lock_guard lock(mutex_);
   for (; !unshown_.empty() && unshown_.front().frame <= frame; unshown_.pop_front())
     if (const Unshown& first = unshown_.front(); first.frame == frame && first.in_motion)
-      pacer_.decoded(first.size, decoding);
+      pacer_.decoded(decoding);
 }
 
 bool Outlet::has_room_for_frame(std::size_t coming) {

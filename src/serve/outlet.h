@@ -23,9 +23,7 @@ class Outlet {
     Cargo cargo;
     std::string header;
     stream::Bytes parts;
-    // Of a frame.
-    std::int64_t frame = 0;
-    Extent size;
+    std::int64_t frame = 0;  ///< Its number, if it is one.
   };
 
   struct LinkFigures {
@@ -61,7 +59,6 @@ class Outlet {
   };
   struct Unshown {
     std::int64_t frame;
-    Extent size;
     bool in_motion;
     std::uint64_t end;  // the client has all of it once it has received this many bytes
   };

@@ -29,7 +29,7 @@ class Pacer {
   void acknowledged(std::uint64_t total, Time now);
   /// What a frame in motion took, in each of the stages that overlap.
   void made(Extent size, Duration drawing, Duration coding, std::size_t bytes);
-  void decoded(Extent size, Duration decoding);
+  void decoded(Duration decoding);
 
   /// Whether a chunk may be sent now. If not, an acknowledgement is due that will change that.
   [[nodiscard]] bool may_send() const;

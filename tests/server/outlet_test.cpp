@@ -34,7 +34,7 @@ struct Receiver final : Link {
 };
 
 Outlet::Parcel parcel_of(Cargo cargo, std::string header, std::size_t bytes, int frame = 0) {
-  return {cargo, std::move(header), stream::Bytes(bytes, std::byte{'x'}), frame, {8, 8}};
+  return {cargo, std::move(header), stream::Bytes(bytes, std::byte{'x'}), frame};
 }
 
 TEST(Outlets, DeliverParcelsOfAnyLengthWhole) {

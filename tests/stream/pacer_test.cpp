@@ -147,7 +147,7 @@ TEST(Pacer, StaysSaneWhateverTheClientSays) {
     pacer.acknowledged(random() % 8 == 0 ? random() : total - random() % 9000, now);
     const Extent wanted{int(1 + random() % 4000), int(1 + random() % 4000)};
     const auto plan = pacer.plan(wanted);
-    pacer.decoded(plan.size, Pacer::Duration(std::bit_cast<double>(random())));
+    pacer.decoded(Pacer::Duration(std::bit_cast<double>(random())));
     for (int i = 0; i < 3; ++i) pacer.made(plan.size, {}, Pacer::Duration(0.2), plan.bytes);
     ASSERT_EQ(Rect::of(plan.size).within(Rect::of(wanted)), Rect::of(plan.size));
     ASSERT_GT(plan.size.pixels(), 0);

@@ -45,7 +45,7 @@ void Pacer::made(Extent size, Duration drawing, Duration coding, std::size_t byt
   state.ladder.took(size, std::max(slowest, sending));
 }
 
-void Pacer::decoded(Extent /*size*/, Duration decoding) {
+void Pacer::decoded(Duration decoding) {
   // The client's word, so it may be anything.
   if (decoding.count() >= 0) follow(state_->decoding, std::min(decoding.count(), 1.0));
 }
