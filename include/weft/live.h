@@ -77,6 +77,12 @@ struct Viewing {
   /// A factor on the width of lines and points, for a picture that will be stretched.
   double pixel_scale = 1;
   bool with_nearness = false;
+  /// Viewings of one track follow each other, as a viewer's or a screen's do. Tiles are balanced by
+  /// the times of the track's last frames.
+  std::uint64_t track = 0;
+  /// Below LiveRenderer::groups(): the group of ranks that draws all of it. If unset, the
+  /// decomposition decides.
+  std::optional<int> group;
 };
 
 /// What one rank did for a frame.
@@ -142,6 +148,15 @@ class LiveRenderer {
   /// Once the status is `finished` and not `animated`, this is Renderer::render()'s picture without
   /// annotations.
   [[nodiscard]] Shot draw(const Viewing& viewing);
+
+  /// Several looks at one frame, such as screens, eyes or viewers, drawn at once where the
+  /// decomposition allows. All the Shots are valid until the next draw().
+  [[nodiscard]] std::vector<Shot> draw(std::span<const Viewing> viewings);
+
+  /// How many groups of ranks there are, each with a whole copy of the data. Not collective.
+  [[nodiscard]] int groups() const;
+  /// The group that a rank is in. Groups are runs of consecutive ranks. Not collective.
+  [[nodiscard]] int group_of(int rank) const;
 
   /// The scene's annotations, if it has any, for a framed camera. For rank 0 alone.
   [[nodiscard]] std::vector<Sticker> stickers(const Camera& camera, Extent size);

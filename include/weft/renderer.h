@@ -15,14 +15,24 @@
 
 namespace weft {
 
+struct Viewing;
+
+/// The ways to split the work among ranks, "auto" first.
+[[nodiscard]] std::vector<std::string> decomposition_names();
+
 struct Options {
   /// "auto", "cpu", "cuda", or one instruction set: "scalar", "avx2", "avx512", "neon".
   std::string device = "auto";
   int threads = 0;                  ///< Per rank; 0 is this rank's fair share.
   std::string compositor = "auto";  ///< A name from compositor_names().
   int ranks_per_node = 0;           ///< See CompositorOptions.
-  int expected_frames = 1;          ///< Helps "auto" judge whether starting a GPU pays.
-  bool trace = false;               ///< Record a timeline for write_trace().
+  /// A name from decomposition_names(). All but "sort-last" and "sort-middle" split the ranks into
+  /// groups, each with a whole copy of the data.
+  std::string decomposition = "auto";
+  int groups = 0;           ///< How many; 0 is what suits the decomposition.
+  bool balance = true;      ///< Whether work moves between ranks by their measured times.
+  int expected_frames = 1;  ///< Helps "auto" judge whether starting a GPU pays.
+  bool trace = false;       ///< Record a timeline for write_trace().
   /// Seconds. A LiveRenderer shows intermediate results of work that it expects to take longer, and
   /// lets outdated work run so long before it cancels it.
   double patience = 0.1;
@@ -93,6 +103,20 @@ struct Timings {
   std::string device;
   int threads = 0;
   std::int64_t particles = 0;  ///< In the last frame.
+  std::string decomposition;   ///< Never "auto".
+  int groups = 1;
+  /// For each of the frames, the time that the slowest group drew for, over the groups' mean.
+  std::vector<double> group_imbalance;
+};
+
+/// One picture of a sequence: a frame of a film, a screen, an eye or a strip of a poster.
+struct Take {
+  Scene scene;
+  std::size_t step = 0;  ///< As for Renderer::render().
+  /// If set, it changes the Viewing (weft/live.h) of the scene's size and framed camera. It is
+  /// called on any rank, perhaps more than once, and must make no collective call. The size and the
+  /// window that it sets must not depend on the camera.
+  std::function<void(Viewing&)> adjust;
 };
 
 /// Turns scenes into pictures. Every call is collective, with the same arguments on all ranks; if
@@ -115,6 +139,12 @@ class Renderer {
   /// The step after it is then read while this one is drawn, and particles go on from the last
   /// call.
   [[nodiscard]] Picture render(const Scene& scene, std::size_t step = 0);
+
+  /// Draws `count` takes, several at once where the decomposition allows. `take` is called on every
+  /// rank, perhaps more than once for a number. `deliver` is called on rank 0, in order, with a
+  /// picture that is valid during the call. If a take fails, those before it are still delivered.
+  void render(std::size_t count, const std::function<Take(std::size_t)>& take,
+              const std::function<void(std::size_t, const Picture&)>& deliver);
 
   /// For data that a solver is still writing: looks at the open files again. Returns times(),
   /// without the last if its files are not all there yet.

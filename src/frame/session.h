@@ -12,7 +12,7 @@ namespace weft {
 
 /// What all parts of one rank's renderer share.
 struct Session {
-  Communicator& ranks;
+  Communicator& ranks;  ///< This rank's group, which holds one whole copy of the data.
   Options options;
   Device device = fastest_cpu();
   double load_ms = 0;  ///< Spent reading data so far.
@@ -20,6 +20,15 @@ struct Session {
   int spare_ranks = 0;  ///< The last ranks, which get no data as they only advect particles.
   /// If set: whether to give up the work under way. The ranks need not agree.
   std::function<bool()> is_outdated;
+  /// The ranks of all groups, if there are several. Groups go their own ways inside Crew::run(), so
+  /// it is not for collectives there.
+  Communicator* world = nullptr;
+  int groups = 1;
+  /// Some open data lies in the caller's memory, of which no group could have a whole copy.
+  bool has_borrowed_data = false;
+
+  [[nodiscard]] Communicator& all_ranks() const { return world ? *world : ranks; }
+  [[nodiscard]] bool sorts_middle() const { return options.decomposition == "sort-middle"; }
 
   void note(std::string_view text) const {
     if (ranks.is_root() && options.on_note) options.on_note(text);
