@@ -7,9 +7,9 @@
 
 #include "core/error.h"
 #include "core/gpu.h"
-#include "core/output_file.h"
 #include "report.h"
 #include "weft/mpi.h"
+#include "weft/output_file.h"
 
 namespace weft::bench {
 namespace {

@@ -207,6 +207,15 @@ void validate(const Scene& scene);
 /// Writes a scene file that load_scene() turns back into `scene`.
 void save_scene(const Scene& scene, const std::string& path);
 
+/// Reads and validates a scene file's text. Paths stay as they are.
+[[nodiscard]] Scene scene_from_json(std::string_view text);
+
+/// Validates, and writes what differs from the defaults. Paths stay as they are.
+[[nodiscard]] std::string scene_to_json(const Scene& scene);
+
+/// The scene's data and that of its layers, each once.
+[[nodiscard]] std::vector<DataSpec> data_of(const Scene& scene);
+
 /// Each may also be given with "_r" appended, which reverses it.
 [[nodiscard]] std::vector<std::string> colormap_names();
 

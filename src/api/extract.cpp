@@ -8,7 +8,7 @@
 #include "frame/layer_geometry.h"
 #include "frame/particle_source.h"
 #include "io/mesh/write_geometry.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
 #include "api/tasks.h"
 #include "core/error.h"
-#include "core/output_file.h"
+#include "weft/output_file.h"
 
 namespace weft {
 

@@ -8,7 +8,7 @@
 #include <map>
 
 #include "core/error.h"
-#include "core/names.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "cli/reports.h"
 #include "cli/serve.h"
 #include "core/error.h"
-#include "core/text.h"
 #include "weft/movie.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {

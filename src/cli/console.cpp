@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "core/text.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {

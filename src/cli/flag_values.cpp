@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "core/names.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include "cli/flag_values.h"
 #include "cli/request.h"
 #include "core/error.h"
-#include "core/names.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {

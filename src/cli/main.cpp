@@ -3,7 +3,7 @@
 
 #include "cli/command_line.h"
 #include "core/error.h"
-#include "core/names.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/error.h"
-#include "core/output_file.h"
-#include "io/opened_files.h"
+#include "weft/input_files.h"
+#include "weft/output_file.h"
 
 namespace weft::cli {
 namespace {

@@ -5,10 +5,8 @@
 
 #include "cli/job.h"
 #include "core/error.h"
-#include "core/geometry.h"
-#include "core/names.h"
-#include "core/output_file.h"
-#include "core/text.h"
+#include "weft/output_file.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {
@@ -51,7 +49,8 @@ Places places_of(const Request& request) {
       const double along = end ? static_cast<double>(i) / (samples - 1) : 0;
       places.points.push_back({std::lerp(from[0], to[0], along), std::lerp(from[1], to[1], along),
                                std::lerp(from[2], to[2], along)});
-      places.distances.push_back(along * length(to_vec(to) - to_vec(from)));
+      places.distances.push_back(along *
+                                 std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]));
     }
   }
   if (places.points.size() == request.lines.size()) places.distances.clear();

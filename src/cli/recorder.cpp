@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/error.h"
-#include "core/text.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/text.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "core/error.h"
-#include "core/names.h"
-#include "scene/layer_keys.h"
 #include "weft/movie.h"
+#include "weft/scene_keys.h"
+#include "weft/text.h"
 
 namespace weft::cli {
 namespace {

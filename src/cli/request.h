@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "cli/flags.h"
-#include "scene/scene_data.h"
 #include "weft/server.h"
 
 namespace weft::cli {

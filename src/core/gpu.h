@@ -26,8 +26,11 @@ void copy(void* to, const void* from, std::size_t bytes);
 void fill(void* to, std::uint8_t value, std::size_t bytes);
 /// Waits until all queued work is done.
 void finish();
-/// Throws if the last kernel could not be started.
-void check_launch();
+#ifdef __CUDACC__
+/// Throws if the last kernel could not be started. The caller asks, since each shared library has
+/// its own copy of CUDA's runtime.
+void check_launch(cudaError_t status = cudaGetLastError());
+#endif
 
 /// Host memory that the GPU copies to and from at full speed.
 [[nodiscard]] void* allocate_pinned(std::size_t bytes);

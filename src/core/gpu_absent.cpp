@@ -16,7 +16,6 @@ void release(void*) noexcept {}
 void copy(void*, const void*, std::size_t) { refuse(); }
 void fill(void*, std::uint8_t, std::size_t) { refuse(); }
 void finish() { refuse(); }
-void check_launch() { refuse(); }
 int current() { refuse(); }
 void use(int) { refuse(); }
 void* allocate_pinned(std::size_t) { refuse(); }

@@ -98,7 +98,7 @@ void fill(void* to, std::uint8_t value, std::size_t bytes) {
 }
 
 void finish() { check(cudaStreamSynchronize(nullptr)); }
-void check_launch() { check(cudaGetLastError()); }
+void check_launch(cudaError_t status) { check(status); }
 
 void* allocate_pinned(std::size_t bytes) {
   void* memory = nullptr;

@@ -107,7 +107,6 @@ void fill(void* to, std::uint8_t value, std::size_t bytes) {
 }
 
 void finish() {}
-void check_launch() {}
 
 int current() { return 0; }
 void use(int) {}

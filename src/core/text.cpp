@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include "weft/text.h"
 
 #include <fmt/core.h>
 

@@ -6,7 +6,7 @@
 #include "extract/derived_fields.h"
 #include "extract/mesh_surfaces.h"
 #include "frame/layer_geometry.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

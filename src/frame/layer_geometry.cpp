@@ -6,7 +6,7 @@
 #include "extract/grid_surfaces.h"
 #include "extract/mesh_surfaces.h"
 #include "frame/field_lookup.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
 #include "frame/layer_look.h"
 
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
 #include "frame/layer_geometry.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

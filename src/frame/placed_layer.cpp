@@ -8,7 +8,7 @@
 #include "frame/field_lookup.h"
 #include "frame/layer_geometry.h"
 #include "frame/layer_look.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

@@ -8,7 +8,7 @@
 #include "frame/layer_geometry.h"
 #include "frame/layer_paint.h"
 #include "render/volume/volume.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

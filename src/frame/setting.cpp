@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "frame/cell_layers.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

@@ -4,7 +4,7 @@
 #include "frame/flow_lines.h"
 #include "frame/layer_geometry.h"
 #include "frame/particle_source.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

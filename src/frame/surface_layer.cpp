@@ -6,7 +6,7 @@
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
 #include "frame/particle_source.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

@@ -5,7 +5,8 @@
 #include <mutex>
 #include <set>
 
-#include "core/names.h"
+#include "weft/input_files.h"
+#include "weft/text.h"
 
 namespace weft {
 namespace {

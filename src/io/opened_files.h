@@ -9,7 +9,4 @@ namespace weft {
 /// Files with other names are passed over, as a long film reads them without end.
 void remember_opened(const std::string& path);
 
-/// Also true of another name for such a file.
-[[nodiscard]] bool was_opened(const std::string& path);
-
 }  // namespace weft

@@ -1,7 +1,7 @@
 weft_module(scene USES core SOURCES
   colormaps.cpp
   json_node.cpp
-  layer_keys.cpp
+  scene_keys.cpp
   named_colors.cpp
   scene_data.cpp scene_file.cpp
   scene_reader.cpp

@@ -5,9 +5,9 @@
 #include <memory>
 
 #include "core/error.h"
-#include "core/output_file.h"
 #include "scene/scene_data.h"
 #include "scene/scene_json.h"
+#include "weft/output_file.h"
 
 namespace weft {
 namespace {

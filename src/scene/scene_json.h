@@ -1,10 +1,8 @@
 #pragma once
 
-// A scene as JSON text, with its paths left as they are.
+// A scene as JSON values, with its paths left as they are.
 
 #include <nlohmann/json_fwd.hpp>
-#include <string>
-#include <string_view>
 
 #include "scene/json_node.h"
 #include "weft/scene.h"
@@ -12,12 +10,6 @@
 namespace weft {
 
 inline constexpr std::size_t most_scene_megabytes = 4;
-
-/// Reads and validates. Errors name the place in the text, but no file.
-[[nodiscard]] Scene scene_from_json(std::string_view text);
-
-/// Validates, and writes what differs from the defaults.
-[[nodiscard]] std::string scene_to_json(const Scene& scene);
 
 // Parts of a scene, which are not validated.
 [[nodiscard]] Camera camera_from_json(const JsonNode& node);

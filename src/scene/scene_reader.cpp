@@ -6,8 +6,8 @@
 #include "core/error.h"
 #include "core/geometry.h"
 #include "scene/json_node.h"
-#include "scene/layer_keys.h"
 #include "scene/scene_json.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

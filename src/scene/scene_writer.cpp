@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
-#include "scene/layer_keys.h"
 #include "scene/scene_json.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "core/geometry.h"
 #include "scene/colormaps.h"
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 namespace weft {
 namespace {

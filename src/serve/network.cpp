@@ -11,8 +11,8 @@
 #include <thread>
 
 #include "core/error.h"
-#include "core/text.h"
 #include "serve/limits.h"
+#include "weft/text.h"
 
 namespace weft::serve {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <random>
 
-#include "core/text.h"
 #include "support/support.h"
+#include "weft/text.h"
 
 namespace weft::test {
 namespace {

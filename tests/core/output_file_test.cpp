@@ -1,4 +1,4 @@
-#include "core/output_file.h"
+#include "weft/output_file.h"
 
 #include "support/support.h"
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "core/output_file.h"
 #include "io/mesh/world_geometry.h"
+#include "weft/output_file.h"
 
 namespace weft {
 

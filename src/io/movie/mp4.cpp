@@ -10,8 +10,8 @@ extern "C" {
 #include <cmath>
 
 #include "core/error.h"
-#include "core/output_file.h"
 #include "io/movie/ffmpeg.h"
+#include "weft/output_file.h"
 
 namespace weft {
 namespace {

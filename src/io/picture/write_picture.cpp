@@ -2,9 +2,9 @@
 
 #include "core/error.h"
 #include "core/names.h"
-#include "core/output_file.h"
 #include "core/trace.h"
 #include "io/picture/encoders.h"
+#include "weft/output_file.h"
 
 namespace weft {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "core/text.h"
 #include "render/annotate/marks.h"
 #include "weft/live.h"
+#include "weft/text.h"
 
 namespace weft {
 namespace {

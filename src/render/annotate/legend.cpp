@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "core/text.h"
 #include "render/annotate/marks.h"
 #include "render/annotate/ticks.h"
+#include "weft/text.h"
 
 namespace weft {
 namespace {

@@ -6,10 +6,10 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/text.h"
 #include "io/grids/hdf5_turn.h"
 #include "io/input_file.h"
 #include "io/volume/header_text.h"
+#include "weft/text.h"
 
 namespace weft::grids {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/text.h"
 #include "io/grids/hdf5_turn.h"
+#include "weft/text.h"
 
 namespace weft::grids {
 namespace {

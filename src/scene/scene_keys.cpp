@@ -1,4 +1,4 @@
-#include "scene/layer_keys.h"
+#include "weft/scene_keys.h"
 
 #include <fmt/format.h>
 
