@@ -83,6 +83,11 @@ struct Viewing {
   /// Below LiveRenderer::groups(): the group of ranks that draws all of it. If unset, the
   /// decomposition decides.
   std::optional<int> group;
+  /// What the picture shows, if not the camera's own view.
+  std::optional<Pane> pane;
+
+  /// The size to frame the camera for.
+  [[nodiscard]] Extent whole() const { return pane ? pane->whole : size; }
 };
 
 /// What one rank did for a frame.
@@ -160,9 +165,12 @@ class LiveRenderer {
 
   /// The scene's annotations, if it has any, for a framed camera. For rank 0 alone.
   [[nodiscard]] std::vector<Sticker> stickers(const Camera& camera, Extent size);
+  /// What of them lies on a viewing's picture, in its pixels.
+  [[nodiscard]] std::vector<Sticker> stickers(const Viewing& viewing);
 
   /// What shows at a pixel. All ranks get it.
   [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Extent size, int x, int y);
+  [[nodiscard]] std::optional<Hit> pick(const Viewing& viewing, int x, int y);
 
   /// Queues `task` for the thread that builds, whose renderer has the data open. Tasks run in
   /// order, are never cancelled, and must not throw. Destruction drops those that have not begun,

@@ -37,7 +37,7 @@ LiveBuilder::LiveBuilder(Communicator& ranks, Options options, LiveBulletin& bul
       session_(renderer_.state_->session),
       studio_(renderer_.state_->studio) {
   session_.is_outdated = [this] { return patience_.gives_up(); };
-  last_.stage = std::make_shared<Stage>(Setting{.device = session_.device}, display_.layers());
+  last_.stage = std::make_shared<Stage>(Setting{.device = session_.device}, showcase_.layers());
   thread_ = std::thread([this] { work(); });
 }
 
@@ -91,7 +91,7 @@ void LiveBuilder::build(const LiveOrders::Revision& revision) {
     const TraceSpan span("build layers");
     workshop.build(job);
     const double seconds = (span.milliseconds() - (session_.load_ms - loaded_before)) / 1000;
-    display_.show_built(workshop, job, has_work ? std::optional(seconds) : std::nullopt);
+    showcase_.show_built(workshop, job, has_work ? std::optional(seconds) : std::nullopt);
   }
   workshop.finish();
   studio_.library().close_unused();
@@ -121,15 +121,15 @@ Workshop& LiveBuilder::begin(const LiveOrders::Revision& revision) {
       .time = is_bare ? spare_.time : setting_.time};
   report_layers(scene, workshop.plan(), setting_, next_.status);
   ranks_->check_in();
-  if (session_.device != last_.stage->device()) display_.clear();
-  display_.begin(workshop);
+  if (session_.device != last_.stage->device()) showcase_.clear();
+  showcase_.begin(workshop);
   return workshop;
 }
 
 void LiveBuilder::preview(const Workshop& workshop, const Workshop::Job& job) {
   std::vector<PlacedLayer> layers;
   for (const std::size_t layer : job) layers.push_back(workshop.plan().layers[layer]);
-  const Display::Place& place = display_.places()[job[0]];
+  const Showcase::Place& place = showcase_.places()[job[0]];
   std::optional<Preview> stand_in;
   std::vector<BuiltLayer> sketch;
   try {
@@ -143,7 +143,7 @@ void LiveBuilder::preview(const Workshop& workshop, const Workshop::Job& job) {
     return;
   }
   if (!stand_in) return;
-  display_.show_sketch(job, sketch, stand_in->completeness);
+  showcase_.show_sketch(job, sketch, stand_in->completeness);
   publish(false);
   patience_.pause_after_preview();
 }
@@ -162,7 +162,7 @@ bool LiveBuilder::is_overdue() {
 }
 
 void LiveBuilder::publish(bool finished) {
-  std::vector<BuiltLayer> layers = display_.layers();
+  std::vector<BuiltLayer> layers = showcase_.layers();
   const Stage& stage = *last_.stage;
   // Until something new shows, the time and the bounds stay those of what does.
   const bool is_new = layers != stage.layers() || stage.device() != setting_.device ||
@@ -173,9 +173,9 @@ void LiveBuilder::publish(bool finished) {
   next_.status.version =
       last_.status.version + (is_new || !draws_alike(*next_.scene, *last_.scene));
   next_.status.finished = finished;
-  for (std::size_t layer = 0; layer < display_.places().size(); ++layer) {
-    next_.status.reports[layer].chosen = display_.places()[layer].chosen;
-    next_.status.reports[layer].completeness = display_.places()[layer].completeness;
+  for (std::size_t layer = 0; layer < showcase_.places().size(); ++layer) {
+    next_.status.reports[layer].chosen = showcase_.places()[layer].chosen;
+    next_.status.reports[layer].completeness = showcase_.places()[layer].completeness;
   }
   if (session_.device == Device::cuda) gpu::finish();
   bulletin_.post(*ranks_, next_);

@@ -4,7 +4,7 @@
 
 #include "api/live_bulletin.h"
 #include "api/live_patience.h"
-#include "frame/display.h"
+#include "frame/showcase.h"
 
 namespace weft {
 
@@ -39,7 +39,7 @@ class LiveBuilder {
   Studio& studio_;
   LivePatience patience_{session_, orders_};
   Previews previews_{session_};
-  Display display_;
+  Showcase showcase_;
 
   Plan spare_;  // keeps the data of a scene without layers open
   Setting setting_;

@@ -13,7 +13,6 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   coloring.cpp
   deal.cpp
   device_choice.cpp
-  display.cpp
   field_lookup.cpp
   film_start.cpp
   flow_data.cpp
@@ -38,6 +37,7 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   rank_cells.cpp
   setting.cpp
   shape.cpp
+  showcase.cpp
   stage.cpp
   studio.cpp
   surface_layer.cpp

@@ -24,12 +24,12 @@ SoundingScale View::soundings_of(const Bounds& bounds) const {
 
 Vec3 View::point_at(int x, int y, double z) const {
   const double scale = (orthographic ? 1 : z) / focal;
-  return {(x + 0.5 - 0.5 * size.width) * scale, (0.5 * size.height - y - 0.5) * scale, z};
+  return {(x + 0.5 - centre()[0]) * scale, (centre()[1] - y - 0.5) * scale / stretch, z};
 }
 
 Vec3 View::project(const Vec3& point) const {
   const double scale = orthographic ? focal : focal / point.z;
-  return {0.5 * size.width + scale * point.x, 0.5 * size.height - scale * point.y,
+  return {centre()[0] + scale * point.x, centre()[1] - scale * stretch * point.y,
           orthographic ? (far_z - point.z) / (far_z - near_z) : near_z / point.z};
 }
 

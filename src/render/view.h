@@ -1,12 +1,17 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "core/geometry.h"
 #include "image/pixels.h"
+#include "render/lamps.h"
 #include "render/soundings.h"
 
 namespace weft {
+
+/// Larger pictures are drawn in parts.
+inline constexpr int largest_frame_side = 16384;
 
 /// A camera with nothing left to choose, the same on all ranks.
 ///
@@ -20,7 +25,7 @@ struct View {
   Vec3 eye, right, up, forward;  ///< In the world; the last three are orthonormal.
   double unit = 1;
   bool orthographic = false;
-  /// Pixels to a view unit; in perspective, at z = 1.
+  /// Pixels to a view unit along x; in perspective, at z = 1.
   double focal = 1;
   /// Nothing nearer is drawn. Positive in perspective.
   double near_z = 1e-4;
@@ -33,7 +38,16 @@ struct View {
   /// A factor on the width of lines and points.
   float pixel_scale = 1;
   SoundingScale soundings;
+  /// From the middle of the picture to where the z axis meets it, in pixels, y running down.
+  std::array<double, 2> shift{0, 0};
+  /// A pixel's width over its height.
+  double stretch = 1;
+  Lamps lamps;
 
+  /// Where the z axis meets the picture, from its top left corner.
+  [[nodiscard]] std::array<double, 2> centre() const {
+    return {0.5 * size.width + shift[0], 0.5 * size.height + shift[1]};
+  }
   [[nodiscard]] Rect wanted() const { return window.value_or(Rect::of(size)); }
   /// The pixels that are drawn for those: whole packets of rays, and the soundings around them.
   [[nodiscard]] Rect area() const;

@@ -15,8 +15,6 @@ using raster::Part;
 using raster::Pass;
 using raster::Scatter;
 
-constexpr int largest_frame_side = 16384;
-
 int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
 
 raster::DepthLimit limit_of(const DepthImage* image) {

@@ -1,4 +1,4 @@
-#include "frame/display.h"
+#include "frame/showcase.h"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ bool is_edit_of(const Layer& layer, const Layer& before) {
 }
 
 /// What was chosen before is the best guess of what will be, if it was chosen for the same.
-Layer likely_choices(const PlacedLayer& placed, const Display::Place* before) {
+Layer likely_choices(const PlacedLayer& placed, const Showcase::Place* before) {
   const Layer& layer = placed.layer;
   if (before && before->layer == layer) return before->chosen;
   Layer chosen = first_choices(placed, layer);
@@ -25,7 +25,7 @@ Layer likely_choices(const PlacedLayer& placed, const Display::Place* before) {
   return same_look ? with_look(std::move(chosen), before->chosen) : chosen;
 }
 
-void take_current(const Workshop& workshop, std::size_t layer, Display::Place& place) {
+void take_current(const Workshop& workshop, std::size_t layer, Showcase::Place& place) {
   if (workshop.is_current(layer)) {
     place.chosen = workshop.built(layer).chosen();
     place.chosen.visible = place.layer.visible;
@@ -35,7 +35,7 @@ void take_current(const Workshop& workshop, std::size_t layer, Display::Place& p
 
 }  // namespace
 
-void Display::begin(const Workshop& workshop) {
+void Showcase::begin(const Workshop& workshop) {
   std::vector<Place> places;
   for (const PlacedLayer& placed : workshop.plan().layers) {
     const std::size_t layer = places.size();
@@ -66,16 +66,16 @@ void Display::begin(const Workshop& workshop) {
   places_ = std::move(places);
 }
 
-void Display::show_sketch(const Workshop::Job& job, std::span<const BuiltLayer> sketch,
-                          Completeness completeness) {
+void Showcase::show_sketch(const Workshop::Job& job, std::span<const BuiltLayer> sketch,
+                           Completeness completeness) {
   for (std::size_t i = 0; i < job.size(); ++i) {
     places_[job[i]].built = sketch[i];
     places_[job[i]].completeness = completeness;
   }
 }
 
-void Display::show_built(const Workshop& workshop, const Workshop::Job& job,
-                         std::optional<double> seconds) {
+void Showcase::show_built(const Workshop& workshop, const Workshop::Job& job,
+                          std::optional<double> seconds) {
   for (const std::size_t layer : job) {
     Place& place = places_[layer];
     take_current(workshop, layer, place);
@@ -84,7 +84,7 @@ void Display::show_built(const Workshop& workshop, const Workshop::Job& job,
   }
 }
 
-std::vector<BuiltLayer> Display::layers() const {
+std::vector<BuiltLayer> Showcase::layers() const {
   std::vector<BuiltLayer> layers;
   for (const Place& place : places_) layers.push_back(place.built);
   return layers;

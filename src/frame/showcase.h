@@ -6,7 +6,7 @@
 namespace weft {
 
 /// What shows in the place of each layer while a workshop is at work. Nothing here is collective.
-class Display {
+class Showcase {
  public:
   struct Place {
     Layer layer;
