@@ -36,6 +36,11 @@ struct Options {
   /// Seconds. A LiveRenderer shows intermediate results of work that it expects to take longer, and
   /// lets outdated work run so long before it cancels it.
   double patience = 0.1;
+  /// The GPUs that the ranks of a node take in turn, as CUDA numbers the visible ones. Naming any
+  /// implies "cuda". If empty, the ranks get distinct ones, by free memory.
+  std::vector<int> gpus;
+  /// The most bytes to use of each GPU; 0 is what is free. Larger data is streamed through it.
+  std::uint64_t gpu_memory = 0;
 
   // Both are called on rank 0 only, one call at a time.
   std::function<void(std::string_view)> on_note;
@@ -102,8 +107,10 @@ struct Timings {
   std::int64_t triangles = 0;
   std::string device;
   int threads = 0;
-  std::int64_t particles = 0;  ///< In the last frame.
-  std::string decomposition;   ///< Never "auto".
+  std::int64_t particles = 0;       ///< In the last frame.
+  std::int64_t gpu_bytes = 0;       ///< The most that any rank has held on its GPU.
+  std::int64_t streamed_bytes = 0;  ///< Uploaded for a frame by all ranks, on average.
+  std::string decomposition;        ///< Never "auto".
   int groups = 1;
   /// For each of the frames, the time that the slowest group drew for, over the groups' mean.
   std::vector<double> group_imbalance;

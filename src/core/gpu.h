@@ -4,8 +4,15 @@
 #include <cstdint>
 #include <string>
 
-/// The calls into CUDA's runtime. Work is queued in order; copies to the host wait for it.
+struct CUstream_st;
+
+/// The calls into CUDA's runtime. Each thread's work is queued in order, and copies wait for it.
 namespace weft::gpu {
+
+using Stream = CUstream_st*;
+
+/// The calling thread's own if it drives a Share (core/gpu_share.h), else CUDA's default stream.
+[[nodiscard]] Stream stream();
 
 /// Why no GPU can be used, or empty if one can. Starts the driver where there is one, which is
 /// slow.
@@ -24,7 +31,7 @@ void release(void* memory) noexcept;
 /// Either side may be on the host.
 void copy(void* to, const void* from, std::size_t bytes);
 void fill(void* to, std::uint8_t value, std::size_t bytes);
-/// Waits until all queued work is done.
+/// Waits until the work that this thread has queued is done.
 void finish();
 #ifdef __CUDACC__
 /// Throws if the last kernel could not be started. The caller asks, since each shared library has

@@ -66,6 +66,8 @@ std::string select(int slot) {
   return properties.name;
 }
 
+Stream stream() { return nullptr; }
+
 int current() {
   int gpu = 0;
   check(cudaGetDevice(&gpu));

@@ -48,7 +48,8 @@ void run_items(const Job& job, std::int64_t begin, std::int64_t end) {
   if (begin >= end) return;
   constexpr int block = 128;
   const std::int64_t threads = (end - begin) * threads_an_item<Job>;
-  run_threads<<<static_cast<unsigned>((threads + block - 1) / block), block>>>(job, begin, end);
+  const auto blocks = static_cast<unsigned>((threads + block - 1) / block);
+  run_threads<<<blocks, block, 0, gpu::stream()>>>(job, begin, end);
   gpu::check_launch();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "core/device.h"
@@ -9,6 +10,9 @@
 #include "weft/renderer.h"
 
 namespace weft {
+namespace gpu {
+class Share;
+}
 
 /// What all parts of one rank's renderer share.
 struct Session {
@@ -20,6 +24,8 @@ struct Session {
   int spare_ranks = 0;  ///< The last ranks, which get no data as they only advect particles.
   /// If set: whether to give up the work under way. The ranks need not agree.
   std::function<bool()> is_outdated;
+  /// This rank's part of a GPU, once it has one. All sessions of a rank have the same.
+  std::shared_ptr<gpu::Share> gpu;
   /// The ranks of all groups, if there are several. Groups go their own ways inside Crew::run(), so
   /// it is not for collectives there.
   Communicator* world = nullptr;
