@@ -90,13 +90,6 @@ struct Viewing {
   [[nodiscard]] Extent whole() const { return pane ? pane->whole : size; }
 };
 
-/// What one rank did for a frame.
-struct RankLoad {
-  double render_ms = 0;
-  double composite_ms = 0;  ///< Waiting for other ranks included.
-  std::int64_t triangles = 0;
-};
-
 /// A picture without annotations. Only rank 0 gets the arrays, which are valid until the next
 /// draw() and cover the whole picture, though only the window's pixels hold values.
 struct Shot {
@@ -157,6 +150,13 @@ class LiveRenderer {
   /// Several looks at one frame, such as screens, eyes or viewers, drawn at once where the
   /// decomposition allows. All the Shots are valid until the next draw().
   [[nodiscard]] std::vector<Shot> draw(std::span<const Viewing> viewings);
+
+  /// As Renderer::add_load(), for the next draw().
+  void add_load(double milliseconds);
+
+  /// For when the view is at rest: moves bricks and clusters from busy ranks to idle ones, and
+  /// times the last view again without showing it. Returns whether another call may do more.
+  bool rebalance();
 
   /// How many groups of ranks there are, each with a whole copy of the data. Not collective.
   [[nodiscard]] int groups() const;

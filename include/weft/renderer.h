@@ -10,6 +10,7 @@
 
 #include "weft/communicator.h"
 #include "weft/compositor.h"
+#include "weft/load.h"
 #include "weft/picture.h"
 #include "weft/scene.h"
 
@@ -33,6 +34,8 @@ struct Options {
   bool balance = true;      ///< Whether work moves between ranks by their measured times.
   int expected_frames = 1;  ///< Helps "auto" judge whether starting a GPU pays.
   bool trace = false;       ///< Record a timeline for write_trace().
+  /// Where a busy rank's mesh clusters go: "auto", "least-loaded" or "regions".
+  std::string clusters = "auto";
   /// Seconds. A LiveRenderer shows intermediate results of work that it expects to take longer, and
   /// lets outdated work run so long before it cancels it.
   double patience = 0.1;
@@ -114,6 +117,8 @@ struct Timings {
   int groups = 1;
   /// For each of the frames, the time that the slowest group drew for, over the groups' mean.
   std::vector<double> group_imbalance;
+  /// Every rank's load in the first frame and in each of the frames after it.
+  std::vector<std::vector<RankLoad>> loads;
 };
 
 /// One picture of a sequence: a frame of a film, a screen, an eye or a strip of a poster.
@@ -152,6 +157,13 @@ class Renderer {
   /// picture that is valid during the call. If a take fails, those before it are still delivered.
   void render(std::size_t count, const std::function<Take(std::size_t)>& take,
               const std::function<void(std::size_t, const Picture&)>& deliver);
+
+  /// What each rank did for the last frame that it drew. All ranks get it.
+  [[nodiscard]] std::vector<RankLoad> loads();
+
+  /// Counts so much of the caller's own work on this rank towards the next frame, so that a rank
+  /// with more of it is given less to draw. Not collective.
+  void add_load(double milliseconds);
 
   /// For data that a solver is still writing: looks at the open files again. Returns times(),
   /// without the last if its files are not all there yet.

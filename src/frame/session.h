@@ -14,6 +14,13 @@ namespace gpu {
 class Share;
 }
 
+/// Where a rank's drawing and its caller tell each other of their times.
+struct LoadBook {
+  double caller_ms = 0;  ///< For the next frame.
+  RankLoad last;
+  bool is_interactive = false;  ///< Data must not migrate while the camera moves.
+};
+
 /// What all parts of one rank's renderer share.
 struct Session {
   Communicator& ranks;  ///< This rank's group, which holds one whole copy of the data.
@@ -32,6 +39,8 @@ struct Session {
   int groups = 1;
   /// Some open data lies in the caller's memory, of which no group could have a whole copy.
   bool has_borrowed_data = false;
+  /// Copies of a session have the same.
+  std::shared_ptr<LoadBook> load_book = std::make_shared<LoadBook>();
 
   [[nodiscard]] Communicator& all_ranks() const { return world ? *world : ranks; }
   [[nodiscard]] bool sorts_middle() const { return options.decomposition == "sort-middle"; }

@@ -74,14 +74,15 @@ Buffer<float> scaled_values(Device device, const Field& field,
   return values;
 }
 
-void use_own_colors(Device device, const Mesh& mesh, Drawable::State& state, Paint& paint) {
+void use_own_colors(Device device, const Mesh& mesh, std::span<const Texture> images,
+                    Drawable::State& state, Paint& paint) {
   paint.color = {1, 1, 1};
   paint.vertex_colors = mesh.vertex_colors.data();
   paint.primitive_colors = mesh.primitive_colors.data();
   if (mesh.uvs.empty() || mesh.triangle_textures.empty()) return;
   std::vector<raster::TextureView> textures;
-  textures.reserve(mesh.textures.size());
-  for (const Texture& texture : mesh.textures)
+  textures.reserve(images.size());
+  for (const Texture& texture : images)
     textures.push_back({texture.width, texture.height, texture.texels.data()});
   state.textures = to_buffer(textures, device);
   paint.uvs = mesh.uvs.data();
@@ -103,8 +104,9 @@ Paint make_paint(Device device, const Mesh& mesh, const SurfaceStyle& style,
     paint.values = state.values.data();
     paint.values_per_primitive = field.info.association == Association::cell;
     paint.palette = make_palette(device, style.by_field->scale, state);
-  } else if (style.own_colors && mesh.has_own_colors()) {
-    use_own_colors(device, mesh, state, paint);
+  } else if (style.own_colors && (mesh.has_own_colors() || !style.textures.empty())) {
+    use_own_colors(device, mesh, mesh.textures.empty() ? style.textures : mesh.textures, state,
+                   paint);
   }
   return paint;
 }

@@ -29,9 +29,10 @@ struct SurfaceStyle {
   bool lit = true;
   bool edges = false;
   Vec3f edge_color{0, 0, 0};
-  float line_width = 1.5f;  ///< Pixels.
-  float point_size = 4;     ///< Pixels.
-  int layer = 0;            ///< Where surfaces coincide, the later layer shows. Below 64.
+  float line_width = 1.5f;            ///< Pixels.
+  float point_size = 4;               ///< Pixels.
+  int layer = 0;                      ///< Where surfaces coincide, the later layer shows. Below 64.
+  std::span<const Texture> textures;  ///< Borrowed, for a mesh that has none of its own.
 };
 
 /// A mesh made ready for drawing. It borrows the mesh, which is usable on `device`.
