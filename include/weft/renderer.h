@@ -12,6 +12,7 @@
 #include "weft/compositor.h"
 #include "weft/load.h"
 #include "weft/picture.h"
+#include "weft/rays.h"
 #include "weft/scene.h"
 
 namespace weft {
@@ -186,6 +187,10 @@ class Renderer {
   [[nodiscard]] Distribution distribution(const Scene& scene, std::size_t layer,
                                           const std::string& field, std::optional<int> component,
                                           int bins);
+
+  /// What each pixel's ray finds in a layer of type `rays`, with the camera of render(). Other
+  /// layers do not stop it. Only rank 0 gets the rays.
+  [[nodiscard]] RayValues rays(const Scene& scene, std::size_t layer = 0, std::size_t step = 0);
 
   /// Writes the geometry and fields of the scene's layers to .vtp, .ply, .stl or .obj.
   void extract(const Scene& scene, const std::string& path, std::size_t step = 0);

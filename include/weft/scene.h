@@ -66,7 +66,8 @@ struct Coloring {
   bool operator==(const Coloring&) const = default;
 };
 
-/// `automatic` is a volume for a three-dimensional grid, a surface for a mesh or a flat image.
+/// `automatic` is a volume for a three-dimensional grid, a surface for a mesh or a flat image, and
+/// rays for a lattice of fluid sites.
 enum class LayerType {
   automatic,
   surface,
@@ -78,10 +79,14 @@ enum class LayerType {
   glyphs,
   streamlines,
   pathlines,
-  particles
+  particles,
+  rays
 };
 enum class Representation { surface, wireframe, points };
 enum class VolumeMode { blend, maximum };
+/// What colours a ray through a lattice: a mean along it, a value at its first fluid site, or a
+/// measure of the ray itself.
+enum class RayQuantity { automatic, velocity, stress, pressure, wall_stress, length, distance };
 enum class FlowDirection { forward, backward, both };
 /// Whether each rank that advects particles holds a part of the field, or all of it.
 enum class FieldPlacement { automatic, partitioned, copied };
@@ -155,6 +160,10 @@ struct Layer {
   std::optional<double> unit_distance;          ///< The distance over which an opacity holds.
   /// The distance between samples. Of flow: the time of a step; unset is what fits the cells.
   std::optional<double> step;
+
+  // Rays through a lattice, which also take `unit_distance`.
+  RayQuantity show = RayQuantity::automatic;  ///< `color` may name the field that holds it.
+  double fog = 0;  ///< From 0 to 1: how much of the lattice's far end fades away.
 
   // Streamlines and pathlines.
   Seeds seeds;

@@ -14,12 +14,14 @@ namespace weft {
 inline constexpr int scene_version = 1;
 
 // In the order of their enumerations.
-inline constexpr std::array<std::string_view, 11> layer_type_names{
-    "auto",      "surface", "slice",       "isosurface", "volume",   "clip",
-    "threshold", "glyphs",  "streamlines", "pathlines",  "particles"};
+inline constexpr std::array<std::string_view, 12> layer_type_names{
+    "auto",      "surface", "slice",       "isosurface", "volume",    "clip",
+    "threshold", "glyphs",  "streamlines", "pathlines",  "particles", "rays"};
 inline constexpr std::array<std::string_view, 3> representation_names{"surface", "wireframe",
                                                                       "points"};
 inline constexpr std::array<std::string_view, 2> volume_mode_names{"blend", "maximum"};
+inline constexpr std::array<std::string_view, 7> ray_quantity_names{
+    "auto", "velocity", "stress", "pressure", "wall_stress", "length", "distance"};
 inline constexpr std::array<std::string_view, 3> direction_names{"forward", "backward", "both"};
 inline constexpr std::array<std::string_view, 3> field_placement_names{"auto", "partitioned",
                                                                        "copied"};

@@ -2,6 +2,7 @@
 
 #include "frame/brick_layer.h"
 #include "frame/cell_volume_layer.h"
+#include "frame/ray_layer.h"
 #include "frame/surface_layer.h"
 
 namespace weft {
@@ -11,14 +12,16 @@ struct BuiltLayer {
   std::shared_ptr<const SurfaceLayer> surface;
   std::shared_ptr<const BrickLayer> brick;
   std::shared_ptr<CellVolumeLayer> cells;
+  std::shared_ptr<const RayLayer> rays;
 
-  [[nodiscard]] bool empty() const { return !surface && !brick && !cells; }
+  [[nodiscard]] bool empty() const { return !surface && !brick && !cells && !rays; }
   /// Null unless it is a volume.
   [[nodiscard]] const VolumeLook* look() const {
     return brick ? &brick->look() : cells ? &cells->look() : nullptr;
   }
   /// It is not empty.
   [[nodiscard]] const Layer& chosen() const {
+    if (rays) return rays->chosen;
     return surface ? surface->chosen() : (brick ? brick->look() : cells->look()).chosen;
   }
 

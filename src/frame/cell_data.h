@@ -10,6 +10,7 @@
 namespace weft {
 
 class CellStep;
+class SiteLattice;
 
 /// A source that several choices of cells share.
 struct CellFile {
@@ -64,6 +65,9 @@ class CellData {
 
   /// This rank's cells. Pieces that lie on one rank still meet in seams.
   [[nodiscard]] std::shared_ptr<const CellMesh> mesh(Device device);
+  /// This rank's sites, in the order of its cells. Null unless the header has a lattice. It spares
+  /// the mesh.
+  [[nodiscard]] std::shared_ptr<const SiteLattice> lattice() const;
   /// As stored, with all components; or, if the choice says so, as scalars on the points.
   [[nodiscard]] Values values(const FieldChoice& choice, Device device);
   /// All components on the points. A cell field is averaged, to the same bits on all ranks.

@@ -19,6 +19,7 @@ class Stage {
   [[nodiscard]] Device device() const { return setting_.device; }
   [[nodiscard]] const std::vector<BuiltLayer>& layers() const { return layers_; }
   [[nodiscard]] VolumeLayers& volumes() { return volumes_; }
+  [[nodiscard]] const std::vector<const RayLayer*>& rays() const { return rays_; }
   [[nodiscard]] const std::vector<Legend>& legends() const { return legends_; }
   /// On this rank.
   [[nodiscard]] std::size_t triangles() const;
@@ -40,6 +41,7 @@ class Stage {
   std::vector<BuiltLayer> layers_;
   VolumeLayers volumes_;
   std::vector<const SurfaceLayer*> surfaces_;
+  std::vector<const RayLayer*> rays_;
   ParticleStreams* particles_ = nullptr;
   std::vector<Legend> legends_;
   std::optional<std::vector<Vec3>> outline_;

@@ -73,6 +73,7 @@ class Workshop {
   [[nodiscard]] bool has_work(std::size_t layer) const;
   void build_surface(std::size_t layer);
   void build_cell_volume(std::size_t layer);
+  void build_rays(std::size_t layer);
   void build_bricks(const Job& job);
   void keep(std::size_t layer, BuiltLayer built);
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,9 @@ struct CellHeader {
   std::uint64_t faces_version = 0;
   std::uint64_t points_version = 0;
   Stance stance;
+  /// Set for a lattice, whose one piece is shared out as SitePieces: from a site's indices to its
+  /// centre. It only scales and shifts.
+  std::optional<Affine> lattice;
 };
 
 /// Part `part` of `parts` nearly equal parts of a piece. The faces between parts are seams.

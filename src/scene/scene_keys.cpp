@@ -7,7 +7,7 @@ namespace {
 
 constexpr unsigned bit(LayerType type) { return 1U << static_cast<int>(type); }
 
-// An automatic layer may turn out to be a surface or a volume, so it takes the keys of both.
+// An automatic layer may turn out to be a surface, a volume or rays, so it takes the keys of all.
 constexpr unsigned surface = bit(LayerType::surface) | bit(LayerType::automatic);
 constexpr unsigned volume = bit(LayerType::volume) | bit(LayerType::automatic);
 constexpr unsigned slice = bit(LayerType::slice);
@@ -18,6 +18,7 @@ constexpr unsigned glyphs = bit(LayerType::glyphs);
 constexpr unsigned geometry = surface | slice | isosurface | clip | threshold | glyphs;
 constexpr unsigned lines = bit(LayerType::streamlines) | bit(LayerType::pathlines);
 constexpr unsigned particles = bit(LayerType::particles);
+constexpr unsigned rays = bit(LayerType::rays) | bit(LayerType::automatic);
 
 template <auto member>
 bool differs(const Layer& layer) {
@@ -45,7 +46,9 @@ constexpr TypedKey keys[]{
      [](const Layer&) { return false; }},  // Layer::opacity, which all have
     {"gradient_opacity", volume, differs<&Layer::gradient_opacities>},
     {"regions", volume, differs<&Layer::regions>},
-    {"unit_distance", volume, differs<&Layer::unit_distance>},
+    {"unit_distance", volume | rays, differs<&Layer::unit_distance>},
+    {"show", rays, differs<&Layer::show>},
+    {"fog", rays, differs<&Layer::fog>},
     {"step", volume | lines | particles, differs<&Layer::step>},
     {"seeds", lines, differs<&Layer::seeds>},
     {"duration", lines, differs<&Layer::duration>},

@@ -271,6 +271,9 @@ void read_volume_keys(const JsonNode& node, Layer& layer) {
   if (const auto key = node.find("regions")) layer.regions = read_list(*key, read_region);
   if (const auto key = node.find("unit_distance")) layer.unit_distance = key->number();
   if (const auto key = node.find("step")) layer.step = key->number();
+  if (const auto key = node.find("show"))
+    layer.show = static_cast<RayQuantity>(key->choice(ray_quantity_names));
+  if (const auto key = node.find("fog")) layer.fog = key->number();
 }
 
 Seeds read_seeds(const JsonNode& node) {

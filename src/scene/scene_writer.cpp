@@ -79,6 +79,8 @@ void put_volume_keys(Json& object, const Layer& layer) {
                                  {"opacity", region.opacity}});
   put(object, "unit_distance", layer.unit_distance);
   put(object, "step", layer.step);
+  put_name(object, "show", layer.show, ray_quantity_names);
+  put(object, "fog", layer.fog, 0.0);
 }
 
 Json json_of(const Seeds& seeds) {

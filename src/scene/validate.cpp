@@ -170,6 +170,7 @@ void check_volume(const Layer& layer, const Place& place) {
   }
   if (layer.unit_distance) (place / "unit_distance").positive(*layer.unit_distance);
   if (layer.step) (place / "step").positive(*layer.step);
+  (place / "fog").between(layer.fog, 0, 1);
 }
 
 void check_geometry(const Layer& layer, const Place& place) {
