@@ -53,6 +53,7 @@ struct Status {
   std::vector<double> times;
   std::optional<double> time;
   std::array<double, 6> bounds{};
+  int samples = 1;  ///< A pixel, for a Viewing that names none.
 
   /// Every layer of the revision last given to show() is full.
   bool finished = false;
@@ -136,7 +137,7 @@ class LiveRenderer {
   const Status& update();
 
   /// Moves the particles of an `animated` status one step on. They start from none, and stay in
-  /// flight when their layer or the time changes.
+  /// flight when their layer or the time changes. Only `version`, `animated` and the steps change.
   const Status& advance();
 
   /// With position, look_at, up and height set as Renderer::render() would, and its azimuth

@@ -5,6 +5,7 @@
 #include "api/live_status.h"
 #include "api/renderer_state.h"
 #include "core/gpu.h"
+#include "frame/artist.h"
 #include "frame/device_choice.h"
 
 namespace weft {
@@ -173,6 +174,7 @@ void LiveBuilder::publish(bool finished) {
   next_.status.version =
       last_.status.version + (is_new || !draws_alike(*next_.scene, *last_.scene));
   next_.status.finished = finished;
+  next_.status.samples = samples_of(*next_.stage, *next_.scene);
   for (std::size_t layer = 0; layer < showcase_.places().size(); ++layer) {
     next_.status.reports[layer].chosen = showcase_.places()[layer].chosen;
     next_.status.reports[layer].completeness = showcase_.places()[layer].completeness;

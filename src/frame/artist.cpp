@@ -51,8 +51,8 @@ double Artist::paint(Stage& stage, const Scene& scene, const View& view,
     most_pixels_ = 0;
   }
   most_pixels_ = std::max(most_pixels_, view.size.pixels());
-  const int usual = scene.samples.value_or(stage.volumes().empty() ? 4 : 1);
-  return painter_->paint(stage, view, background_of(scene), samples.value_or(usual));
+  return painter_->paint(stage, view, background_of(scene),
+                         samples.value_or(samples_of(stage, scene)));
 }
 
 Shot Artist::draw(Stage& stage, const Scene& scene, const Viewing& viewing) {

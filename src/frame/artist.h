@@ -30,6 +30,11 @@ class Artist {
   int small_frames_ = 0;          // in a row
 };
 
+/// Anti-aliasing samples a pixel: the scene's, or else what suits its layers.
+[[nodiscard]] inline int samples_of(const Stage& stage, const Scene& scene) {
+  return scene.samples.value_or(stage.volumes().empty() ? 4 : 1);
+}
+
 /// See LiveRenderer::stickers(). Not collective.
 [[nodiscard]] std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene,
                                                const Camera& camera, Extent size);

@@ -15,7 +15,6 @@ constexpr auto time_until_rest = 150ms;
 /// Drawing slows the coding of the frame before, so it starts early only to keep up 30 a second.
 constexpr auto time_until_overlap = 30ms;
 constexpr Seconds band_time = 50ms;
-constexpr int usual_samples = 4;
 
 /// `room` is the view's pixels: frames of any size then share one array.
 template <class Pixel>
@@ -72,8 +71,7 @@ void Feed::draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t 
              .samples = 1,
              .pixel_scale = static_cast<double>(frame.size.height) / sight.size.height});
 
-  const Seconds exact_row = frame.drawing * sight.samples.value_or(usual_samples) *
-                            sight.size.width / frame.size.pixels();
+  const Seconds exact_row = frame.drawing * sight.samples * sight.size.width / frame.size.pixels();
   band_rows_ =
       static_cast<int>(std::clamp(std::max(band_time, frame.drawing) / exact_row, 16.0, 1e6));
   refined_rows_ = 0;

@@ -12,9 +12,9 @@ struct Sight {
   Camera camera;
   Extent size;
   Manner manner;
-  std::uint64_t version;       ///< Of what is drawn.
-  std::optional<int> samples;  ///< The scene's.
-  std::uint64_t motion = 0;    ///< The steps of particles, which `version` leaves out.
+  std::uint64_t version;     ///< Of what is drawn.
+  int samples = 1;           ///< A pixel, at rest.
+  std::uint64_t motion = 0;  ///< The steps of particles, which `version` leaves out.
 
   bool operator==(const Sight&) const = default;
 };

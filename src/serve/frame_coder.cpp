@@ -17,6 +17,13 @@ stream::FrameView view_of(const Frame& frame, int number) {
           eye.nearness.span().first(eye.nearness.empty() ? 0 : pixels), eye.projection};
 }
 
+/// But for those that turn with the camera.
+bool are_still_alike(const std::vector<Sticker>& some, const std::vector<Sticker>& others) {
+  return std::ranges::equal(some, others, [](const Sticker& one, const Sticker& other) {
+    return (one.turns_with_camera && other.turns_with_camera) || one == other;
+  });
+}
+
 }  // namespace
 
 FrameCoder::FrameCoder(Outlet& outlet, std::function<void()> on_room)
@@ -124,13 +131,11 @@ void FrameCoder::code_eye(const Frame& frame, int eye, stream::Bytes& bytes,
 
 // Those that turn would change with every frame in motion, so they come only at rest.
 bool FrameCoder::code_stickers(const Frame& frame, stream::Bytes& bytes, std::vector<Part>& parts) {
-  std::vector<Sticker> still;
-  std::ranges::copy_if(*frame.stickers, std::back_inserter(still),
-                       [](const Sticker& sticker) { return !sticker.turns_with_camera; });
-  if (stickers_shown_ != still)
-    stickers_shown_ = frame.at_rest ? std::nullopt : std::optional(std::move(still));
-  else if (!frame.at_rest)
-    return false;
+  const bool known = stickers_shown_ == frame.stickers ||
+                     (stickers_shown_ && are_still_alike(*stickers_shown_, *frame.stickers));
+  // A frame at rest may be dropped on its way.
+  stickers_shown_ = known || !frame.at_rest ? frame.stickers : nullptr;
+  if (known && !frame.at_rest) return false;
 
   for (const Sticker& sticker : *frame.stickers) {
     if (sticker.turns_with_camera && !frame.at_rest) continue;

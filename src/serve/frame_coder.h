@@ -47,7 +47,7 @@ class FrameCoder {
   std::optional<stream::TileEncoder> tiles_;
   std::unique_ptr<stream::LossyEncoder> lossy_;
   bool h264_wanted_ = false, is_h264_ = false;
-  std::optional<std::vector<Sticker>> stickers_shown_;  // those that do not turn; unset if unsure
+  Stickers stickers_shown_;  // the client has those of them that do not turn; null if unsure
   std::int64_t frames_ = 0;
   std::size_t last_bytes_ = 1, nearness_bytes_ = 0;
   std::jthread thread_;

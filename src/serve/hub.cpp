@@ -168,7 +168,11 @@ Clock::time_point Hub::move_particles() {
   const Clock::time_point now = Clock::now();
   if (now < next_motion_) return next_motion_;
   next_motion_ = std::max(next_motion_ + particle_step_time, now);
-  status_ = conductor_.advance();
+  const Status& moved = conductor_.advance();
+  status_.version = moved.version;
+  status_.animated = moved.animated;
+  for (std::size_t layer = 0; layer < moved.reports.size(); ++layer)
+    status_.reports[layer].steps = moved.reports[layer].steps;
   ++motion_;
   return never;
 }
@@ -187,7 +191,7 @@ Sight Hub::sight_of(const Client& client) const {
           client.view->size,
           client.manner,
           version(),
-          scene_.accepted().scene.samples,
+          status_.samples,
           motion_};
 }
 
