@@ -31,7 +31,7 @@ set_target_properties(weft_python PROPERTIES
 target_compile_definitions(weft_python PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 # It only passes arguments on, and pybind11 takes long to optimise.
 target_compile_options(weft_python PRIVATE -Og)
-target_link_libraries(weft_python PRIVATE weft_composite pybind11::headers MPI::MPI_C)
+target_link_libraries(weft_python PRIVATE weft::composite pybind11::headers MPI::MPI_C)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/weft weft/*.py weft/*.pyi
      weft/py.typed)

@@ -4,9 +4,9 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "core/names.h"
 #include "shared_compositor.h"
 #include "weft/mpi.h"
+#include "weft/text.h"
 
 namespace weft::python {
 namespace {
@@ -42,12 +42,16 @@ py::tuple tuple_of(const Rect& rect) {
 
 Memory memory_of(bool on_gpu) { return on_gpu ? Memory::gpu : Memory::host; }
 
+[[noreturn]] void refuse_unknown(const std::string& what, std::string_view name,
+                                 const std::vector<std::string>& known) {
+  throw Error("unknown " + what + " '" + std::string(name) + "'" + suggest(name, known));
+}
+
 /// `names` are in the order of the enum's values.
 template <class Enum>
 Enum named(const char* what, std::string_view name, std::initializer_list<const char*> names) {
   const auto* found = std::find(names.begin(), names.end(), name);
-  if (found == names.end())
-    fail("unknown {} '{}'{}", what, name, suggest(name, {names.begin(), names.end()}));
+  if (found == names.end()) refuse_unknown(what, name, {names.begin(), names.end()});
   return static_cast<Enum>(found - names.begin());
 }
 
@@ -72,7 +76,7 @@ CompositorOptions options_of(const py::dict& given) {
     try {
       if (given.contains(name)) read(given[name], option);
     } catch (const py::cast_error&) {
-      fail("{} cannot be {}", name, std::string(py::repr(given[name])));
+      throw Error(name + (" cannot be " + std::string(py::repr(given[name]))));
     }
   };
   take("schedule", options.schedule);
@@ -89,7 +93,7 @@ CompositorOptions options_of(const py::dict& given) {
   take("threads", options.threads);
   for (const auto& [key, value] : given)
     if (const auto name = key.cast<std::string>(); std::ranges::find(known, name) == known.end())
-      fail("unknown option '{}'{}", name, suggest(name, known));
+      refuse_unknown("option", name, known);
   return options;
 }
 
@@ -109,7 +113,7 @@ std::unique_ptr<SharedCompositor> make_compositor(const std::shared_ptr<Communic
 std::shared_ptr<Communicator> ranks_of_fortran_handle(MPI_Fint handle) {
   int running = 0;
   MPI_Initialized(&running);
-  if (!running) fail("mpi4py and weft were built with different MPI libraries");
+  if (!running) throw Error("mpi4py and weft were built with different MPI libraries");
   return mpi_ranks(MPI_Comm_f2c(handle));
 }
 
@@ -120,7 +124,7 @@ void merge_in_python(void* context, const void* front, const void* back, void* r
     const py::handle merge(static_cast<PyObject*>(context));
     merge(address_of(front), address_of(back), address_of(result), count);
   } catch (const py::error_already_set& error) {
-    fail("the custom operator raised {}", std::string(py::repr(error.value())));
+    throw Error("the custom operator raised " + std::string(py::repr(error.value())));
   }
 }
 

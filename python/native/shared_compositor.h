@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "core/error.h"
 #include "weft/compositor.h"
+#include "weft/error.h"
 
 namespace weft::python {
 
@@ -99,7 +99,7 @@ class SharedCompositor {
 
     Started& find(Ticket ticket) {
       const auto found = frames.find(ticket);
-      if (found == frames.end()) fail("this frame has been finished already");
+      if (found == frames.end()) throw Error("this frame has been finished already");
       return found->second;
     }
 
@@ -113,7 +113,7 @@ class SharedCompositor {
   std::invoke_result_t<Work, Open&> with_open(const Work& work) {
     const py::gil_scoped_release unlocked;
     const std::scoped_lock lock(mutex_);
-    if (!open_) fail("the compositor is closed");
+    if (!open_) throw Error("the compositor is closed");
     return work(*open_);
   }
 
