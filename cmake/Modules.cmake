@@ -40,8 +40,8 @@ function(weft_plugin name)
   add_library(weft_plugin_${name} MODULE ${ARGN})
   set_target_properties(weft_plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft)
-  # The code comes from the shared library, as that is first; the module gives the headers.
-  target_link_libraries(weft_plugin_${name} PRIVATE weft::weft weft_data)
+  # The code comes from the shared libraries, as they are first; the module gives the headers.
+  target_link_libraries(weft_plugin_${name} PRIVATE weft::weft weft::composite weft_data)
   add_dependencies(weft_plugins weft_plugin_${name})
 endfunction()
 
