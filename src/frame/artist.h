@@ -31,7 +31,7 @@ class Artist {
 };
 
 /// Anti-aliasing samples a pixel: the scene's, or else what suits its layers.
-[[nodiscard]] inline int samples_of(const Stage& stage, const Scene& scene) {
+[[nodiscard]] inline int samples_of(Stage& stage, const Scene& scene) {
   return scene.samples.value_or(stage.volumes().empty() ? 4 : 1);
 }
 
