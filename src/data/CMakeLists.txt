@@ -12,6 +12,7 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   seams.cpp
   shared_normals.cpp
   shared_points.cpp
+  shares.cpp
   statistics.cpp
   threshold.cpp
   value_type.cpp

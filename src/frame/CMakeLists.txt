@@ -26,6 +26,7 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   library.cpp
   mesh_checksums.cpp
   mesh_data.cpp
+  moving_cuts.cpp
   painter.cpp
   particle_points.cpp
   particle_source.cpp
