@@ -12,7 +12,7 @@ using Triple = std::array<double, 3>;
 
 /// Where data comes from, and what a file without a header cannot say for itself.
 struct DataSpec {
-  std::string path;  ///< A file, a folder of slices, "demo", "demo:N" or "demo:NXxNYxNZ".
+  std::string path;  ///< A file, a folder, "demo", "demo:N", "demo:NXxNYxNZ" or "held:NAME".
 
   // For raw files only.
   std::optional<std::array<std::int64_t, 3>> dimensions;  ///< Points along x, y, z; x runs fastest.
@@ -31,5 +31,8 @@ struct DataSpec {
 [[nodiscard]] inline bool is_demo(std::string_view path) {
   return path == "demo" || path.starts_with("demo:");
 }
+
+/// Whether `path` names what a Situ holds. That stays on the ranks that hold it.
+[[nodiscard]] inline bool is_held(std::string_view path) { return path.starts_with("held:"); }
 
 }  // namespace weft

@@ -17,6 +17,7 @@
 
 namespace weft {
 
+class HeldData;
 struct Viewing;
 
 /// The ways to split the work among ranks, "auto" first.
@@ -49,6 +50,10 @@ struct Options {
   // Both are called on rank 0 only, one call at a time.
   std::function<void(std::string_view)> on_note;
   std::function<void(std::string_view task, double fraction)> on_progress;
+
+  /// If false, a LiveRenderer builds inside show() and later(), and needs no thread support of MPI.
+  bool in_background = true;
+  std::shared_ptr<HeldData> held;  ///< What "held:" paths name. A Situ sets it.
 };
 
 struct FieldDescription {

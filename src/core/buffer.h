@@ -48,7 +48,16 @@ class Buffer {
     Buffer(std::move(other)).swap(*this);
     return *this;
   }
-  ~Buffer() { memory::release(on_gpu_, data_); }
+  ~Buffer() { memory::release(on_gpu_, borrowed_ ? nullptr : data_); }
+
+  /// Another's host memory, which must not be written. It need only be aligned to its numbers.
+  [[nodiscard]] static Buffer borrowing(std::span<const T> values) {
+    Buffer buffer;
+    buffer.borrowed_ = true;
+    buffer.data_ = const_cast<T*>(values.data());
+    buffer.size_ = values.size();
+    return buffer;
+  }
 
   /// Null if empty.
   [[nodiscard]] T* data() { return data_; }
@@ -101,6 +110,7 @@ class Buffer {
  private:
   void swap(Buffer& other) noexcept {
     std::swap(on_gpu_, other.on_gpu_);
+    std::swap(borrowed_, other.borrowed_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
   }
@@ -110,6 +120,7 @@ class Buffer {
   }
 
   bool on_gpu_ = false;
+  bool borrowed_ = false;
   T* data_ = nullptr;
   std::size_t size_ = 0;
 };

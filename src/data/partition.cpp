@@ -1,6 +1,7 @@
 #include "data/partition.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace weft {
@@ -35,13 +36,18 @@ std::vector<int> Partition::front_to_back(const Vec3& eye, double weight) const 
   std::vector<int> order;
   std::vector<std::pair<int, int>> pending{{0, static_cast<int>(cuts_.size())}};
   while (!pending.empty()) {
-    const auto [first, end] = pending.back();
+    int first = 0, end = 0;
+    std::tie(first, end) = pending.back();
     pending.pop_back();
     if (end - first == 1) {
       order.push_back(first);
       continue;
     }
-    const int middle = middle_of(first, end);
+    const auto topmost = [&](auto begin) {
+      return std::min_element(begin + first + 1, begin + end) - begin;
+    };
+    const int middle =
+        depths_.empty() ? middle_of(first, end) : static_cast<int>(topmost(depths_.begin()));
     std::pair nearer{first, middle};
     std::pair farther{middle, end};
     const Cut& cut = cuts_[middle];
@@ -50,6 +56,8 @@ std::vector<int> Partition::front_to_back(const Vec3& eye, double weight) const 
     pending.push_back(nearer);
   }
   while (order.size() < boxes_.size()) order.push_back(static_cast<int>(order.size()));
+  if (!ranks_.empty())
+    for (int& place : order) place = ranks_[place];
   return order;
 }
 

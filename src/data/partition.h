@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "data/box.h"
@@ -12,6 +13,8 @@ class Partition {
  public:
   /// The last `spare` ranks get no cells.
   Partition(const Box& cells, int ranks, int spare = 0);
+  /// As near as a k-d split comes to the cells that each rank has `held`, which may be none.
+  Partition(const Box& cells, std::span<const Box> held);
 
   [[nodiscard]] const Box& cells_of(int rank) const { return boxes_[rank]; }
 
@@ -28,6 +31,8 @@ class Partition {
 
   std::vector<Box> boxes_;
   std::vector<Cut> cuts_;  // by the first rank above the cut, for all but the spare ranks
+  // Only if it follows what the ranks hold: the ranks in the tree's order, and each cut's depth.
+  std::vector<int> ranks_, depths_;
 };
 
 }  // namespace weft

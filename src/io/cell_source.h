@@ -31,6 +31,8 @@ struct PieceInfo {
   bool fleeting = false;
   /// If not negative: it lies wholly in this zone and in no other, and only such pieces do.
   int own_zone = -1;
+  /// If not negative: it lies in this rank's memory, and no other can open it.
+  int holder = -1;
 };
 
 /// The data at one time. It is the same on all ranks.

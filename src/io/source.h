@@ -18,6 +18,8 @@ namespace weft {
 /// Takes the fraction done, on the thread that asked for the work.
 using Progress = std::function<void(double)>;
 
+class Partition;
+
 struct VolumeHeader {
   std::string format;  ///< For people, such as "NRRD".
   Grid grid;
@@ -25,6 +27,8 @@ struct VolumeHeader {
   std::vector<double> times;      ///< Ascending; empty for data without time.
   Stance stance;
   bool has_separate_planes = false;  ///< One along z can be read without those before it.
+  /// Of a solver's own blocks: a rank can read its brick of this, and what fetch() has brought.
+  std::shared_ptr<const Partition> partition;
 };
 
 /// A regular grid. Every rank opens it, which reads the header and checks what is cheap to check.
@@ -37,6 +41,14 @@ class VolumeSource {
   /// in a Field. It holds little else in memory, whatever the size of the file. Not collective.
   virtual void read(std::size_t field, std::size_t time, const Box& box, std::span<std::byte> out,
                     const Progress& progress) = 0;
+
+  /// Where the values of `box` lie as read() would lay them out, if they do. That memory may be
+  /// used in place of a Buffer, until the source has other values.
+  [[nodiscard]] virtual const std::byte* lend(std::size_t /*field*/, const Box& /*box*/) {
+    return nullptr;
+  }
+  /// With a partition: lets this rank read `box` too, wherever it lies. Collective.
+  virtual void fetch(std::size_t /*field*/, const Box& /*box*/) {}
 };
 
 /// A named run of a mesh's triangles: an STL solid, an OBJ group, a glTF node.
