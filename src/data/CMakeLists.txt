@@ -8,7 +8,9 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   mesh_picking.cpp
   mesh_probe.cpp
   mesh_sharing.cpp
-  outline.cpp partition.cpp
+  outline.cpp
+  partition.cpp
+  partition_fit.cpp
   seams.cpp
   shared_normals.cpp
   shared_points.cpp
