@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "data/cell_mesh.h"
+#include "data/sites.h"
 #include "io/stance.h"
 
 namespace weft {
@@ -49,6 +50,7 @@ struct CellHeader {
   /// Set for a lattice, whose one piece is shared out as SitePieces: from a site's indices to its
   /// centre. It only scales and shifts.
   std::optional<Affine> lattice;
+  std::string caveat;  ///< What the user should be told of the file, if anything.
 };
 
 /// Part `part` of `parts` nearly equal parts of a piece. The faces between parts are seams.
@@ -75,6 +77,8 @@ class CellPiece {
   /// Those of its cells that belong to a zone of the header.
   [[nodiscard]] virtual std::vector<std::uint32_t> read_zone(std::size_t zone) = 0;
   [[nodiscard]] virtual PointNumbers read_point_numbers() { return {}; }
+  /// Of a lattice, in place of faces and points.
+  [[nodiscard]] virtual Sites read_sites() { return {}; }
 };
 
 /// To be added to a header's versions, where only the pieces themselves tell whether they changed.
