@@ -118,13 +118,21 @@ Shot LiveRenderer::draw(const Viewing& viewing) {
 }
 
 std::vector<Sticker> LiveRenderer::stickers(const Camera& camera, Extent size) {
-  return stickers_of(*state_->shown.stage, *state_->shown.scene, camera, size);
+  return stickers({camera, size});
+}
+
+std::vector<Sticker> LiveRenderer::stickers(const Viewing& viewing) {
+  return stickers_of(*state_->shown.stage, *state_->shown.scene, viewing);
 }
 
 std::optional<Hit> LiveRenderer::pick(const Camera& camera, Extent size, int x, int y) {
+  return pick({camera, size}, x, y);
+}
+
+std::optional<Hit> LiveRenderer::pick(const Viewing& viewing, int x, int y) {
   std::optional<Hit> hit;
   state_->crew.run(
-      [&] { hit = weft::pick(state_->crew.session, *state_->shown.stage, camera, size, x, y); });
+      [&] { hit = weft::pick(state_->crew.session, *state_->shown.stage, viewing, x, y); });
   // An outdated surface has the number that its layer once had.
   return hit && hit->layer < state_->status.layers.size() ? hit : std::nullopt;
 }

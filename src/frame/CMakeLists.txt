@@ -44,6 +44,7 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   surface_layer.cpp
   translucency.cpp
   value_classes.cpp
+  viewings.cpp
   volume_layers.cpp
   volume_look.cpp
   workshop.cpp

@@ -1,7 +1,7 @@
 #include "frame/artist.h"
 
-#include "core/error.h"
 #include "core/trace.h"
+#include "frame/viewings.h"
 
 namespace weft {
 namespace {
@@ -21,25 +21,6 @@ Annotations annotations_of(const Stage& stage, const Scene& scene) {
   return {stage.legends(), stage.time(), to_vec(scene.background)};
 }
 
-Projection projection_of(const View& view) {
-  return {to_array(view.eye),      to_array(view.right),
-          to_array(view.up),       to_array(view.forward),
-          view.orthographic,       view.orthographic ? view.focal / view.unit : view.focal,
-          view.near_z * view.unit, view.far_z * view.unit};
-}
-
-View view_of(const Stage& stage, const Viewing& viewing) {
-  const Bounds& bounds = stage.subject().bounds;
-  View view = view_of(viewing.camera, bounds, viewing.size);
-  view.window = view.wanted().within(viewing.window.value_or(view.wanted()));
-  if (view.window->empty())
-    fail_usage("there is nothing to draw of a picture of {}x{} pixels", viewing.size.width,
-               viewing.size.height);
-  view.pixel_scale = static_cast<float>(viewing.pixel_scale);
-  if (viewing.with_nearness) view.soundings = view.soundings_of(bounds);
-  return view;
-}
-
 }  // namespace
 
 double Artist::paint(Stage& stage, const Scene& scene, const View& view,
@@ -57,7 +38,7 @@ double Artist::paint(Stage& stage, const Scene& scene, const View& view,
 
 Shot Artist::draw(Stage& stage, const Scene& scene, const Viewing& viewing) {
   const TraceSpan span("frame");
-  const View view = view_of(stage, viewing);
+  const View view = view_of(viewing, stage.subject().bounds);
   const double merging_ms = paint(stage, scene, view, viewing.samples);
   Shot shot{.projection = projection_of(view)};
   if (session_.ranks.is_root()) {
@@ -74,21 +55,20 @@ Shot Artist::draw(Stage& stage, const Scene& scene, const Viewing& viewing) {
 
 Picture Artist::render(Stage& stage, const Scene& scene, const Camera& camera) {
   const TraceSpan span("frame");
-  const View view = view_of(stage, {camera, {scene.size[0], scene.size[1]}});
-  paint(stage, scene, view, {});
+  const Viewing viewing{camera, {scene.size[0], scene.size[1]}};
+  paint(stage, scene, view_of(viewing, stage.subject().bounds), {});
   if (!session_.ranks.is_root()) return {};
   const std::span<Rgba8> pixels = painter_->canvas().picture();
   if (scene.annotations) {
     const TraceSpan annotating("annotate");
-    annotate(pixels, view, annotations_of(stage, scene));
+    annotate(pixels, viewing, annotations_of(stage, scene));
   }
   return {scene.size[0], scene.size[1], pixels};
 }
 
-std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene, const Camera& camera,
-                                 Extent size) {
+std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene, const Viewing& viewing) {
   if (!scene.annotations) return {};
-  return stickers_of(view_of(stage, {camera, size}), annotations_of(stage, scene));
+  return stickers_of(viewing, annotations_of(stage, scene));
 }
 
 }  // namespace weft

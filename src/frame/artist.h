@@ -37,6 +37,6 @@ class Artist {
 
 /// See LiveRenderer::stickers(). Not collective.
 [[nodiscard]] std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene,
-                                               const Camera& camera, Extent size);
+                                               const Viewing& viewing);
 
 }  // namespace weft

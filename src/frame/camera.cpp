@@ -1,6 +1,7 @@
 #include "frame/camera.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "core/error.h"
@@ -173,6 +174,51 @@ View view_of(const Camera& camera, const Bounds& bounds, Extent size) {
     view.far_z = std::abs(centre) + 2;
   }
   view.focal *= camera.zoom;
+  return view;
+}
+
+View view_of(const Camera& camera, const Pane& pane, const Bounds& bounds, Extent size) {
+  const Vec3 target = to_vec(*camera.look_at);
+  const Vec3 to_camera = to_vec(*camera.position) - target;
+  const Axes own = axes_of(to_camera, to_vec(*camera.up));
+  const Affine to_scene{{own.right, own.up, -own.forward}};
+
+  const Vec3 eye = to_vec(pane.eye), across = to_vec(pane.across), down = to_vec(pane.down);
+  const Vec3 right = normalized(across), up = -normalized(down), forward = cross(up, right);
+  const double pixel_width = length(across) / size.width;
+  const double pixel_height = length(down) / size.height;
+  Vec3 to_middle = to_vec(pane.top_left) + (across + down) * 0.5;
+
+  View view;
+  if (camera.orthographic) {
+    Camera turned_camera = camera;
+    turned_camera.position =
+        to_array(target + to_scene.vector(normalized(eye)) * length(to_camera));
+    turned_camera.up = to_array(own.up);
+    view = view_of(turned_camera, bounds, size);
+    view.focal = view.unit * 2 * half_height_at_one(camera) / (*camera.height * pixel_width);
+  } else {
+    to_middle = to_middle - eye;
+    const double distance = dot(to_middle, forward);
+    view = view_of(camera, bounds, size);
+    view.eye = view.eye + to_scene.vector(eye - Vec3{0, 0, 1}) * length(to_camera);
+    view.right = to_scene.vector(right);
+    view.up = to_scene.vector(up);
+    view.forward = to_scene.vector(forward);
+    view.focal = distance / pixel_width;
+    // The near planes then make a small copy of the room around the eye, and meet as its walls do.
+    view.near_z *= distance;
+    view.far_z = std::abs(dot(usable(bounds).center() - view.eye, view.forward)) / view.unit + 2;
+    for (Vec3f* lamp : {&view.lamps.key, &view.lamps.halfway}) {
+      const Vec3 way{lamp->x, lamp->y, -lamp->z};
+      *lamp = vector_cast<float>(Vec3{dot(way, right), dot(way, up), dot(way, forward)});
+    }
+  }
+  // Rounded as vertices are, so that the parts of a picture lie exactly whole pixels apart.
+  const auto snapped = [](double pixels) { return std::round(pixels * 256) / 256; };
+  view.shift = {snapped(-dot(to_middle, right) / pixel_width),
+                snapped(dot(to_middle, up) / pixel_height)};
+  view.stretch = pixel_width / pixel_height;
   return view;
 }
 

@@ -4,6 +4,7 @@
 
 #include "io/source.h"
 #include "render/view.h"
+#include "weft/projection.h"
 #include "weft/scene.h"
 
 namespace weft {
@@ -31,6 +32,9 @@ struct Subject {
 
 /// For a framed camera and a scene within `bounds`.
 [[nodiscard]] View view_of(const Camera& camera, const Bounds& bounds, Extent size);
+/// The same through a pane of that camera.
+[[nodiscard]] View view_of(const Camera& camera, const Pane& pane, const Bounds& bounds,
+                           Extent size);
 
 /// Where in a pixel sample `index` of `count` lies. No two share a row or a column of the pixel.
 [[nodiscard]] Vec2f sample_offset(int index, int count);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "frame/viewings.h"
+
 namespace weft {
 namespace {
 
@@ -130,12 +132,11 @@ std::optional<Hit> strongest(std::vector<Touch> touches, std::span<const int> vo
 
 }  // namespace
 
-std::optional<Hit> pick(const Session& session, Stage& stage, const Camera& camera, Extent size,
-                        int x, int y) {
-  if (x < 0 || y < 0 || x >= size.width || y >= size.height) return std::nullopt;
-  View view = view_of(camera, stage.subject().bounds, size);
-  view.window = {x, y, x + 1, y + 1};
-  view.soundings = view.soundings_of(stage.subject().bounds);
+std::optional<Hit> pick(const Session& session, Stage& stage, Viewing viewing, int x, int y) {
+  if (x < 0 || y < 0 || x >= viewing.size.width || y >= viewing.size.height) return std::nullopt;
+  viewing.window = {x, y, x + 1, y + 1};
+  viewing.with_nearness = true;
+  const View view = view_of(viewing, stage.subject().bounds);
   std::vector<const Drawable*> drawables = stage.drawables(false);
   std::ranges::copy(stage.drawables(true), std::back_inserter(drawables));
   std::vector<Touch> mine = Rasteriser(session.device).touches(drawables, view);

@@ -65,12 +65,13 @@ Sticker cropped(const Sticker& whole) {
   return part;
 }
 
-/// What `draw` puts on the sheet, which lies within half an em of `place`.
+/// What `draw`, which stays within half an em of `place`, puts on the sheet's wanted pixels.
 template <class Draw>
-Sticker sticker_of(Sheet& sheet, Extent size, const Rect& place, const Draw& draw) {
+Sticker sticker_of(Sheet& sheet, const Rect& place, const Draw& draw) {
   const int spare = sheet.pixels(0.5);
-  Sticker whole{Rect::of(size).within(
+  Sticker whole{sheet.wanted.within(
       {place.left - spare, place.top - spare, place.right + spare, place.bottom + spare})};
+  if (whole.place.empty()) return {};
   whole.pixels.resize(static_cast<std::size_t>(whole.place.width()) * whole.place.height());
   sheet.canvas = Canvas(whole.pixels, whole.place);
   draw();
@@ -90,12 +91,11 @@ void add_legends(Sheet& sheet, Extent size, const std::vector<Legend>& legends,
     const int left = first_left + i / grid.rows * width;
     const int top = first_top + i % grid.rows * pitch;
     const Rect slot{left, top, left + width - gap / 2, top + pitch - gap};
-    stickers.push_back(
-        sticker_of(sheet, size, slot, [&] { draw_legend(sheet, legends[i], slot); }));
+    stickers.push_back(sticker_of(sheet, slot, [&] { draw_legend(sheet, legends[i], slot); }));
   }
 }
 
-Sticker time_sticker(Sheet& sheet, Extent frame, double time) {
+Sticker time_sticker(Sheet& sheet, double time) {
   // Seven digits hide the noise of a time that was stored as a float; step numbers keep all theirs.
   const bool whole = std::trunc(time) == time && std::abs(time) < 1e15;
   const std::u32string text = decode_utf8(fmt::format("Time {:.{}g}", time, whole ? 15 : 7));
@@ -103,7 +103,7 @@ Sticker time_sticker(Sheet& sheet, Extent frame, double time) {
   const double size = 1.1 * sheet.em;
   const Rect card{gap, gap, 3 * gap + static_cast<int>(sheet.font.width(text, size)),
                   gap + sheet.pixels(1.8)};
-  return sticker_of(sheet, frame, card, [&] {
+  return sticker_of(sheet, card, [&] {
     sheet.draw_card(card);
     sheet.font.draw(sheet.canvas, text, size, {2.0 * gap, (card.top + card.bottom) / 2.0},
                     sheet.ink);
@@ -113,7 +113,7 @@ Sticker time_sticker(Sheet& sheet, Extent frame, double time) {
 Sticker axes_sticker(Sheet& sheet, const View& view) {
   const int reach = sheet.pixels(axes_mark_reach + edge_gap / 2);
   const int bottom = view.size.height;
-  Sticker sticker = sticker_of(sheet, view.size, {0, bottom - 2 * reach, 2 * reach, bottom}, [&] {
+  Sticker sticker = sticker_of(sheet, {0, bottom - 2 * reach, 2 * reach, bottom}, [&] {
     draw_axes_mark(sheet, view, {1.0 * reach, 1.0 * bottom - reach});
   });
   sticker.turns_with_camera = true;
@@ -135,16 +135,18 @@ std::vector<Sticker> stickers_of(const View& view, const Annotations& annotation
               .em = em_for(view.size),
               .ink = dark ? Rgba8{238, 240, 244, 255} : Rgba8{32, 35, 42, 255},
               .paper = paint_of(annotations.background, 0.82),
-              .dark = dark};
+              .dark = dark,
+              .wanted = view.wanted()};
   std::vector<Sticker> stickers;
   stickers.push_back(axes_sticker(sheet, view));
-  if (annotations.time) stickers.push_back(time_sticker(sheet, view.size, *annotations.time));
+  if (annotations.time) stickers.push_back(time_sticker(sheet, *annotations.time));
   add_legends(sheet, view.size, annotations.legends, stickers);
+  std::erase_if(stickers, [](const Sticker& sticker) { return sticker.place.empty(); });
   return stickers;
 }
 
 void annotate(std::span<Rgba8> pixels, const View& view, const Annotations& annotations) {
-  Canvas canvas(pixels, Rect::of(view.size));
+  Canvas canvas(pixels, view.wanted());
   for (const Sticker& sticker : stickers_of(view, annotations))
     canvas.paste(sticker.place, sticker.pixels);
 }

@@ -26,10 +26,11 @@ struct Annotations {
 /// The pixels at the right edge that legends take, which the default camera leaves free.
 [[nodiscard]] int legend_margin(Extent size, std::size_t legends);
 
-/// An axes mark, the time and the legends, to be blended in this order.
+/// An axes mark, the time and the legends, to be blended in this order. They are cut to the
+/// view's wanted pixels.
 [[nodiscard]] std::vector<Sticker> stickers_of(const View& view, const Annotations& annotations);
 
-/// Blends them over a finished picture (straight alpha, on the host).
+/// Blends them over those pixels of a finished picture (straight alpha, on the host).
 void annotate(std::span<Rgba8> pixels, const View& view, const Annotations& annotations);
 
 }  // namespace weft

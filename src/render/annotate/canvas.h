@@ -33,8 +33,9 @@ class Canvas {
   /// Paints, with a smooth edge, the part of `area` where `distance(Point)` is negative.
   template <class Distance>
   void fill_shape(const Rect& area, Rgba8 paint, const Distance& distance) {
-    for (int y = area.top; y < area.bottom; ++y)
-      for (int x = area.left; x < area.right; ++x) {
+    const Rect within = area.within(area_);
+    for (int y = within.top; y < within.bottom; ++y)
+      for (int x = within.left; x < within.right; ++x) {
         const double coverage = 0.5 - distance(Point{x + 0.5, y + 0.5});
         if (coverage > 0) blend(x, y, paint, std::min(coverage, 1.0));
       }

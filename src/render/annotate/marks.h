@@ -16,6 +16,7 @@ struct Sheet {
   Rgba8 ink;    ///< For text and ticks.
   Rgba8 paper;  ///< The background, nearly opaque: unseen on it, but a backing over data.
   bool dark;
+  Rect wanted;
 
   [[nodiscard]] int pixels(double ems) const {
     return std::max(static_cast<int>(std::lround(ems * em)), 1);

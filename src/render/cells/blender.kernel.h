@@ -132,7 +132,8 @@ class Blender {
     }
     if (job.shade) {
       const Float relief = clamp((sample.alpha - job.unlit_alpha) * job.relief_gain, 0, 1);
-      sample.color = lit(sample.color, light_on(passage.slope_at(z) * relief, to_eye_));
+      sample.color =
+          lit(sample.color, light_on(job.rays.lamps, passage.slope_at(z) * relief, to_eye_));
     }
     const Float weight = transmittance_ - transmittance_ * passed;
     WEFT_UNROLL

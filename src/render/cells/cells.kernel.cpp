@@ -198,12 +198,12 @@ WEFT_KERNEL bool faces_away(const SeenCells& cells, Face face, const MakeCorner&
 WEFT_KERNEL Rect pixels_around(const Rays& rays, const SeenCells& cells, Face face) {
   constexpr float margin = 0.125f;
   const Rect& all = rays.pixels;
-  const float per_unit = 1 / rays.pixel_size;
+  const Vec2f per_unit{1 / rays.pixel_size.x, 1 / rays.pixel_size.y};
   // In pixels, times w.
   const auto corner = [&](std::uint32_t index) {
     const ViewPoint& point = cells.points[index];
-    return Vec3f{point.x * per_unit - rays.first_pixel.x * point.w,
-                 -point.y * per_unit - rays.first_pixel.y * point.w, point.w};
+    return Vec3f{point.x * per_unit.x - rays.first_pixel.x * point.w,
+                 -point.y * per_unit.y - rays.first_pixel.y * point.w, point.w};
   };
   Vec3f low{endless, endless, endless}, high = -low;
   int signs[2] = {};  // of the corners, against the picture's opposite sides

@@ -3,6 +3,7 @@
 // The kernels that run in each frame.
 
 #include "render/deep/fragments.h"
+#include "render/lamps.h"
 #include "render/raster/part.h"
 #include "render/soundings.h"
 
@@ -11,10 +12,14 @@ namespace weft::raster {
 /// From view space to the screen, where the sample of pixel (i, j) lies at (i, j).
 struct Lens {
   bool orthographic;
-  float focal;
-  Vec2f center;
+  float focal, focal_y;
+  /// Whole pixels next to the z axis. Places on the screen are measured from here, so that they
+  /// round alike in a picture and in any part of it.
+  Vec2f origin;
+  Vec2f center;  ///< Where the z axis meets the screen, from `origin`.
   float near_z;
   Extent size;
+  Lamps lamps;
 };
 
 /// A DepthImage's depths; null for none.

@@ -54,24 +54,26 @@ WEFT_KERNEL Float3 vertex_in_view(const Part& part, Int vertex) {
 /// What the perspective divides by.
 WEFT_KERNEL Float divisor(const Lens& lens, Float z) { return lens.orthographic ? splat(1.f) : z; }
 
-/// A point's x and y on the screen, in `steps` to a pixel, and its nearness.
+/// A point's x and y from the lens's origin, in `steps` to a pixel, and its nearness.
 WEFT_KERNEL Float3 to_screen(const Lens& lens, const Projection& projection, const Float3& point,
                              float steps = 1) {
   const Float shrink = 1.f / divisor(lens, point.z);
-  const Float scale = shrink * (lens.focal * steps);
-  return {fma(point.x, scale, splat(lens.center.x * steps)),
-          fma(-point.y, scale, splat(lens.center.y * steps)),
+  return {fma(point.x, shrink * (lens.focal * steps), splat(lens.center.x * steps)),
+          fma(-point.y, shrink * (lens.focal_y * steps), splat(lens.center.y * steps)),
           apply(projection.nearness, lens.orthographic ? point.z : shrink)};
 }
 
 /// The frame's pixels with samples between two corners or within `margin` of them.
 WEFT_KERNEL Rects pixels_between(const Lens& lens, const Float3& low, const Float3& high,
                                  float margin) {
-  const auto pixel = [](Float at, int limit) {
-    return to_int(clamp(at + 1.f, 0, static_cast<float>(limit)));
+  const auto column = [&](Float x) {
+    return to_int(clamp(x + (lens.origin.x + 1), 0, static_cast<float>(lens.size.width)));
   };
-  return {pixel(low.x - margin, lens.size.width), pixel(low.y - margin, lens.size.height),
-          pixel(high.x + margin, lens.size.width), pixel(high.y + margin, lens.size.height)};
+  const auto row = [&](Float y) {
+    return to_int(clamp(y + (lens.origin.y + 1), 0, static_cast<float>(lens.size.height)));
+  };
+  return {column(low.x - margin), row(low.y - margin), column(high.x + margin),
+          row(high.y + margin)};
 }
 
 /// Covers the snapping of vertices and the rounding of screen positions.

@@ -1,6 +1,7 @@
 #include "render/raster/seen_parts.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace weft::raster {
 namespace {
@@ -96,14 +97,19 @@ Projection projection_of(const Part& part, const Drawable::State& drawable, cons
 }
 
 Lens lens_of(const View& view) {
-  const auto center = [](int pixels, float jitter) {
-    return static_cast<float>(0.5 * (pixels - 1) - jitter);
+  const auto whole = [](double at) { return static_cast<float>(std::floor(at)); };
+  const auto rest = [&](double at, float jitter) {
+    return static_cast<float>(at - whole(at) - 0.5 - jitter);
   };
-  return {view.orthographic,
-          static_cast<float>(view.focal),
-          {center(view.size.width, view.jitter.x), center(view.size.height, view.jitter.y)},
-          static_cast<float>(view.near_z),
-          view.size};
+  const auto [x, y] = view.centre();
+  return {.orthographic = view.orthographic,
+          .focal = static_cast<float>(view.focal),
+          .focal_y = static_cast<float>(view.focal * view.stretch),
+          .origin = {whole(x), whole(y)},
+          .center = {rest(x, view.jitter.x), rest(y, view.jitter.y)},
+          .near_z = static_cast<float>(view.near_z),
+          .size = view.size,
+          .lamps = view.lamps};
 }
 
 Vec3 point_shown(Device device, const Drawable::State& drawable, const Elements& elements,

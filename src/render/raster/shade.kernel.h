@@ -65,8 +65,10 @@ class Patch {
 
   [[nodiscard]] WEFT_KERNEL Uint shade(const Lens& lens, const Part& part, Float x, Float y) const {
     const raster::Paint& paint = part.paint;
-    const float per_pixel = 1 / lens.focal;
-    const Sight sight{(x - lens.center.x) * per_pixel, (lens.center.y - y) * per_pixel};
+    x -= lens.origin.x;
+    y -= lens.origin.y;
+    const Sight sight{(x - lens.center.x) * (1 / lens.focal),
+                      (lens.center.y - y) * (1 / lens.focal_y)};
     Float areas[3] = {};
     const Weights weights = part.elements.shape == Shape::triangle
                                 ? triangle_weights(lens, sight, areas)
@@ -79,7 +81,7 @@ class Patch {
       if (!lens.orthographic)
         to_eye = Float3{sight.x, sight.y, splat(1.f)} *
                  (-1.f / sqrt(fma(sight.x, sight.x, fma(sight.y, sight.y, splat(1.f)))));
-      const Light lit = light(normal_at(part, weights, to_eye), to_eye);
+      const Light lit = light(lens.lamps, normal_at(part, weights, to_eye), to_eye);
       WEFT_UNROLL
       for (int k = 0; k < 3; ++k) color.rgb[k] = fma(color.rgb[k], lit.diffuse, lit.specular);
     }
@@ -151,11 +153,12 @@ class Patch {
     WEFT_UNROLL
     for (int k = 0; k < 3; ++k) {
       const Float3 &from = view_[k], &to = view_[(k + 1) % 3];
-      const Float3 run = to * divisor(lens, from.z) - from * divisor(lens, to.z);
+      Float3 run = to * divisor(lens, from.z) - from * divisor(lens, to.z);
+      run.y *= lens.focal_y / lens.focal;
       const Float to_edge = areas[(k + 2) % 3] / sqrt(fma(run.x, run.x, run.y * run.y));
       distance = (edge_flags_ & 1 << k) != 0 ? min(to_edge, distance) : distance;
     }
-    return clamp(paint.radius + 0.5f - distance * lens.focal, 0, min(2 * paint.radius, 1.f));
+    return clamp(paint.radius + 0.5f - distance * lens.focal_y, 0, min(2 * paint.radius, 1.f));
   }
 
   [[nodiscard]] WEFT_KERNEL StraightColor color_at(const raster::Paint& paint,

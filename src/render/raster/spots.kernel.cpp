@@ -8,7 +8,7 @@
 namespace weft::WEFT_TARGET {
 namespace {
 
-/// One in each lane, on the screen. One that does not show lies far above it.
+/// One in each lane, from the lens's origin. One that does not show lies far above the screen.
 struct Disc {
   Float x, y, nearness;
   Int color;  ///< Straight.
@@ -17,8 +17,8 @@ struct Disc {
     const Float3 center{x, y, nearness};
     return pixels_between(pass.lens, center, center, radius + rounding_margin).within(pass.drawn);
   }
-  [[nodiscard]] WEFT_KERNEL Mask covers(Int column, Int row, float radius) const {
-    const Float dx = to_float(column) - x, dy = to_float(row) - y;
+  [[nodiscard]] WEFT_KERNEL Mask covers(const Lens& lens, Int column, Int row, float radius) const {
+    const Float dx = to_float(column) - lens.origin.x - x, dy = to_float(row) - lens.origin.y - y;
     return fma(dx, dx, dy * dy) <= radius * radius;
   }
 };
@@ -71,7 +71,7 @@ WEFT_KERNEL void run(const raster::SpotFragmentsJob& job, std::int64_t item) {
   for (at.y = pixels.top; any(filled & (at.y < pixels.bottom)); at.y += 1)
     for (at.x = pixels.left; any(filled & (at.x < pixels.right)); at.x += 1) {
       const Mask shows = (at.x < pixels.right) & (at.y < pixels.bottom) &
-                         disc.covers(at.x, at.y, radius) &
+                         disc.covers(pass.lens, at.x, at.y, radius) &
                          (disc.nearness > cleared_nearness(pass, at.x, at.y));
       at.give(shows, pass.sink);
       if (job.soundings.wanted())
@@ -106,7 +106,7 @@ WEFT_KERNEL void run(const raster::ScatterSpotsJob& job, std::int64_t item) {
     for (int x = pixels.left; x < pixels.right; ++x) {
       Visible* const pixel = job.pixels + place_of(job.pass, x, y).index;
       // Most of a dense cloud is hidden, and a load costs less than an atomic operation.
-      if (disc.covers(x, y, radius) && peek(pixel) < mine) atomic_max(pixel, mine);
+      if (disc.covers(job.pass.lens, x, y, radius) && peek(pixel) < mine) atomic_max(pixel, mine);
     }
 }
 
@@ -123,7 +123,7 @@ WEFT_KERNEL void stamp(const Pass& pass, const Disc& disc, const Rect& pixels, f
       const int count = pass.drawn.right - x;
       const auto depth = load_first<Float>(pass.depth + at, count);
       const auto color = load_first<Int>(pass.color + at, count);
-      const Mask wins = disc.covers(x + lane_index(), splat(y), radius) &
+      const Mask wins = disc.covers(pass.lens, x + lane_index(), splat(y), radius) &
                         ((-disc.nearness < depth) |
                          ((-disc.nearness == depth) & (to_uint(disc.color) > to_uint(color))));
       store_first(pass.depth + at, wins ? -disc.nearness : depth, count);
@@ -148,8 +148,8 @@ WEFT_KERNEL void run(const raster::StampSpotsJob& job, std::int64_t item) {
   pass.drawn.top += static_cast<int>(item) * job.rows;
   pass.drawn.bottom = min(pass.drawn.bottom, pass.drawn.top + job.rows);
   const float radius = job.spots.paint.radius;
-  const float above = to_float(pass.drawn.top) - radius - 1,
-              below = to_float(pass.drawn.bottom) + radius;
+  const float above = to_float(pass.drawn.top) - pass.lens.origin.y - radius - 1,
+              below = to_float(pass.drawn.bottom) - pass.lens.origin.y + radius;
   const raster::ProjectedSpots all = job.projected;
   for (std::int64_t first = 0, count = job.spots.count; first < count; first += lanes) {
     const auto y = load<Float>(all.y + first);

@@ -6,11 +6,12 @@
 
 namespace weft::WEFT_TARGET {
 
-/// One in each lane, on the screen.
+/// One in each lane. Pixels count from the frame's corner, and all else from `origin`.
 struct Stroke {
   Float3 start, run;  ///< Z is nearness.
   Float per_squared_length;
   float radius;
+  Vec2f origin;
 
   /// How far along it the point nearest to (x, y) lies, from 0 to 1.
   [[nodiscard]] WEFT_KERNEL Float along(Float x, Float y) const {
@@ -23,7 +24,7 @@ struct Stroke {
   }
 
   [[nodiscard]] WEFT_KERNEL Sample sample(Int x, Int y) const {
-    const Float px = to_float(x), py = to_float(y);
+    const Float px = to_float(x) - origin.x, py = to_float(y) - origin.y;
     return {squared_distance(px, py) <= radius * radius ? Int{} : splat(-1),
             fma(along(px, py), run.z, start.z)};
   }
@@ -33,14 +34,16 @@ struct Stroke {
     const float half_width = 0.5f * static_cast<float>(size.width - 1);
     const float half_height = 0.5f * static_cast<float>(size.height - 1);
     const float reach = radius + half_width + half_height;
-    return squared_distance(to_float(x) + half_width, to_float(y) + half_height) <= reach * reach;
+    return squared_distance(to_float(x) + (half_width - origin.x),
+                            to_float(y) + (half_height - origin.y)) <= reach * reach;
   }
 
   [[nodiscard]] WEFT_KERNEL Stroke only(int i) const {
     return {{spread(start.x, i), spread(start.y, i), spread(start.z, i)},
             {spread(run.x, i), spread(run.y, i), spread(run.z, i)},
             spread(per_squared_length, i),
-            radius};
+            radius,
+            origin};
   }
 };
 
@@ -69,14 +72,18 @@ struct Segment {
     visible = is_finite(to - from);
     cuts[0] = cuts[1] = Float{};
     keep_positive(from.z - lens.near_z, to.z - lens.near_z);
-    const auto longer_side = static_cast<float>(max(lens.size.width, lens.size.height));
-    const float reach = (longer_side + part.paint.radius) / lens.focal;
-    const Float from_reach = divisor(lens, from.z) * reach, to_reach = divisor(lens, to.z) * reach;
-    WEFT_UNROLL
-    for (int axis = 0; axis < 2; ++axis) {
-      keep_positive(from_reach - from[axis], to_reach - to[axis]);
-      keep_positive(from_reach + from[axis], to_reach + to[axis]);
-    }
+    // Few lines reach beyond these bounds, so most are the same in any part of a picture.
+    const float reach =
+        to_float(max(max(lens.size.width, lens.size.height), 2048)) + part.paint.radius;
+    const Float from_w = divisor(lens, from.z), to_w = divisor(lens, to.z);
+    const auto keep_around = [&](Float at_from, Float at_to, float middle) {
+      keep_positive(from_w * (middle + reach) - at_from, to_w * (middle + reach) - at_to);
+      keep_positive(at_from - from_w * (middle - reach), at_to - to_w * (middle - reach));
+    };
+    keep_around(from.x * lens.focal, to.x * lens.focal,
+                0.5f * to_float(lens.size.width) - lens.origin.x);
+    keep_around(from.y * lens.focal_y, to.y * lens.focal_y,
+                lens.origin.y - 0.5f * to_float(lens.size.height));
     visible = visible & (cuts[0] + cuts[1] < 1.f);
     ends[0] = lerp(from, to, cuts[0]);
     ends[1] = lerp(to, from, cuts[1]);
@@ -94,7 +101,7 @@ struct Segment {
     const Float squared_length = fma(run.x, run.x, run.y * run.y);
     const Mask end_on = squared_length < 1e-12f;
     start.z = end_on ? max(start.z, end.z) : start.z;
-    return {start, run, end_on ? Float{} : 1.f / squared_length, part.paint.radius};
+    return {start, run, end_on ? Float{} : 1.f / squared_length, part.paint.radius, lens.origin};
   }
 
  private:

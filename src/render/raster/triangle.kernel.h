@@ -30,10 +30,12 @@ struct Snapped {
 
 WEFT_KERNEL Snapped snap(const Lens& lens, const Projection& projection, const Float3& point) {
   const Float3 screen = to_screen(lens, projection, point, subpixels);
-  const Mask valid = (abs(screen.x) < float{guard_band}) & (abs(screen.y) < float{guard_band}) &
+  // Within the guard band, the sums of these whole numbers are exact.
+  const Float x = floor(screen.x + 0.5f) + lens.origin.x * subpixels;
+  const Float y = floor(screen.y + 0.5f) + lens.origin.y * subpixels;
+  const Mask valid = (abs(x) < float{guard_band}) & (abs(y) < float{guard_band}) &
                      (screen.z > 0.f) & (screen.z <= 1.f);
-  const auto rounded = [&](Float at) { return to_int(valid ? floor(at + 0.5f) : Float{}); };
-  return {rounded(screen.x), rounded(screen.y), screen.z, valid};
+  return {to_int(valid ? x : Float{}), to_int(valid ? y : Float{}), screen.z, valid};
 }
 
 /// One triangle in each lane.

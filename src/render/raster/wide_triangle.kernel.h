@@ -87,8 +87,8 @@ class WideTriangle {
               lane(snapped.nearness, i), true};
     const Vec3 point{lane(view.x, i), lane(view.y, i), lane(view.z, i)};
     const double w = lens.orthographic ? 1 : point.z;
-    return {{(lens.center.x * w + lens.focal * point.x) * subpixels,
-             (lens.center.y * w - lens.focal * point.y) * subpixels, w},
+    return {{(lens.origin.x * w + (lens.center.x * w + lens.focal * point.x)) * subpixels,
+             (lens.origin.y * w + (lens.center.y * w - lens.focal_y * point.y)) * subpixels, w},
             projection.nearness.scale * (lens.orthographic ? point.z : 1) +
                 projection.nearness.offset * w,
             false};

@@ -88,7 +88,9 @@ struct BlendMarcher : Packet<MostVolumes> {
 
   /// Calls `take(step, sample)` for volume `v`'s next batch.
   template <class Take>
-  WEFT_KERNEL void classify(const VolumeView& volume, int v, const Take& take) {
+  WEFT_KERNEL void classify(const Job& job, int v, const Take& take) {
+    const VolumeView& volume = job.volumes[v];
+    const Lamps& lamps = job.rays.lamps;
     const PaletteView& palette = volume.palette;
     Addresses addresses;
     Float values[batch];
@@ -127,7 +129,7 @@ struct BlendMarcher : Packet<MostVolumes> {
     const Float to = min(this->within[v].to, this->wanted.to);
     const bool has_short_steps =
         any(this->live() & ((this->next - 0.5f < from) | (this->next + (batch - 0.5f) > to)));
-    const Light even = light_on(Float3{}, splat(Vec3f{0, 0, -1}));
+    const Light even = light_on(lamps, Float3{}, splat(Vec3f{0, 0, -1}));
     Float densest{};
     WEFT_EACH_STEP(step) {
       const Float k = this->next + to_float(step);
@@ -135,7 +137,7 @@ struct BlendMarcher : Packet<MostVolumes> {
       if (volume.shade && needs_gradients) {
         densest = max(densest, sample.alpha);
         const Float relief = clamp((sample.alpha - volume.unlit_alpha) * volume.relief_gain, 0, 1);
-        sample.color = lit(sample.color, light_on(gradients[step] * relief, this->to_eye));
+        sample.color = lit(sample.color, light_on(lamps, gradients[step] * relief, this->to_eye));
       } else if (volume.shade) {
         sample.color = lit(sample.color, even);
       }
@@ -163,7 +165,7 @@ struct BlendMarcher : Packet<MostVolumes> {
       depth_in_batch = fma(weight, splat(to_float(step)), depth_in_batch);
     };
     if constexpr (MostVolumes == 1)
-      classify(job.volumes[0], 0, blend);
+      classify(job, 0, blend);
     else
       mix_volumes(job, blend);
     sum = ahead.rgb;
@@ -179,7 +181,7 @@ struct BlendMarcher : Packet<MostVolumes> {
     Sample mixed[batch]{};
     Float weights[batch]{};
     for (int v = 0; v < job.volume_count; ++v)
-      classify(job.volumes[v], v, [&](int step, const Sample& sample) {
+      classify(job, v, [&](int step, const Sample& sample) {
         mixed[step] = {mixed[step].color + sample.color * sample.alpha,
                        fma(1.f - mixed[step].alpha, sample.alpha, mixed[step].alpha)};
         weights[step] += sample.alpha;

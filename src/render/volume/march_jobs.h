@@ -8,6 +8,7 @@
 #include "core/vec.h"
 #include "data/value_type.h"
 #include "render/deep/fragments.h"
+#include "render/lamps.h"
 #include "render/soundings.h"
 
 namespace weft {
@@ -70,12 +71,13 @@ struct DepthPlane {
 struct Rays {
   Extent size;
   Rect pixels;
-  Vec2f first_pixel;  ///< Its place on the screen, from the centre, y running down.
-  float pixel_size;   ///< In view units; in perspective, at z = 1.
+  Vec2f first_pixel;  ///< Its place on the screen, from the z axis, y running down.
+  Vec2f pixel_size;   ///< In view units; in perspective, at z = 1.
   bool orthographic;
   float near_z, far_z;
   DepthPlane opaque;  ///< Where they end.
   SoundingScale soundings;
+  Lamps lamps;
 };
 
 struct RayBundle : Rays {

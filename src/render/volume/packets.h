@@ -11,19 +11,20 @@ namespace weft {
 
 /// `opaque` is optional.
 inline Rays rays_through(const Rect& pixels, const View& view, const DepthImage* opaque) {
-  const auto from_centre = [](int size, float jitter) {
-    return 0.5f - 0.5f * static_cast<float>(size) + jitter;
+  const auto from_centre = [&](int axis, float jitter) {
+    return static_cast<float>(0.5 - view.centre()[axis] + jitter);
   };
   return {.size = view.size,
           .pixels = pixels,
-          .first_pixel = {from_centre(view.size.width, view.jitter.x),
-                          from_centre(view.size.height, view.jitter.y)},
-          .pixel_size = static_cast<float>(1 / view.focal),
+          .first_pixel = {from_centre(0, view.jitter.x), from_centre(1, view.jitter.y)},
+          .pixel_size = {static_cast<float>(1 / view.focal),
+                         static_cast<float>(1 / (view.focal * view.stretch))},
           .orthographic = view.orthographic,
           .near_z = static_cast<float>(view.near_z),
           .far_z = static_cast<float>(view.far_z),
           .opaque = opaque ? DepthPlane{opaque->depth.data(), opaque->drawn} : DepthPlane{},
-          .soundings = view.soundings};
+          .soundings = view.soundings,
+          .lamps = view.lamps};
 }
 
 template <class Job>

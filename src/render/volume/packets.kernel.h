@@ -20,10 +20,10 @@ struct PacketPlace {
   }
   // Where the rays pass in view space: at z = 1, or at all z if orthographic.
   [[nodiscard]] WEFT_KERNEL Float right(const Rays& rays) const {
-    return (to_float(x()) + rays.first_pixel.x) * rays.pixel_size;
+    return (to_float(x()) + rays.first_pixel.x) * rays.pixel_size.x;
   }
   [[nodiscard]] WEFT_KERNEL Float up(const Rays& rays) const {
-    return (to_float(y()) + rays.first_pixel.y) * -rays.pixel_size;
+    return (to_float(y()) + rays.first_pixel.y) * -rays.pixel_size.y;
   }
   /// Its z is 1.
   [[nodiscard]] WEFT_KERNEL Float3 direction(const Rays& rays) const {

@@ -42,9 +42,9 @@ WEFT_KERNEL Int palette_row(const PaletteView& palette, Float squared_slope) {
 }
 
 /// Where the field is flat the normal shrinks to nothing, and an even light takes over.
-WEFT_KERNEL Light light_on(const Float3& gradient, const Float3& to_eye) {
+WEFT_KERNEL Light light_on(const Lamps& lamps, const Float3& gradient, const Float3& to_eye) {
   const Float inverse = 1.f / sqrt(dot(gradient, gradient) + 1.f);
-  const Light lights = light(gradient * inverse, to_eye);
+  const Light lights = light(lamps, gradient * inverse, to_eye);
   return {fma(inverse * inverse, splat(0.6f), lights.diffuse), lights.specular * palette_white};
 }
 

@@ -38,12 +38,18 @@ struct Point {
   double weight;
 };
 
+/// Where the z axis meets the picture, counted from the centre of the first pixel.
+std::array<double, 2> axis_of(const Vantage& vantage) {
+  const auto [x, y] = vantage.projection.shift;
+  return {(vantage.size.width - 1) / 2.0 + x, (vantage.size.height - 1) / 2.0 + y};
+}
+
 Point unproject(const Vantage& vantage, const std::array<double, 4>& pixel) {
   const Projection& p = vantage.projection;
   const auto [x, y, level, one] = pixel;
   const double nearness = level * vantage.unit;
-  const Vec3 across = to_vec(p.right) * ((x - one * (vantage.size.width - 1) / 2) / p.focal) -
-                      to_vec(p.up) * ((y - one * (vantage.size.height - 1) / 2) / p.focal);
+  const Vec3 across = to_vec(p.right) * ((x - one * axis_of(vantage)[0]) / p.focal) -
+                      to_vec(p.up) * ((y - one * axis_of(vantage)[1]) / (p.focal * p.stretch));
   if (!p.orthographic) return {across + to_vec(p.forward) * one, nearness / p.near_z};
   return {across + to_vec(p.forward) * (one * p.far_z - nearness * (p.far_z - p.near_z)), one};
 }
@@ -54,8 +60,8 @@ std::array<double, 4> project(const Vantage& vantage, const Point& point) {
   const double one = p.orthographic ? point.weight : z;
   const double nearness =
       p.orthographic ? (one * p.far_z - z) / (p.far_z - p.near_z) : p.near_z * point.weight;
-  return {one * (vantage.size.width - 1) / 2 + p.focal * dot(point.offset, to_vec(p.right)),
-          one * (vantage.size.height - 1) / 2 - p.focal * dot(point.offset, to_vec(p.up)),
+  return {one * axis_of(vantage)[0] + p.focal * dot(point.offset, to_vec(p.right)),
+          one * axis_of(vantage)[1] - p.focal * p.stretch * dot(point.offset, to_vec(p.up)),
           nearness / vantage.unit, one};
 }
 
