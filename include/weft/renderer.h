@@ -121,8 +121,6 @@ struct Timings {
   std::int64_t streamed_bytes = 0;  ///< Uploaded for a frame by all ranks, on average.
   std::string decomposition;        ///< Never "auto".
   int groups = 1;
-  /// For each of the frames, the time that the slowest group drew for, over the groups' mean.
-  std::vector<double> group_imbalance;
   /// Every rank's load in the first frame and in each of the frames after it.
   std::vector<std::vector<RankLoad>> loads;
 };
