@@ -43,12 +43,17 @@ def mpirun(ranks: int, *command: object) -> str:
         raise
 
 
+def built_program(bench: Bench, name: str) -> Path:
+    program = bench.weft.program.with_name(name)
+    if not program.is_file():
+        raise UnavailableError(f"{program} not found: build with -DWEFT_BENCHMARKS=ON")
+    return program
+
+
 def measure(
     bench: Bench, *arguments: object, ranks: int = RANKS, mpi: Sequence[str] = ()
 ) -> dict[str, Best]:
-    program = bench.weft.program.with_name("bench_composite")
-    if not program.is_file():
-        raise UnavailableError(f"{program} not found: build with -DWEFT_BENCHMARKS=ON")
+    program = built_program(bench, "bench_composite")
     cases: dict[str, Best] = defaultdict(lambda: Best({}, {}))
     for line in mpirun(ranks, *mpi, program, "--json", *arguments).splitlines():
         result = json.loads(line)
@@ -122,6 +127,13 @@ def on_the_gpu(bench: Bench) -> Rows:
         yield Row(f"{case}, GPU", best.ms["weft-gpu"], "read-back + IceT", best.ms["icet-gpu"], 10)
 
 
+def from_opengl(bench: Bench) -> Rows:
+    ms = json.loads(mpirun(RANKS, built_program(bench, "bench_gl"), timed_frames(bench)))
+    where, goal = ("software", None) if ms["software"] else ("GPU", 2)
+    ours, theirs = (max(ms[name] - ms["alone"], 0.001) for name in ("adapter", "icet"))
+    yield Row(f"added to an OpenGL frame, {where}", ours, "glReadPixels + IceT", theirs, goal)
+
+
 CASES: dict[str, Callable[[Bench], Rows]] = {
     "composite-node": on_one_node,
     "composite-tcp": over_tcp,
@@ -129,4 +141,5 @@ CASES: dict[str, Callable[[Bench], Rows]] = {
     "composite-bytes": traffic,
     "composite-python": from_python,
     "composite-gpu": on_the_gpu,
+    "composite-opengl": from_opengl,
 }

@@ -13,3 +13,9 @@ target_link_libraries(example_spheres PRIVATE weft::composite MPI::MPI_C m)
 
 add_executable(example_veils veils.cpp)
 target_link_libraries(example_veils PRIVATE weft::composite)
+
+if(TARGET weft::gl)
+  find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+  add_executable(example_opengl opengl.cpp)
+  target_link_libraries(example_opengl PRIVATE weft::gl OpenGL::OpenGL)
+endif()

@@ -22,3 +22,6 @@ target_compile_definitions(test_targets PRIVATE WEFT_BUILD_FOLDER="${PROJECT_BIN
                            WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            WEFT_LAUNCHER="${MPIEXEC_EXECUTABLE}")
 add_dependencies(test_targets example_spheres example_veils weft weft_test_leak)
+if(TARGET example_opengl)
+  add_dependencies(test_targets example_opengl)
+endif()

@@ -15,7 +15,9 @@ std::string picture_of(const std::string& example, int ranks) {
 }
 
 TEST(Examples, DrawTheSamePictureOnOneRankAndOnFive) {
-  for (const char* example : {"spheres", "veils"}) {
+  for (const std::string example : {"spheres", "veils", "opengl"}) {
+    if (example == "opengl" && !std::filesystem::exists(build_folder + "/bin/example_opengl"))
+      continue;
     const std::string alone = picture_of(example, 1), shared = picture_of(example, 5);
     ASSERT_GT(alone.size(), 640u * 400 * 3) << example;
     const double background = double(std::ranges::count(alone, alone.back())) / alone.size();

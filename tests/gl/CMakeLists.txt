@@ -1,0 +1,5 @@
+if(TARGET weft_gl)
+  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+  weft_test(gl SOURCES adapter_test.cpp USES gl)
+  target_link_libraries(test_gl PRIVATE OpenGL::OpenGL OpenGL::EGL)
+endif()
