@@ -51,6 +51,11 @@ inline constexpr std::array<std::string_view, 7> stereo_names{
     "none",     "side-by-side", "top-bottom", "half-side-by-side", "half-top-bottom",
     "anaglyph", "two-streams"};
 
+/// Whether one eye's rows all come before the other's.
+[[nodiscard]] constexpr bool stacks_eyes(Stereo stereo) {
+  return stereo == Stereo::top_bottom || stereo == Stereo::half_top_bottom;
+}
+
 struct Display {
   std::vector<Screen> screens;
   Pose head;  ///< At rest. It fixes the room's scale in the scene, wherever a tracked head goes.
@@ -95,6 +100,7 @@ struct Output {
 [[nodiscard]] std::vector<Output> outputs_of(const Display& display);
 
 /// One picture, kept in `pixels`, from two of one size. For the modes whose outputs have two eyes.
+/// Where stacks_eyes(), `right` may be empty, and `left` a strip of either eye.
 [[nodiscard]] Picture packed(Stereo stereo, const Picture& left, const Picture& right,
                              std::vector<Rgba8>& pixels);
 

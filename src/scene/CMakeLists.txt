@@ -1,5 +1,6 @@
 weft_module(scene USES core SOURCES
   colormaps.cpp
+  json_file.cpp
   json_node.cpp
   scene_keys.cpp
   named_colors.cpp

@@ -1,10 +1,7 @@
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
-#include <memory>
 
 #include "core/error.h"
+#include "scene/json_file.h"
 #include "scene/scene_data.h"
 #include "scene/scene_json.h"
 #include "weft/output_file.h"
@@ -13,20 +10,6 @@ namespace weft {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string read_text(const std::string& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                             std::fclose);
-  std::string text;
-  for (std::array<char, 4096> block{};
-       file && !std::feof(file.get()) && !std::ferror(file.get());) {
-    text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (text.size() > most_scene_megabytes << 20)
-      fail("{}: larger than {} MB, the limit for a scene file", path, most_scene_megabytes);
-  }
-  if (!file || std::ferror(file.get())) fail("cannot read {}: {}", path, std::strerror(errno));
-  return text;
-}
 
 /// Without "..", unless a symbolic link makes that another place.
 fs::path tidied(const fs::path& path) {
@@ -44,7 +27,7 @@ fs::path with_real_folder(const fs::path& path) {
 }  // namespace
 
 Scene load_scene(const std::string& path) {
-  const std::string text = read_text(path);
+  const std::string text = read_json_text(path, "scene");
   Scene scene;
   try {
     scene = scene_from_json(text);

@@ -9,8 +9,6 @@
 
 namespace weft {
 
-inline constexpr std::size_t most_scene_megabytes = 4;
-
 // Parts of a scene, which are not validated.
 [[nodiscard]] Camera camera_from_json(const JsonNode& node);
 [[nodiscard]] nlohmann::ordered_json as_json(const Camera& camera);

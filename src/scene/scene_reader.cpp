@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/geometry.h"
+#include "scene/json_file.h"
 #include "scene/json_node.h"
 #include "scene/scene_json.h"
 #include "weft/scene_keys.h"
@@ -368,20 +369,13 @@ void read_background(const JsonNode& node, Scene& scene) {
   }
 }
 
-void check_version(const JsonNode& node) {
-  if (node.integer() < 1) node.fail("must be 1 or more");
-  if (node.integer() > scene_version)
-    node.fail(fmt::format("this weft reads version {}, not {}\n  The file needs a newer weft.",
-                          scene_version, node.integer()));
-}
-
 }  // namespace
 
 Camera camera_from_json(const JsonNode& node) { return read_camera(node); }
 
 Scene scene_from_json(std::string_view text) {
   const JsonNode root = JsonNode::parse(text);
-  if (const auto key = root.find("version")) check_version(*key);
+  check_version(root, scene_version);
   root.expect_keys({"version", "data", "time", "size", "samples", "background", "transparent",
                     "annotations", "camera", "layers"});
   Scene scene;

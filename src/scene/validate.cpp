@@ -12,7 +12,7 @@
 namespace weft {
 namespace {
 
-constexpr int most_pixels_a_side = 16384;
+constexpr int most_pixels_a_side = 32768;
 constexpr int most_samples = 64;
 constexpr std::size_t most_layers = 64;
 constexpr std::size_t most_isovalues = 256;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "scene/json_file.h"
 #include "scene/scene_data.h"
 #include "scene/scene_json.h"
 
@@ -56,8 +57,8 @@ Draft edited(Draft draft, const message::Edit& edit, const std::vector<DataSpec>
   for (const DataSpec& data : data_of(draft.scene))
     if (std::ranges::count(allowed, data) == 0)
       fail("data: only what weft serve was started with can be shown");
-  if (scene_to_json(draft.scene).size() > most_scene_megabytes << 20)
-    fail("the scene would exceed {} MB, the limit for a scene file", most_scene_megabytes);
+  if (scene_to_json(draft.scene).size() > most_json_megabytes << 20)
+    fail("the scene would exceed {} MB, the limit for a scene file", most_json_megabytes);
   return draft;
 }
 

@@ -13,7 +13,7 @@ TEST_F(Refusals, WrongFlagsAreNamed) {
       {"--color ''", "--color needs a value"},
       {"--log=no", "--log takes no value"},
       {"--size 1920", "--size 1920: expected WIDTHxHEIGHT"},
-      {"--size 0x5", "--size: must be from 1 to 16384"},
+      {"--size 0x5", "--size: must be from 1 to 32768"},
       {"--size 99999999999x5", "expected WIDTHxHEIGHT"},
       {"--range 1", "expected LOW,HIGH"},
       {"--range nan,1", "expected LOW,HIGH"},

@@ -151,7 +151,7 @@ TEST(SceneJson, SaysWhereItIsWrongAndWhy) {
       {R"("layers": [3])", "layers[0]: expected an object in braces, found 3"},
       {R"("version": 2, "lights": [])", "needs a newer weft"},
       {R"("size": "big")", "size: expected [width, height], found \"big\""},
-      {R"("size": [16385, 1])", "size: must be from 1 to 16384"},
+      {R"("size": [32769, 1])", "size: must be from 1 to 32768"},
       {R"("size": [4294967297, 1])", "size[0]: 4294967297 is out of range"},
       {R"("samples": 1.5)", "samples: expected a whole number"},
       {R"("samples": 65)", "samples: must be from 1 to 64"},
