@@ -19,6 +19,8 @@ class OutputFile {
 
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  /// After it, a full disk cannot make commit() fail.
+  void flush();
   void commit();
 
   /// For a library that must open the file itself. It has to close it before commit().

@@ -45,8 +45,12 @@ void OutputFile::write(std::span<const std::byte> bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_) != 1) fail_with_errno();
 }
 
-void OutputFile::commit() {
+void OutputFile::flush() {
   if (std::fflush(file_) != 0) fail_with_errno();
+}
+
+void OutputFile::commit() {
+  flush();
   if (!partial_.empty() && !named_) {
     const std::string self = path_while_open();
     if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)

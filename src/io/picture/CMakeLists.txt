@@ -1,4 +1,4 @@
-pkg_check_modules(picture_codecs REQUIRED IMPORTED_TARGET GLOBAL libisal libturbojpeg)
+pkg_check_modules(picture_codecs REQUIRED IMPORTED_TARGET GLOBAL libisal libjpeg libturbojpeg)
 
 weft_module(picture SOURCES jpeg.cpp png.cpp write_picture.cpp yuv.cpp
             KERNELS yuv.kernel.cpp USES core)

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstring>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/error.h"
@@ -32,12 +33,12 @@ void write_chunk(const ByteSink& write, std::string_view type, std::span<const s
   write(std::as_bytes(std::span(chunk)));
 }
 
-void write_header(const ByteSink& write, const Picture& picture, bool with_alpha) {
+void write_header(const ByteSink& write, Extent size, bool with_alpha) {
   constexpr std::uint8_t bit_depth = 8;
   const std::uint8_t color_type = with_alpha ? 6 : 2;
   Bytes header;
-  append_big_endian(header, picture.width);
-  append_big_endian(header, picture.height);
+  append_big_endian(header, size.width);
+  append_big_endian(header, size.height);
   for (const std::uint8_t byte : std::array<std::uint8_t, 5>{bit_depth, color_type, 0, 0, 0})
     header.push_back(byte);
   write(std::as_bytes(std::span(std::string_view("\x89PNG\r\n\x1a\n"))));
@@ -92,28 +93,48 @@ class Deflater {
   Bytes output_ = Bytes(std::size_t{1} << 16);
 };
 
+class PngEncoder final : public RowEncoder {
+ public:
+  PngEncoder(Extent size, bool with_alpha, ByteSink write)
+      : write_(std::move(write)),
+        channels_(with_alpha ? 4 : 3),
+        rows_left_(size.height),
+        above_(size.width) {
+    write_header(write_, size, with_alpha);
+  }
+
+  void add(const Picture& rows) override {
+    constexpr int band_rows = 32;
+    const std::size_t width = rows.width;
+    const std::size_t row_bytes = 1 + width * channels_;
+    band_.resize(band_rows * row_bytes + 1);
+    for (int top = 0; top < rows.height; top += band_rows) {
+      const int count = std::min(band_rows, rows.height - top);
+      for (int y = top; y < top + count; ++y) {
+        const Rgba8* row = &rows.pixels[y * width];
+        filter_row(row, y > 0 ? row - width : above_.data(), rows.width, channels_,
+                   &band_[(y - top) * row_bytes]);
+      }
+      rows_left_ -= count;
+      deflater_.add(std::span(band_).first(count * row_bytes), rows_left_ == 0);
+    }
+    std::ranges::copy(rows.pixels.last(width), above_.begin());
+    if (rows_left_ == 0) write_chunk(write_, "IEND", {});
+  }
+
+ private:
+  ByteSink write_;
+  int channels_;
+  int rows_left_;
+  std::vector<Rgba8> above_;
+  Bytes band_;
+  Deflater deflater_{write_};
+};
+
 }  // namespace
 
-void encode_png(const Picture& picture, const ByteSink& write) {
-  const int channels = is_opaque(picture) ? 3 : 4;
-  write_header(write, picture, channels == 4);
-
-  constexpr int band_rows = 32;
-  const std::size_t width = picture.width;
-  const std::size_t row_bytes = 1 + width * channels;
-  const std::vector<Rgba8> zeros(width);
-  Bytes band(band_rows * row_bytes + 1);
-  Deflater deflater(write);
-  for (int top = 0; top < picture.height; top += band_rows) {
-    const int rows = std::min(band_rows, picture.height - top);
-    for (int y = top; y < top + rows; ++y) {
-      const Rgba8* row = &picture.pixels[y * width];
-      filter_row(row, y > 0 ? row - width : zeros.data(), picture.width, channels,
-                 &band[(y - top) * row_bytes]);
-    }
-    deflater.add(std::span(band).first(rows * row_bytes), top + rows == picture.height);
-  }
-  write_chunk(write, "IEND", {});
+std::unique_ptr<RowEncoder> png_encoder(Extent size, bool with_alpha, ByteSink write) {
+  return std::make_unique<PngEncoder>(size, with_alpha, std::move(write));
 }
 
 }  // namespace weft
