@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/display_flags.h"
 #include "cli/film.h"
 #include "cli/job.h"
 #include "cli/outputs.h"
@@ -92,17 +93,18 @@ std::vector<Command> commands() {
        "  mpirun -n 8 weft render view.json --size 3840x2160 -o poster.png\n"
        "  mpirun -n 8 weft render motorBike --surface 'motorBike*' --slice y=0 --color U -o a.png\n"
        "  weft render pitzDaily --slice z --color U --time all -o flow.mp4\n"
+       "  weft render demo --display examples/displays/wall-3x2.json -o flow.png\n"
        "  weft render cavity --color p --follow --idle 600 -o run.mp4\n",
        {picture_flags, layer_flags, selection_flags, style_flags, view_flags, time_flags,
-        film_flags, data_flags, run_flags},
+        film_flags, display_flags, head_flags, data_flags, run_flags},
        render},
       {"serve",
        "Show the data in a browser; prints a URL and the ssh command that reaches it",
        "  weft serve head.nrrd\n"
        "  mpirun -n 64 weft serve motorBike\n"
        "  weft serve view.json --listen 0.0.0.0 --tls-cert cert.pem --tls-key key.pem\n",
-       {serve_flags, layer_flags, selection_flags, style_flags, view_flags, time_flags, data_flags,
-        run_flags},
+       {serve_flags, display_flags, layer_flags, selection_flags, style_flags, view_flags,
+        time_flags, data_flags, run_flags},
        serve},
       {"extract",
        "Write the geometry and fields of surfaces, slices, isosurfaces and other layers",

@@ -29,12 +29,16 @@ void check_json_output(const std::string& path) {
 
 }  // namespace
 
+std::string with_suffix(const std::string& path, const std::string& suffix) {
+  if (suffix.empty()) return path;
+  const std::string extension = fs::path(path).extension();
+  return fmt::format("{}_{}{}", path.substr(0, path.size() - extension.size()), suffix, extension);
+}
+
 std::string ResultNames::of(std::size_t number) const {
   if (count_ == 0) return output_;
-  const std::string extension = fs::path(output_).extension();
-  const std::string stem = output_.substr(0, output_.size() - extension.size());
   const std::size_t digits = std::max<std::size_t>(std::to_string(count_ - 1).size(), 4);
-  return fmt::format("{}_{:0{}}{}", stem, number, digits, extension);
+  return with_suffix(output_, fmt::format("{:0{}}", number, digits));
 }
 
 std::vector<std::string> ResultNames::known() const {
@@ -48,7 +52,7 @@ std::string making(const std::string& path, std::size_t number, std::size_t coun
 }
 
 void check_outputs(const Request& request, const std::vector<std::string>& results) {
-  std::vector<std::string> inputs{request.scene_file};
+  std::vector<std::string> inputs{request.scene_file, request.display_file};
   for (const DataSpec& data : data_of(request.scene)) inputs.push_back(data.path);
 
   std::set<fs::path> taken;

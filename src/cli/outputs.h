@@ -7,6 +7,9 @@
 
 namespace weft::cli {
 
+/// flow.png becomes flow_left.png. An empty suffix leaves it as it is.
+[[nodiscard]] std::string with_suffix(const std::string& path, const std::string& suffix);
+
 /// The files that an output stands for: flow.png itself, or flow_0000.png, flow_0001.png...
 class ResultNames {
  public:

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "cli/display_flags.h"
 #include "core/error.h"
 #include "weft/movie.h"
 #include "weft/scene_keys.h"
@@ -213,6 +214,7 @@ Request request_from(std::vector<Argument> arguments) {
   for (const Argument& argument : arguments)
     if (argument.action<Flag::SetsScene>()) act<Flag::SetsScene>(argument, request.scene);
   validate_flags(request.scene, arguments);
+  settle_display(request, arguments);
   return request;
 }
 

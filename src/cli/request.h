@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/flags.h"
+#include "weft/display.h"
 #include "weft/server.h"
 
 namespace weft::cli {
@@ -31,6 +32,13 @@ struct Request {
   std::optional<double> frames_per_second;
   bool follow = false;
   std::optional<double> idle_limit;  ///< Seconds.
+
+  // Displays.
+  std::string display_file;
+  std::optional<Display> display;
+  Stereo stereo = Stereo::none;  ///< The display's, if there is one.
+  std::optional<Pose> head;
+  double eye_angle = 2;  ///< Degrees.
 
   ServerOptions server;
 
