@@ -4,6 +4,7 @@
 #include "api/renderer_state.h"
 #include "frame/device_choice.h"
 #include "frame/picking.h"
+#include "frame/viewings.h"
 
 namespace weft {
 namespace {
@@ -23,6 +24,7 @@ struct LiveRenderer::State {
   LiveBuilder builder;
   Crew crew;
   Artist artist{crew.session};
+  Ensemble ensemble{crew.session, artist};
   ParticleStreams particles{crew.session};
   std::uint64_t particle_steps = 0;  ///< Each is a version beyond the builder's.
   Edition shown;
@@ -38,7 +40,7 @@ struct LiveRenderer::State {
   }
 
   void collect() {
-    if (auto edition = bulletin.take(crew.session.ranks)) arrived = std::move(edition);
+    if (auto edition = bulletin.take(crew.session.all_ranks())) arrived = std::move(edition);
   }
 
   /// Particles that fail are left out, and the rest is still drawn.
@@ -46,7 +48,8 @@ struct LiveRenderer::State {
     try {
       crew.run(work);
     } catch (const Error& error) {
-      if (crew.session.ranks.is_root()) bulletin.post_note(error.what());
+      particles.clear();  // Also in the groups that did not fail.
+      if (crew.session.all_ranks().is_root()) bulletin.post_note(error.what());
     }
     status.version = shown.status.version + particle_steps;
     status.animated = particles.moves();
@@ -111,10 +114,27 @@ Camera LiveRenderer::framed(const Camera& camera, Extent size) {
 }
 
 Shot LiveRenderer::draw(const Viewing& viewing) {
-  const Edition& shown = state_->shown;
-  Shot shot;
-  state_->crew.run([&] { shot = state_->artist.draw(*shown.stage, *shown.scene, viewing); });
-  return shot;
+  return std::move(draw(std::span(&viewing, 1)).front());
+}
+
+std::vector<Shot> LiveRenderer::draw(std::span<const Viewing> viewings) {
+  Stage& stage = *state_->shown.stage;
+  std::vector<Shot> shots;
+  const auto prepare = [&](std::size_t number) {
+    return Motif{stage, *state_->shown.scene, viewings[number]};
+  };
+  const auto keep = [&](std::size_t number, Shot shot) {
+    shot.projection = projection_of(view_of(viewings[number], stage.subject().bounds));
+    shots.push_back(std::move(shot));
+  };
+  state_->crew.run_across_groups([&] { state_->ensemble.draw(viewings, prepare, keep); });
+  return shots;
+}
+
+int LiveRenderer::groups() const { return state_->crew.session.groups; }
+
+int LiveRenderer::group_of(int rank) const {
+  return grouping_of(state_->crew.session).group_of(rank);
 }
 
 std::vector<Sticker> LiveRenderer::stickers(const Camera& camera, Extent size) {

@@ -64,7 +64,7 @@ void LiveBuilder::work() {
 void LiveBuilder::attempt(const LiveOrders::Revision& revision) {
   patience_.begin(revision.scene);
   try {
-    renderer_.state_->run([&] { build(revision); });
+    renderer_.state_->run_across_groups([&] { build(revision); });
   } catch (const Error& error) {
     if (!patience_.gave_up()) {
       last_.status.failure = error.what();
@@ -77,10 +77,14 @@ void LiveBuilder::attempt(const LiveOrders::Revision& revision) {
 }
 
 void LiveBuilder::build(const LiveOrders::Revision& revision) {
-  Workshop& workshop = begin(revision);
+  Workshop* begun = nullptr;
+  in_step([&] { begun = &begin(revision); });
+  Workshop& workshop = *begun;
+  if (session_.device != last_.stage->device()) showcase_.clear();
+  showcase_.begin(workshop);
   bool is_announced = false;
   for (const Workshop::Job& job : workshop.jobs()) {
-    const bool has_work = workshop.has_work(job);
+    const bool has_work = in_any_group(workshop.has_work(job));
     if (has_work) {
       // Layers that are built in quick succession appear together.
       if (!std::exchange(is_announced, true) || is_overdue()) publish(false);
@@ -90,7 +94,7 @@ void LiveBuilder::build(const LiveOrders::Revision& revision) {
     }
     const double loaded_before = session_.load_ms;
     const TraceSpan span("build layers");
-    workshop.build(job);
+    in_step([&] { workshop.build(job); });
     const double seconds = (span.milliseconds() - (session_.load_ms - loaded_before)) / 1000;
     showcase_.show_built(workshop, job, has_work ? std::optional(seconds) : std::nullopt);
   }
@@ -121,9 +125,7 @@ Workshop& LiveBuilder::begin(const LiveOrders::Revision& revision) {
       .times = studio_.times(described),
       .time = is_bare ? spare_.time : setting_.time};
   report_layers(scene, workshop.plan(), setting_, next_.status);
-  ranks_->check_in();
-  if (session_.device != last_.stage->device()) showcase_.clear();
-  showcase_.begin(workshop);
+  session_.ranks.check_in();
   return workshop;
 }
 
@@ -135,8 +137,14 @@ void LiveBuilder::preview(const Workshop& workshop, const Workshop::Job& job) {
   std::vector<BuiltLayer> sketch;
   try {
     ranks_->together([&] {
-      stand_in = previews_.of(layers, setting_.time, {!place.built.empty(), place.seconds});
-      if (stand_in) sketch = workshop.sketch(job, stand_in->layers);
+      in_all_groups(session_, [&] {
+        stand_in = previews_.of(layers, setting_.time, {!place.built.empty(), place.seconds});
+      });
+      // Groups time their work apart, and must show the same.
+      const int kind = stand_in ? static_cast<int>(stand_in->completeness) : -1;
+      if (session_.world && std::ranges::count(ranks_->all_gather(kind), kind) < ranks_->size())
+        stand_in.reset();
+      if (stand_in) in_group(session_, [&] { sketch = workshop.sketch(job, stand_in->layers); });
     });
   } catch (const Error&) {
     // A part of the data may lack what the whole has. If that lacks it too, it will say so.
@@ -151,10 +159,24 @@ void LiveBuilder::preview(const Workshop& workshop, const Workshop::Job& job) {
 
 void LiveBuilder::read_ahead(double time) {
   try {
-    ranks_->together([&] { studio_.library().read_ahead(time); });
+    ranks_->together([&] { in_group(session_, [&] { studio_.library().read_ahead(time); }); });
   } catch (const Error&) {
     return;  // It is met again if that time is shown.
   }
+}
+
+void LiveBuilder::in_step(const std::function<void()>& work) {
+  try {
+    in_all_groups(session_, work);
+  } catch (const Error&) {
+    // Some groups may have kept what they built, and would show it sooner than the others.
+    if (session_.world) studio_.forget_unfinished();
+    throw;
+  }
+}
+
+bool LiveBuilder::in_any_group(bool condition) {
+  return session_.world ? ranks_->reduce(condition, Communicator::Reduction::max) > 0 : condition;
 }
 
 bool LiveBuilder::is_overdue() {
@@ -166,10 +188,10 @@ void LiveBuilder::publish(bool finished) {
   std::vector<BuiltLayer> layers = showcase_.layers();
   const Stage& stage = *last_.stage;
   // Until something new shows, the time and the bounds stay those of what does.
-  const bool is_new = layers != stage.layers() || stage.device() != setting_.device ||
-                      last_.status.revision == 0 ||
-                      (finished && (!stage_is_finished_ || stage.time() != setting_.time ||
-                                    next_.status.bounds != last_.status.bounds));
+  const bool is_new = in_any_group(
+      layers != stage.layers() || stage.device() != setting_.device || last_.status.revision == 0 ||
+      (finished && (!stage_is_finished_ || stage.time() != setting_.time ||
+                    next_.status.bounds != last_.status.bounds)));
   next_.stage = is_new ? std::make_shared<Stage>(setting_, std::move(layers)) : last_.stage;
   next_.status.version =
       last_.status.version + (is_new || !draws_alike(*next_.scene, *last_.scene));

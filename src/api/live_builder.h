@@ -28,6 +28,9 @@ class LiveBuilder {
   [[nodiscard]] Workshop& begin(const LiveOrders::Revision& revision);
   void preview(const Workshop& workshop, const Workshop::Job& job);
   void read_ahead(double time);
+  /// All groups of ranks build the same, and publish it together. This runs a step of that.
+  void in_step(const std::function<void()>& work);
+  [[nodiscard]] bool in_any_group(bool condition);
   [[nodiscard]] bool is_overdue();
   void publish(bool finished);
 

@@ -82,7 +82,7 @@ void LivePatience::pause_after_preview() {
 }
 
 bool LivePatience::gave_up() {
-  gave_up_ = session_.ranks.reduce(gave_up_, Communicator::Reduction::max) > 0;
+  gave_up_ = session_.all_ranks().reduce(gave_up_, Communicator::Reduction::max) > 0;
   return gave_up_;
 }
 

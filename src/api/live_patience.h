@@ -26,7 +26,7 @@ class LivePatience {
   /// For Session::is_outdated.
   [[nodiscard]] bool gives_up();
 
-  // These are collective. The first two throw if any rank gives up.
+  // These are collective among all ranks. The first two throw if any rank gives up.
 
   /// Between two jobs, when nothing would be lost.
   void pause();

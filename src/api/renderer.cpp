@@ -19,6 +19,7 @@ void check(const Options& options) {
   if (std::ranges::count(compositor_names(), options.compositor) == 0)
     fail_usage("there is no compositor '{}'{}", options.compositor,
                suggest(options.compositor, compositor_names()));
+  std::ignore = grouping_for(options, 1);
 }
 
 }  // namespace
@@ -49,20 +50,9 @@ std::vector<double> Renderer::times(const Scene& scene) {
   return times;
 }
 
-Picture Renderer::render(const Scene& scene, std::size_t step) {
-  Picture picture;
-  state_->run([&] {
-    Studio& studio = state_->studio;
-    studio.set_up(scene, step);
-    studio.read_ahead(scene, step);
-    picture = studio.paint(scene, studio.framed_camera(scene));
-  });
-  return picture;
-}
-
 std::vector<double> Renderer::refresh(const Scene& scene) {
   std::vector<double> times;
-  state_->run([&] { times = state_->studio.refresh(scene); });
+  state_->run_across_groups([&] { times = state_->studio.refresh(scene); });
   return times;
 }
 
@@ -95,6 +85,7 @@ Distribution Renderer::distribution(const Scene& scene, std::size_t layer, const
 
 void Renderer::extract(const Scene& scene, const std::string& path, std::size_t step) {
   state_->run([&] {
+    if (own_group(state_->session) != 0) return;
     Studio& studio = state_->studio;
     weft::extract(state_->session, studio.library(), scene, path,
                   studio.steps_left_out(scene) + step);
@@ -103,13 +94,13 @@ void Renderer::extract(const Scene& scene, const std::string& path, std::size_t 
 
 Timings Renderer::benchmark(const Scene& scene, int frames) {
   Timings timings;
-  state_->run([&] { timings = weft::benchmark(state_->session, scene, frames); });
+  state_->run_across_groups([&] { timings = weft::benchmark(*state_, scene, frames); });
   return timings;
 }
 
 void Renderer::write_trace(const std::string& path) {
-  state_->run(
-      [&] { weft::write_trace(state_->session.ranks, state_->trace, state_->start, path); });
+  state_->run_across_groups(
+      [&] { weft::write_trace(state_->session.all_ranks(), state_->trace, state_->start, path); });
 }
 
 }  // namespace weft

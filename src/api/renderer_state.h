@@ -5,23 +5,28 @@
 
 namespace weft {
 
-/// A session, and the threads that do its work.
+/// A session, its group of ranks, and the threads that do its work.
 struct Crew {
+  std::unique_ptr<Communicator> group;  ///< Null if all ranks are one.
   Session session;
   ThreadTeam team;
   Trace trace;
   Trace::Clock::time_point start = Trace::Clock::now();
+  double resident_bytes;  ///< Of the process, at the start.
 
-  Crew(Communicator& ranks, Options options)
-      : session{ranks, std::move(options)},
-        team(session.options.threads > 0 ? session.options.threads : ranks.fair_thread_count()) {}
+  /// Collective.
+  Crew(Communicator& ranks, Options options);
 
-  /// Runs a task on this rank's threads, with errors agreed among the ranks.
+  /// Runs a task in each group, on this rank's threads, with errors agreed among all ranks.
   void run(const std::function<void()>& task) {
-    const auto stop_tracing = [](Trace*) { Trace::current = nullptr; };
-    const std::unique_ptr<Trace, decltype(stop_tracing)> tracing(&trace, stop_tracing);
-    if (session.options.trace) Trace::current = &trace;
-    session.ranks.together([&] { team.run(task); });
+    run_across_groups([&] { in_group(session, task); });
+  }
+  /// The same for a task that has collectives of all ranks. It puts those of a group in_group().
+  void run_across_groups(const std::function<void()>& task);
+
+  /// Adds the timeline of another of this rank's crews.
+  void take_trace_of(const Crew& other) {
+    trace.events.insert(trace.events.end(), other.trace.events.begin(), other.trace.events.end());
   }
 };
 

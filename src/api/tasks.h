@@ -7,6 +7,8 @@
 
 namespace weft {
 
+struct Crew;
+
 /// As Description::bounds.
 [[nodiscard]] std::array<double, 6> ends_of(const Bounds& bounds);
 
@@ -28,7 +30,8 @@ void extract(Session& session, Library& library, const Scene& scene, const std::
                                         const std::string& field, std::optional<int> component,
                                         int bins);
 
-[[nodiscard]] Timings benchmark(Session& session, const Scene& scene, int frames);
+/// Collective among all ranks.
+[[nodiscard]] Timings benchmark(Crew& crew, const Scene& scene, int frames);
 
 /// `start` is a moment that all ranks passed together.
 void write_trace(Communicator& ranks, const Trace& trace, Trace::Clock::time_point start,

@@ -71,6 +71,15 @@ void bench(Communicator& ranks, const Request& request, Console& console) {
   console.print(bench_report(timings, request, frames, ranks.size()));
 }
 
+/// For commands that draw nothing, to which copies of the data would be a mere burden.
+template <auto run>
+void with_one_copy(Communicator& ranks, const Request& request, Console& console) {
+  Request undivided = request;
+  undivided.options.decomposition = "sort-last";
+  undivided.options.groups = 0;
+  run(ranks, undivided, console);
+}
+
 /// Taken but not listed, so that one set of flags serves both a picture and its geometry.
 Section hidden(const Section& section) { return {"", section.flags}; }
 
@@ -83,7 +92,7 @@ std::vector<Command> commands() {
        "  weft info head.nrrd\n"
        "  weft info scan.raw --dims 256x256x128 --type uint16 --json\n",
        {report_flags, time_flags, data_flags, run_flags},
-       info},
+       with_one_copy<info>},
       {"render",
        "Draw a picture or a film; with no flags, a good picture of whatever the input is",
        "  weft render head.nrrd -o head.png\n"
@@ -112,14 +121,14 @@ std::vector<Command> commands() {
        "  mpirun -n 8 weft extract demo:512 --slice y=0 --slice z -o cuts.vtp\n",
        {geometry_flags, layer_flags, selection_flags, hidden(style_flags), hidden(view_flags),
         time_flags, data_flags, run_flags},
-       extract},
+       with_one_copy<extract>},
       {"probe",
        "Print the values at points or along lines, as CSV",
        "  weft probe demo --point 0,0,0 --point 0.5,0,0\n"
        "  weft probe cavity --line 0.05,0,0.005:0.05,0.1,0.005 --field U -o profile.csv\n"
        "  mpirun -n 8 weft probe pitzDaily --point 0.1,0,0 --field 'p,Q(U)' --time all\n",
        {probe_flags, time_flags, data_flags, run_flags},
-       probe},
+       with_one_copy<probe>},
       {"bench",
        "Time loading, extraction and frames, turning the camera 7 degrees a frame",
        "  weft bench head.nrrd\n"

@@ -13,12 +13,6 @@ namespace {
 
 using Text = std::string_view;
 
-void check_decomposition(Request&, Text text) {
-  if (parse_choice(
-          text, {"auto", "sort-last", "sort-first", "sort-middle", "time", "pixel", "hybrid"}) > 1)
-    fail("not in this version of weft\n  Use auto or sort-last.");
-}
-
 template <class Enum>
 Enum parse_name(Text text, std::span<const Text> names) {
   return static_cast<Enum>(parse_choice(text, {names.begin(), names.end()}));
@@ -242,8 +236,17 @@ constexpr Flag run[]{
      [](Request& r, Text t) { r.options.compositor = lower_case(t); }},
     {"--ranks-per-node", "N", "Composite as if each N consecutive ranks were a node",
      [](Request& r, Text t) { r.options.ranks_per_node = parse_count(t, 1'000'000); }},
-    {"--decomposition", "NAME", "How ranks share the work: auto (default) or sort-last",
-     check_decomposition},
+    {"--decomposition", "NAME",
+     "How ranks share the work: auto (default), sort-last, sort-first, sort-middle, time, pixel, "
+     "hybrid or stereo",
+     [](Request& r, Text t) {
+       const std::vector<std::string> names = decomposition_names();
+       r.options.decomposition = names[parse_choice(t, {names.begin(), names.end()})];
+     }},
+    {"--groups", "N", "How many copies of the data the decomposition's groups of ranks hold",
+     [](Request& r, Text t) { r.options.groups = parse_count(t, 1'000'000); }},
+    {"--no-balance", "", "Leave the work where it is, whatever the ranks' times",
+     [](Request& r, Text) { r.options.balance = false; }},
     {"--trace", "FILE", "Write every rank's timeline, for Perfetto or Chrome",
      [](Request& r, Text t) { r.trace = t; }},
     {"--quiet,-q", "", "No progress or notes; errors only",

@@ -124,11 +124,16 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
                         {"frames", frames},
                         {"size", request.scene.size},
                         {"ranks", ranks},
+                        {"decomposition", timings.decomposition},
+                        {"groups", timings.groups},
                         {"threads", timings.threads},
                         {"device", timings.device}});
   const auto ms = [](double value) { return fmt::format("{:.2f} ms", value); };
   return row("size", fmt::format("{}", fmt::join(request.scene.size, "x"))) +
          row("device", timings.device) + row("ranks", std::to_string(ranks)) +
+         row("split", timings.groups > 1
+                          ? fmt::format("{}, in {} groups", timings.decomposition, timings.groups)
+                          : timings.decomposition) +
          row("threads", fmt::format("{} a rank", timings.threads)) +
          row("triangles", std::to_string(timings.triangles)) +
          (timings.particles > 0 ? row("particles", std::to_string(timings.particles)) : "") +

@@ -1,7 +1,7 @@
 find_package(TBB REQUIRED)
 
 weft_module(core SOURCES buffer.cpp device.cpp
-  fresh_memory.cpp geometry.cpp names.cpp output_file.cpp parallel.cpp
+  fresh_memory.cpp geometry.cpp host_memory.cpp names.cpp output_file.cpp parallel.cpp
                          text.cpp trace.cpp)
 target_include_directories(weft_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(weft_core PUBLIC fmt::fmt PRIVATE TBB::tbb)

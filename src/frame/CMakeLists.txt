@@ -1,5 +1,6 @@
 weft_module(frame USES composite extract flow io render scene KERNELS canvas.kernel.cpp SOURCES
   artist.cpp
+  auto_decomposition.cpp
   brick_layer.cpp
   camera.cpp
   canvas.cpp
@@ -12,11 +13,15 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   cell_volume_layer.cpp
   coloring.cpp
   deal.cpp
+  dealer.cpp
+  decomposition.cpp
   device_choice.cpp
+  ensemble.cpp
   field_lookup.cpp
   film_start.cpp
   flow_data.cpp
   flow_lines.cpp
+  gallery.cpp
   grid_cells.cpp
   grid_data.cpp image_merger.cpp
   grid_previews.cpp

@@ -2,6 +2,7 @@
 
 #include "core/trace.h"
 #include "frame/viewings.h"
+#include "render/annotate/canvas.h"
 
 namespace weft {
 namespace {
@@ -23,8 +24,9 @@ Annotations annotations_of(const Stage& stage, const Scene& scene) {
 
 }  // namespace
 
-double Artist::paint(Stage& stage, const Scene& scene, const View& view,
-                     std::optional<int> samples) {
+void Artist::paint(const Motif& motif, const View& view, const Portion& portion,
+                   const Easel& easel) {
+  const TraceSpan span("paint");
   small_frames_ = 4 * view.size.pixels() <= most_pixels_ ? small_frames_ + 1 : 0;
   if (!painter_ || painter_->device() != session_.device || small_frames_ > most_small_frames) {
     painter_ = nullptr;
@@ -32,38 +34,61 @@ double Artist::paint(Stage& stage, const Scene& scene, const View& view,
     most_pixels_ = 0;
   }
   most_pixels_ = std::max(most_pixels_, view.size.pixels());
-  return painter_->paint(stage, view, background_of(scene),
-                         samples.value_or(samples_of(stage, scene)));
+  const int samples = motif.viewing.samples.value_or(samples_of(motif.stage, motif.scene));
+  painter_->canvas().lend(easel);
+  const double merging_ms =
+      painter_->paint(motif.stage, view, background_of(motif.scene), samples, portion.first_sample,
+                      portion.has_some_samples() ? portion.end_sample : samples);
+  session_.load_book->last = {span.milliseconds() - merging_ms, merging_ms,
+                              static_cast<std::int64_t>(motif.stage.triangles())};
 }
 
-Shot Artist::draw(Stage& stage, const Scene& scene, const Viewing& viewing) {
+Shot Artist::draw(const Motif& motif) {
   const TraceSpan span("frame");
-  const View view = view_of(viewing, stage.subject().bounds);
-  const double merging_ms = paint(stage, scene, view, viewing.samples);
-  Shot shot{.projection = projection_of(view)};
-  if (session_.ranks.is_root()) {
-    FrameCanvas& canvas = painter_->canvas();
-    shot.picture = {view.size.width, view.size.height, canvas.picture()};
-    shot.pixels_on_gpu = canvas.picture_on_gpu();
-    if (viewing.with_nearness) shot.nearness = canvas.nearness();
-  }
-  session_.ranks.all_gather(RankLoad{span.milliseconds() - merging_ms, merging_ms,
-                                     static_cast<std::int64_t>(stage.triangles())},
-                            shot.loads);
+  const View view = view_of(motif.viewing, motif.stage.subject().bounds);
+  paint(motif, view, {}, {});
+  if (!session_.ranks.is_root()) return {};
+  FrameCanvas& canvas = painter_->canvas();
+  const std::span<Rgba8> pixels = canvas.picture();
+  annotate(motif, std::array{view.wanted()}, pixels.data());
+  Shot shot{{view.size.width, view.size.height, pixels}, canvas.picture_on_gpu()};
+  if (motif.viewing.with_nearness) shot.nearness = canvas.nearness();
   return shot;
 }
 
-Picture Artist::render(Stage& stage, const Scene& scene, const Camera& camera) {
-  const TraceSpan span("frame");
-  const Viewing viewing{camera, {scene.size[0], scene.size[1]}};
-  paint(stage, scene, view_of(viewing, stage.subject().bounds), {});
-  if (!session_.ranks.is_root()) return {};
-  const std::span<Rgba8> pixels = painter_->canvas().picture();
-  if (scene.annotations) {
-    const TraceSpan annotating("annotate");
-    annotate(pixels, viewing, annotations_of(stage, scene));
+bool Artist::draw_portion(const Motif& motif, const Portion& portion, const Easel& easel) {
+  View view = view_of(motif.viewing, motif.stage.subject().bounds);
+  const bool leads = session_.ranks.is_root();
+  bool gave_nearness = false;
+  RankLoad sum;
+  for (const Rect& window : portion.windows) {
+    if (window.empty()) continue;
+    view.window = window;
+    paint(motif, view, portion, easel);
+    if (leads) gave_nearness = painter_->canvas().hand_over();
+    const RankLoad& load = session_.load_book->last;
+    sum = {sum.render_ms + load.render_ms, sum.composite_ms + load.composite_ms, load.triangles,
+           sum.caller_ms + load.caller_ms, sum.migrate_ms + load.migrate_ms};
   }
-  return {scene.size[0], scene.size[1], pixels};
+  session_.load_book->last = sum;
+  if (leads && !portion.has_some_samples()) annotate(motif, portion.windows, easel.picture);
+  return gave_nearness;
+}
+
+void annotate(const Motif& motif, std::span<const Rect> windows, Rgba8* picture) {
+  if (!motif.annotated || !motif.scene.annotations) return;
+  const TraceSpan span("annotate");
+  const Extent size = motif.viewing.size;
+  Canvas canvas({picture, static_cast<std::size_t>(size.pixels())}, Rect::of(size));
+  for (const Sticker& sticker : stickers_of(motif.stage, motif.scene, motif.viewing))
+    for (const Rect& window : windows) {
+      const Rect& place = sticker.place;
+      const Rect part = place.within(window);
+      for (int y = part.top; y < part.bottom; ++y)
+        canvas.paste({part.left, y, part.right, y + 1},
+                     std::span(sticker.pixels)
+                         .subspan((y - place.top) * place.width() + part.left - place.left));
+    }
 }
 
 std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene, const Viewing& viewing) {

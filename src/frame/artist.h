@@ -1,28 +1,38 @@
 #pragma once
 
 #include "frame/painter.h"
+#include "frame/portion.h"
 #include "weft/live.h"
 
 namespace weft {
 
-/// Draws stages, for Renderer and LiveRenderer alike. Of a scene, it reads only the background, the
-/// samples and whether it has annotations. Cameras are framed.
+/// All that a picture shows. Of the scene, only the background, the samples and whether it has
+/// annotations are read. The camera is framed.
+struct Motif {
+  Stage& stage;
+  const Scene& scene;
+  Viewing viewing;
+  bool annotated = false;  ///< If the scene is.
+};
+
+/// Draws stages with one group of ranks, for Renderer and LiveRenderer alike. After each call, the
+/// session's load book says what this rank did.
 class Artist {
  public:
   explicit Artist(const Session& session) : session_(session) {}
 
-  /// See LiveRenderer::draw(). Collective.
-  [[nodiscard]] Shot draw(Stage& stage, const Scene& scene, const Viewing& viewing);
+  /// The Shot has no projection and no loads, and is valid until the next call. Collective.
+  [[nodiscard]] Shot draw(const Motif& motif);
 
-  /// At the scene's size, with its annotations; valid until the next call. Collective.
-  [[nodiscard]] Picture render(Stage& stage, const Scene& scene, const Camera& camera);
+  /// The group's first rank writes to its `easel`, and returns whether that got the nearness.
+  /// Collective.
+  bool draw_portion(const Motif& motif, const Portion& portion, const Easel& easel);
 
   /// Frees the memory of frames. Collective.
   void put_away() { painter_ = nullptr; }
 
  private:
-  /// Returns the milliseconds spent merging.
-  double paint(Stage& stage, const Scene& scene, const View& view, std::optional<int> samples);
+  void paint(const Motif& motif, const View& view, const Portion& portion, const Easel& easel);
 
   const Session& session_;
   std::unique_ptr<Painter> painter_;
@@ -34,6 +44,9 @@ class Artist {
 [[nodiscard]] inline int samples_of(Stage& stage, const Scene& scene) {
   return scene.samples.value_or(stage.volumes().empty() ? 4 : 1);
 }
+
+/// Blends the motif's annotations, if it has any, over those windows of its picture.
+void annotate(const Motif& motif, std::span<const Rect> windows, Rgba8* picture);
 
 /// See LiveRenderer::stickers(). Not collective.
 [[nodiscard]] std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene,

@@ -71,7 +71,7 @@ Draft draft_of(const Session& session, const BrickOrder& order) {
   Draft draft{placed, nullptr, order.earlier ? nullptr : grid.load(choice, grid.brick())};
   const VolumeField field{grid_of(placed), title_of(info, choice.component), whole_numbers(info),
                           grid.range(choice), [&] { return classes_of(placed.data, choice); }};
-  draft.look = volume_look(placed, field, session.ranks.rank());
+  draft.look = volume_look(placed, field, session.all_ranks().rank());
   return draft;
 }
 

@@ -1,10 +1,32 @@
 #include "frame/canvas.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/trace.h"
 #include "frame/canvas_jobs.h"
 #include "image/pixel_runs.h"
 
 namespace weft {
+
+void average_samples(Device device, const Easel& easel, Extent size, const Rect& pixels, int planes,
+                     int samples) {
+  const TraceSpan span("resolve");
+  launch_pixel_runs(
+      device == Device::cuda ? fastest_cpu() : device,
+      AverageJob{size.width, pixels, easel.sums, size.pixels(), planes, samples, easel.picture},
+      pixels);
+}
+
+void FrameCanvas::lend(const Easel& easel) {
+  easel_ = easel;
+  has_nearness_ = false;
+}
+
+template <class Pixel>
+Pixel* FrameCanvas::target(Pixel* lent, Buffer<Pixel>& own) {
+  return lent && device_ != Device::cuda ? lent : room_for(own, device_, view_.size.pixels());
+}
 
 void FrameCanvas::begin(const View& view) {
   view_ = view;
@@ -40,12 +62,14 @@ void FrameCanvas::resolve(const DepthImage& opaque, Rgba8 background, int sample
                                translucent,
                                {opaque.color.data(), opaque.drawn},
                                background,
-                               sample,
                                samples,
-                               samples > 1 ? room_for(sums_, device_, size.pixels()) : nullptr,
-                               room_for(picture_, device_, size.pixels())},
+                               sample > easel_.first_sample,
+                               sample + 1 == samples && !easel_.sums,
+                               samples > 1 ? target(easel_.sums, sums_) : nullptr,
+                               target(easel_.picture, picture_)},
                     pixels);
   if (!view_.soundings.wanted()) return;
+  has_nearness_ = true;
   launch_pixel_runs(
       device_,
       NearnessJob{size.width,
@@ -54,7 +78,7 @@ void FrameCanvas::resolve(const DepthImage& opaque, Rgba8 background, int sample
                   translucent,
                   {translucent_.soundings.pixels.data(), translucent_.soundings.drawn},
                   view_.soundings,
-                  room_for(nearness_, device_, size.pixels())},
+                  target(easel_.nearness, nearness_)},
       pixels);
 }
 
@@ -67,6 +91,23 @@ std::span<Pixel> FrameCanvas::on_host(Buffer<Pixel>& pixels, Buffer<Pixel>& read
   memory::copy(true, room_for(read_back, Device::scalar, count) + first, pixels.data() + first,
                width * view_.wanted().height() * sizeof(Pixel));
   return read_back.span().first(count);
+}
+
+bool FrameCanvas::hand_over() {
+  if (device_ != Device::cuda) return has_nearness_;
+  const auto copy_wanted = [&](auto from, auto* to) {
+    const Rect pixels = view_.wanted();
+    for (std::size_t y = pixels.top; std::cmp_less(y, pixels.bottom); ++y) {
+      const std::size_t first = y * view_.size.width + pixels.left;
+      std::ranges::copy(from.subspan(first, pixels.width()), to + first);
+    }
+  };
+  if (easel_.sums)
+    copy_wanted(on_host(sums_, host_sums_), easel_.sums);
+  else
+    copy_wanted(picture(), easel_.picture);
+  if (has_nearness_) copy_wanted(nearness(), easel_.nearness);
+  return has_nearness_;
 }
 
 std::span<Rgba8> FrameCanvas::picture() { return on_host(picture_, host_picture_); }

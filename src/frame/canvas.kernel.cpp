@@ -29,6 +29,12 @@ WEFT_KERNEL Color read(const Plane<Rgba8>& plane, const PixelRun& run) {
 }
 
 WEFT_KERNEL Int added(Int a, Int b) { return bit_cast<Int>(bit_cast<Uint>(a) + bit_cast<Uint>(b)); }
+WEFT_KERNEL Words added(const Words& a, const Words& b) {
+  return {added(a.first, b.first), added(a.second, b.second)};
+}
+
+/// Each sample gets a share of the 16 bits, so that the sums cannot carry.
+WEFT_KERNEL int one_of(int samples) { return 65535 / samples; }
 
 /// The blue and the alpha of the soundings around each pixel, summed as for interpolation.
 struct SoundingSum {
@@ -75,20 +81,26 @@ WEFT_KERNEL void run(const ResolveJob& job, std::int64_t item) {
   Color color = over(read(job.translucent, run),
                      over(read(job.opaque, run), from_straight_rgba8(background)));
   if (job.samples > 1) {
-    // Each sample gets a share of the 16 bits, so that the sums cannot carry.
-    const int one = 65535 / job.samples;
+    const int one = one_of(job.samples);
     Words sum = to_rgba16(color, to_float(one));
-    if (job.sample > 0) {
-      const Words before = load_pairs(job.sums + run.offset);
-      sum = {added(sum.first, before.first), added(sum.second, before.second)};
-    }
-    if (job.sample + 1 < job.samples)
-      return store_first_pairs(job.sums + run.offset, sum, run.count);
+    if (job.adds) sum = added(sum, load_pairs(job.sums + run.offset));
+    if (!job.ends) return store_first_pairs(job.sums + run.offset, sum, run.count);
     color = from_rgba16(sum, to_float(one * job.samples));
   }
   store_first(job.picture + run.offset, to_straight_rgba8(color), run.count);
 }
 WEFT_EXPORT_JOB(ResolveJob);
+
+template <>
+WEFT_KERNEL void run(const AverageJob& job, std::int64_t item) {
+  const PixelRun run = pixel_run(job.pixels, job.width, item);
+  Words sum = load_pairs(job.sums + run.offset);
+  for (int plane = 1; plane < job.planes; ++plane)
+    sum = added(sum, load_pairs(job.sums + plane * job.plane_pixels + run.offset));
+  const Color color = from_rgba16(sum, to_float(one_of(job.samples) * job.samples));
+  store_first(job.picture + run.offset, to_straight_rgba8(color), run.count);
+}
+WEFT_EXPORT_JOB(AverageJob);
 
 template <>
 WEFT_KERNEL void run(const NearnessJob& job, std::int64_t item) {

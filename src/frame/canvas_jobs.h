@@ -30,8 +30,20 @@ struct ResolveJob {
   Plane<Rgba16> translucent;
   Plane<Rgba8> opaque;
   Rgba8 background;
-  int sample, samples;
+  int samples;
+  bool adds;     ///< To `sums`, rather than starting them.
+  bool ends;     ///< Writes the average to `picture`, rather than the sum to `sums`.
   Rgba16* sums;  ///< Unused for a single sample.
+  Rgba8* picture;
+};
+
+/// Ends the sums of several ResolveJobs.
+struct AverageJob {
+  int width;
+  Rect pixels;
+  const Rgba16* sums;
+  std::int64_t plane_pixels;
+  int planes, samples;
   Rgba8* picture;
 };
 

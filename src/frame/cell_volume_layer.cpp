@@ -22,7 +22,7 @@ CellVolumeLayer::CellVolumeLayer(const Session& session, const PlacedLayer& plac
   const VolumeField field{CellSpace{cells.lasting_bounds(), cells.facts().solid_cells, shares},
                           title_of(cells.fields()[choice.field], choice.component), false,
                           cells.range(choice), [&] { return classes_of(placed.data, choice); }};
-  look_ = volume_look(placed, field, session.ranks.rank());
+  look_ = volume_look(placed, field, session.all_ranks().rank());
   const VolumeStyle& style = look_.style;
 
   values_ = cells.values(choice, session.device);

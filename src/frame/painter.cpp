@@ -26,7 +26,7 @@ Painter::Painter(const Session& session)
       translucency_(session, rasteriser_, merger_),
       canvas_(device_) {}
 
-double Painter::paint(Stage& stage, View view, Rgba8 background, int samples) {
+double Painter::paint(Stage& stage, View view, Rgba8 background, int samples, int first, int end) {
   const bool root = session_.ranks.is_root();
   const std::vector<const Drawable*> opaque = stage.drawables(false);
   const std::vector<const Drawable*> translucent = stage.drawables(true);
@@ -34,7 +34,7 @@ double Painter::paint(Stage& stage, View view, Rgba8 background, int samples) {
   const SoundingScale soundings = view.soundings;
   const int sounded_sample = most_central_sample(samples);
   stage.work_ahead();
-  for (int sample = 0; sample < samples; ++sample) {
+  for (int sample = first; sample < end; ++sample) {
     if (samples > 1) session_.report("drawing", static_cast<double>(sample) / samples);
     view.jitter = sample_offset(sample, samples);
     view.soundings = sample == sounded_sample ? soundings : SoundingScale{};

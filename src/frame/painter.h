@@ -16,7 +16,7 @@ class Painter {
 
   /// Collective. If the view has soundings, the sample nearest to the pixels' centres gives their
   /// nearness. Returns how much of its time this rank spent merging, in milliseconds.
-  double paint(Stage& stage, View view, Rgba8 background, int samples);
+  double paint(Stage& stage, View view, Rgba8 background, int samples, int first, int end);
 
   /// On rank 0, it holds the last frame.
   [[nodiscard]] FrameCanvas& canvas() { return canvas_; }

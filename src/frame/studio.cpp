@@ -91,25 +91,36 @@ void Studio::put_away() {
   stage_ = nullptr;
   particles_.clear();
   artist_.put_away();
+  ensemble_.put_away();
 }
 
 void Studio::read_ahead(const Scene& scene, std::size_t step) {
   if (!content_.whole_series) return;
   const std::vector<double> all = times(scene);
-  if (step + 1 < all.size()) library_.read_ahead(all[step + 1]);
+  if (step < all.size()) library_.read_ahead(all[step]);
 }
 
 std::vector<double> Studio::refresh(const Scene& scene) {
   stage_ = nullptr;
   workshop_.forget_all();
   left_out_.reset();
+  Communicator& world = session_.all_ranks();
   // The ranks look at slightly different moments, and a solver may write in between.
   for (int tries = 0; tries < 10; ++tries) {
-    library_.refresh();
-    if (!same_on_all(session_.ranks, times_of(library_, scene))) continue;
-    std::vector<double> whole = times(scene);
-    if (!library_.newest_is_complete()) whole.pop_back();
-    return whole;
+    std::vector<double> whole;
+    in_group(session_, [&] {
+      library_.refresh();
+      whole = times_of(library_, scene);
+    });
+    if (!same_on_all(world, whole)) continue;
+    bool is_complete = false;
+    in_group(session_, [&] {
+      whole = times(scene);
+      is_complete = library_.newest_is_complete();
+    });
+    if (world.reduce(is_complete, Communicator::Reduction::min) == 0) whole.pop_back();
+    if (same_on_all(world, whole)) return whole;
+    left_out_.reset();
   }
   fail("the ranks do not see the same time steps");
 }
@@ -124,17 +135,28 @@ void Studio::consider_gpu(std::span<const PlacedLayer> layers, const Scene& scen
     session_.note("not using the GPU: " + reason);
 }
 
-Camera Studio::framed_camera(const Scene& scene) {
+Studio::Framing Studio::framing_of(const Scene& scene) {
   Framing framing{scene.camera, scene.size, scene.annotations};
   if (framing.camera.azimuth) framing.camera.azimuth = 0;
+  return framing;
+}
+
+bool Studio::leaves_a_trace(const Scene& scene) const {
+  if (holding_) return true;
+  if (scene.time.kind != TimeChoice::Kind::all) return false;
+  // Particles go through every step, and a film's camera is framed for its first.
+  return (scene.layers &&
+          std::ranges::count(*scene.layers, LayerType::particles, &Layer::type) > 0) ||
+         !framed_ || framed_->first != framing_of(scene) || !content_.whole_series ||
+         content_.data != scene.data || content_.layers != scene.layers;
+}
+
+Camera Studio::framed_camera(const Scene& scene) {
+  const Framing framing = framing_of(scene);
   if (!framed_ || framed_->first != framing)
     framed_ = {framing, stage_->framed(session_.ranks, scene.camera, size_of(scene),
                                        scene.annotations, in_film())};
   return scene.camera.azimuth ? orbited(framed_->second, *scene.camera.azimuth) : framed_->second;
-}
-
-Picture Studio::paint(const Scene& scene, const Camera& framed_camera) {
-  return artist_.render(*stage_, scene, framed_camera);
 }
 
 }  // namespace weft

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "frame/artist.h"
+#include "frame/ensemble.h"
 #include "frame/particle_streams.h"
 #include "frame/workshop.h"
 
 namespace weft {
 
 /// Turns scenes into pictures, building again only what a change of scene outdates. Calls are
-/// collective.
+/// collective in the session's group.
 class Studio {
  public:
   explicit Studio(Session& session) : session_(session) {}
 
   [[nodiscard]] Library& library() { return library_; }
+  [[nodiscard]] Ensemble& ensemble() { return ensemble_; }
   /// Of the scene last set up.
   [[nodiscard]] ParticleStreams& particles() { return particles_; }
 
@@ -25,19 +26,22 @@ class Studio {
   Workshop& begin(const Scene& scene, std::size_t step, Workshop::Use use);
   /// Loads the scene's data and builds its layers.
   Stage& set_up(const Scene& scene, std::size_t step);
-  /// For a whole series that was set up at `step`, starts reading the step after it.
+  /// For a whole series that is set up, starts reading `step`, if there is one.
   void read_ahead(const Scene& scene, std::size_t step);
   /// Looks for steps that have appeared since the files were opened. Returns times(), without a
-  /// last one that is still being written.
+  /// last one that is still being written. Collective among all ranks.
   [[nodiscard]] std::vector<double> refresh(const Scene& scene);
   /// From now on, the camera and the ranges stay as they are first chosen, at any time.
   void hold() { holding_ = true; }
+  [[nodiscard]] bool is_holding() const { return holding_; }
+  /// Whether later pictures would differ if a scene were not set up and framed now. Not collective.
+  [[nodiscard]] bool leaves_a_trace(const Scene& scene) const;
+  void forget_unfinished() { workshop_.forget_unfinished(); }
   /// Frees what only drawing needs.
   void put_away();
 
-  // These two are for the scene last set up, or one that differs from it only in how it is viewed.
+  /// For the scene last set up, or one that differs from it only in how it is viewed.
   [[nodiscard]] Camera framed_camera(const Scene& scene);
-  [[nodiscard]] Picture paint(const Scene& scene, const Camera& framed_camera);
 
  private:
   /// What the layers are built from.
@@ -57,6 +61,7 @@ class Studio {
     bool operator==(const Framing&) const = default;
   };
 
+  [[nodiscard]] static Framing framing_of(const Scene& scene);
   [[nodiscard]] bool in_film() const { return holding_ || content_.whole_series; }
   [[nodiscard]] Content content_of(const Scene& scene, std::size_t step);
   void consider_gpu(std::span<const PlacedLayer> layers, const Scene& scene);
@@ -68,6 +73,7 @@ class Studio {
   ParticleStreams particles_{session_};
   std::unique_ptr<Stage> stage_;
   Artist artist_{session_};
+  Ensemble ensemble_{session_, artist_};
   std::optional<std::pair<Framing, Camera>> framed_;
   std::optional<std::pair<Content, std::size_t>> left_out_;
   bool built_for_series_ = false;

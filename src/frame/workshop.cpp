@@ -129,7 +129,7 @@ void Workshop::build(const Job& job) {
 void Workshop::build_surface(std::size_t layer) {
   const PlacedLayer& placed = plan_.layers[layer];
   if (placed.layer.opacity == 0) return;
-  const LayerPaint paint = paint_of(placed, session_.ranks.rank());
+  const LayerPaint paint = paint_of(placed, session_.all_ranks().rank());
   const std::size_t plain_before = paint.is_plain() ? plain_layers_++ : 0;
   Piece& piece = pieces_[layer];
   if (!placed.layer.visible ||
@@ -187,7 +187,7 @@ std::vector<BuiltLayer> Workshop::sketch(const Job& job,
   quiet.options.on_note = nullptr;
   const PlacedLayer& first = others[0];
   if (!is_volume(first)) {
-    const LayerPaint paint = paint_of(first, quiet.ranks.rank());
+    const LayerPaint paint = paint_of(first, quiet.all_ranks().rank());
     LoadedFields loaded;
     const auto surface =
         std::make_shared<SurfaceLayer>(quiet.device, first, shape_of(quiet, first, paint, loaded),

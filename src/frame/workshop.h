@@ -39,8 +39,10 @@ class Workshop {
   [[nodiscard]] std::vector<BuiltLayer> sketch(const Job& job,
                                                std::span<const PlacedLayer> others) const;
 
-  // Neither is collective.
+  // None is collective.
   void forget_all();
+  /// Keeps the layers of the last finished plan. Only begin() may follow.
+  void forget_unfinished() { pieces_.clear(); }
   void forget_what_has_times();
 
  private:

@@ -34,7 +34,7 @@ TEST_F(Refusals, WrongFlagsAreNamed) {
       {"--threads 0", "from 1 to 4096"},
       {"--device gpu0", "no device 'gpu0'"},
       {"--compositor binary-swp", "Did you mean 'binary-swap'?"},
-      {"--decomposition sort-first", "not in this version"},
+      {"--decomposition sort-last --groups 2", "copies the data"},
       {"--decomposition best", "unknown value"},
       {"--point 0,0,0", "render has no flag --point"},
       {"view.json", "must be the first input"}};

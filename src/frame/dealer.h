@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "frame/decomposition.h"
+#include "frame/moving_cuts.h"
+#include "frame/portion.h"
+#include "weft/live.h"
+
+namespace weft {
+
+/// What the pixel decomposition has to know of a picture's layers.
+struct Grain {
+  int samples = 1;
+  bool only_rays = false;  ///< A window costs nothing but its pixels.
+};
+
+/// The pixels that a viewing asks for; none if it is too large to draw.
+[[nodiscard]] Rect pixels_wanted(const Viewing& viewing);
+
+/// The policies: which group draws which pictures, tiles, rows or samples. It reads no camera and
+/// makes no collective call. Dealers that learn the same times deal alike.
+class Dealer {
+ public:
+  Dealer(Decomposition decomposition, int groups, bool balances)
+      : decomposition_(decomposition), groups_(groups), balances_(balances) {}
+
+  [[nodiscard]] bool needs_grain() const {
+    return decomposition_ == Decomposition::pixel && groups_ > 1;
+  }
+  /// How many pictures of a sequence it can draw at once.
+  [[nodiscard]] int pictures_at_once() const { return takes_turns() ? groups_ : 1; }
+
+  /// For each viewing, portions that hold each of its samples once. `grains` has an entry for each
+  /// if needs_grain().
+  [[nodiscard]] std::vector<std::vector<Portion>> deal(std::span<const Viewing> viewings,
+                                                       std::span<const Grain> grains);
+
+  /// The portions of a viewing took so many milliseconds each.
+  void learn(const Viewing& viewing, std::span<const Portion> portions,
+             std::span<const double> times);
+
+ private:
+  /// Bands of rows, each cut into tiles.
+  struct Tiling {
+    MovingCuts bands;
+    std::vector<MovingCuts> tiles;
+  };
+
+  [[nodiscard]] bool takes_turns() const {
+    return decomposition_ == Decomposition::time || decomposition_ == Decomposition::stereo;
+  }
+  [[nodiscard]] std::vector<Portion> tiles_of(const Viewing& viewing, int first_group, int groups);
+  [[nodiscard]] std::vector<Portion> interleaved(const Viewing& viewing, const Grain& grain) const;
+
+  Decomposition decomposition_;
+  int groups_;
+  bool balances_;
+  std::map<std::uint64_t, Tiling> tilings_;  // by track
+};
+
+}  // namespace weft
