@@ -8,6 +8,7 @@ option(WEFT_RENDERER "Build the readers, the renderer and the program, not only 
 option(WEFT_PYTHON "Build the Python package if Python and pybind11 are present"
        ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_CUDA "Compile the CUDA path if nvcc is present" ON)
+option(WEFT_CUDA_UNOPTIMISED "For checks: compile GPU code quickly, to run slowly" OFF)
 option(WEFT_SIMULATED_GPU "For tests: run the CUDA path on the CPU, in guarded memory" OFF)
 cmake_dependent_option(WEFT_TESTS "Build the tests" OFF WEFT_RENDERER OFF)
 cmake_dependent_option(WEFT_BENCHMARKS "Build the benchmark's programs" OFF WEFT_RENDERER OFF)

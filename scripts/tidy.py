@@ -21,7 +21,7 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
 BUILD = PROJECT / "build"
-BATCH_FILES = 32
+BATCH_FILES = 64
 COMPILE_ERROR = re.compile(r"^(?:(.*?):\d+:\d+: )?error: .*\[clang-diagnostic-error\]$", re.M)
 
 
@@ -73,6 +73,7 @@ def batches_of(files: set[Path]) -> list[list[Unit]]:
 def clang_tidy(batch: list[Unit], *options: str) -> subprocess.CompletedProcess[str]:
     library_flags = dict.fromkeys(itertools.chain(*(unit.library_flags for unit in batch)))
     flags = [*batch[0].target_flags, *library_flags, "-w", "-ferror-limit=0"]
+    flags.append("-fdelayed-template-parsing")  # Most templates of the headers are never used.
     # Under this name, the static analyser also walks the files that are included.
     suffix = batch[0].source.suffix
     with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=suffix, dir=BUILD) as file:
