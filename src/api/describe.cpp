@@ -1,4 +1,5 @@
 #include "api/tasks.h"
+#include "data/lattice/site_lattice.h"
 #include "frame/cell_layers.h"
 
 namespace weft {
@@ -26,6 +27,8 @@ void describe_cells(const CellData& cells, Description& description) {
   description.cells = cells.facts().cells;
   for (const PatchInfo& patch : cells.header().patches) description.patches.push_back(patch.name);
   description.zones = cells.header().zones;
+  if (const auto lattice = cells.lattice())
+    description.bounds = ends_of(lattice->bounds_of_centres());
 }
 
 /// A field that none of the cells has may be a cloud's.

@@ -58,7 +58,7 @@ void extract(Session& session, Library& library, const Scene& scene, const std::
   bool has_volumes = false;
   for (std::size_t i = 0; i < layers.size(); ++i) {
     if (!layers[i].layer.visible) continue;
-    if (layers[i].layer.type == LayerType::volume) {
+    if (layers[i].layer.type == LayerType::volume || layers[i].layer.type == LayerType::rays) {
       has_volumes = true;
       continue;
     }
@@ -70,7 +70,7 @@ void extract(Session& session, Library& library, const Scene& scene, const std::
   }
   if (pieces.empty())
     fail("the scene has no geometry to extract\n  Add a surface, a slice or an isosurface.");
-  if (has_volumes) session.note("volume layers have no geometry and are left out");
+  if (has_volumes) session.note("volumes and rays have no geometry and are left out");
   loaded.clear();
   const TraceSpan span("write");
   if (ranks.is_root()) write_geometry(pieces, path);

@@ -111,7 +111,12 @@ constexpr Flag layers[]{
     {"--pathlines", "[FIELD]", "The paths of particles through the time steps",
      layer_of_field<LayerType::pathlines>},
     {"--particles", "[FIELD]", "Particles that stream from emitters",
-     layer_of_field<LayerType::particles>}};
+     layer_of_field<LayerType::particles>},
+    {"--rays", "[WHAT]", "Rays through a lattice; what they show is as for --show", [](Text t) {
+       return std::vector<Layer>{
+           {.type = LayerType::rays,
+            .show = parse_name<RayQuantity>(t.empty() ? "auto" : t, ray_quantity_names)}};
+     }}};
 
 constexpr Flag selection[]{
     {"--zone,--zones", "NAMES", "Only these zones, regions, blocks or clouds; wildcards too",
@@ -180,8 +185,12 @@ constexpr Flag style[]{
      [](Layer& l, Text) { l.mode = VolumeMode::maximum; }},
     {"--gradient-opacity", "CURVE", "Volume: a factor on opacity, as GRADIENT:FACTOR,...",
      [](Layer& l, Text t) { l.gradient_opacities = parse_opacities(t); }},
-    {"--unit-distance", "D", "Volume: the distance over which an opacity holds",
+    {"--unit-distance", "D", "Volume, rays: the distance over which an opacity holds",
      [](Layer& l, Text t) { l.unit_distance = parse_number(t); }},
+    {"--show", "WHAT", "Rays: velocity, stress, pressure, wall_stress, length or distance",
+     [](Layer& l, Text t) { l.show = parse_name<RayQuantity>(t, ray_quantity_names); }},
+    {"--fog", "[AMOUNT]", "Rays: how much fades with depth, from 0 to 1 (alone: 0.7)",
+     [](Layer& l, Text t) { l.fog = t.empty() ? 0.7 : parse_number(t); }},
     {"--step", "D", "Volume: the distance between samples. Flow: the time of a step",
      [](Layer& l, Text t) { l.step = parse_number(t); }}};
 
@@ -222,9 +231,9 @@ constexpr Flag data[]{
      [](DataSpec& d, Text t) {
        d.offset = parse_integer(t, 0, std::numeric_limits<std::int64_t>::max());
      }},
-    {"--spacing", "X,Y,Z", "Any volume: the distance between points",
+    {"--spacing", "X,Y,Z", "Any volume or lattice: the distance between points",
      [](DataSpec& d, Text t) { d.spacing = parse_spacing(t); }},
-    {"--origin", "X,Y,Z", "Any volume: the place of the first point",
+    {"--origin", "X,Y,Z", "Any volume or lattice: the place of the first point",
      [](DataSpec& d, Text t) { d.origin = parse_triple(t); }}};
 
 constexpr Flag run[]{

@@ -2,6 +2,9 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   boundary_survey.cpp
   cell_parts.cpp
   incidence.cpp
+  lattice/lattice_walls.cpp
+  lattice/site_cells.cpp
+  lattice/site_lattice.cpp
   local_frame.cpp
   mesh_normals.cpp
   mesh_parts.cpp

@@ -41,6 +41,10 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   placed_layer.cpp
   previews.cpp
   rank_cells.cpp
+  ray_fields.cpp
+  ray_flights.cpp
+  ray_layer.cpp
+  ray_painter.cpp
   setting.cpp
   shape.cpp
   showcase.cpp

@@ -10,6 +10,8 @@ namespace {
 /// The memory of a frame four times as large as so many after it is given back.
 constexpr int most_small_frames = 256;
 
+}  // namespace
+
 Rgba8 background_of(const Scene& scene) {
   if (scene.transparent) return {0, 0, 0, 0};
   const auto byte = [&](int channel) {
@@ -21,8 +23,6 @@ Rgba8 background_of(const Scene& scene) {
 Annotations annotations_of(const Stage& stage, const Scene& scene) {
   return {stage.legends(), stage.time(), to_vec(scene.background)};
 }
-
-}  // namespace
 
 void Artist::paint(const Motif& motif, const View& view, const Portion& portion,
                    const Easel& easel) {

@@ -42,8 +42,11 @@ class Artist {
 
 /// Anti-aliasing samples a pixel: the scene's, or else what suits its layers.
 [[nodiscard]] inline int samples_of(Stage& stage, const Scene& scene) {
-  return scene.samples.value_or(stage.volumes().empty() ? 4 : 1);
+  return scene.samples.value_or(stage.volumes().empty() && stage.rays().empty() ? 4 : 1);
 }
+
+[[nodiscard]] Rgba8 background_of(const Scene& scene);
+[[nodiscard]] Annotations annotations_of(const Stage& stage, const Scene& scene);
 
 /// Blends the motif's annotations, if it has any, over those windows of its picture.
 void annotate(const Motif& motif, std::span<const Rect> windows, Rgba8* picture);

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/parallel.h"
+#include "data/lattice/site_lattice.h"
 #include "data/volume_shares.h"
 #include "extract/cells/samples.h"
 #include "extract/derived_fields.h"
@@ -52,6 +53,7 @@ struct CellData::State {
 
   bool whole_series = false;
   bool holding = false;
+  bool warned = false;
   Summaries<ValueRange> ranges;
   Summaries<Histogram> histograms;
   Summaries<std::vector<double>> volumes;
@@ -183,6 +185,8 @@ void CellData::go_to(double time, bool whole_series) {
   state.facts = next->place();
   state.mesh_seconds = std::max(state.mesh_seconds, (state.session.load_ms - loaded_before) / 1000);
   state.session.ranks.check_in();
+  if (!next->header().caveat.empty() && !std::exchange(state.warned, true))
+    state.session.note(next->header().caveat);
   state.now = std::move(next);
   state.stale = false;
   state.survey.reset();
@@ -236,6 +240,8 @@ void CellData::forget_fields() { state_->now->forget_fields(); }
 std::shared_ptr<const CellMesh> CellData::mesh(Device device) {
   return state_->present().cells().mesh(device);
 }
+
+std::shared_ptr<const SiteLattice> CellData::lattice() const { return state_->now->lattice(); }
 
 CellData::Values CellData::values(const FieldChoice& choice, Device device) {
   return state_->present().values(choice, device);
@@ -312,6 +318,7 @@ const BoundarySurvey& CellData::survey() {
 }
 
 std::optional<int> CellData::thin_axis() {
+  if (const auto sites = lattice()) return sites->thin_axis();
   const auto host = mesh(Device::scalar);
   const auto boundary = static_cast<double>(host->faces.count() - host->faces.inner_count());
   const double all = state_->session.ranks.reduce(boundary, Communicator::Reduction::sum);
@@ -331,6 +338,7 @@ Bounds CellData::lasting_bounds() {
 }
 
 std::int64_t CellData::count_points() {
+  if (lattice()) return facts().cells;
   const RankCells& cells = state_->present().cells();
   const std::lock_guard lock(state_->file->reading);
   return cells.count_points(state_->session.ranks);

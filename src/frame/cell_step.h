@@ -33,6 +33,7 @@ class CellStep {
   const CellData::Facts& place();
   /// In those, and with their seams.
   [[nodiscard]] RankCells& cells();
+  [[nodiscard]] std::shared_ptr<const SiteLattice> lattice() const { return cells_->lattice(); }
   [[nodiscard]] Neighbourhood& neighbourhood();
   [[nodiscard]] Values values(const FieldChoice& choice, Device device);
   [[nodiscard]] Values point_values(std::size_t field, Device device);

@@ -49,7 +49,7 @@ Workload workload_of(const Session& session, std::span<const PlacedLayer> layers
       const auto cells = static_cast<double>(placed.data.cells->facts().cells);
       work.bytes += share * cells * bytes_per_cell;
       work.cpu_seconds += share * cells / cells_per_core_second;
-      if (placed.layer.type == LayerType::volume)
+      if (placed.layer.type == LayerType::volume || placed.layer.type == LayerType::rays)
         work.cpu_seconds +=
             frames * share * pixel_samples * std::cbrt(cells) / samples_per_core_second;
       continue;

@@ -50,11 +50,17 @@ void ImageMerger::merge(Frame frame, const Rect& area, int width, Buffer<Pixel>&
                           .depth = part_of<const float>(depth, width, area),
                           .drawn = shifted(drawn, -area.left, -area.top),
                           .memory = color.on_gpu() ? Memory::gpu : Memory::host};
+  const Rect all = composite(frame, mine);
+  if (ranks_.is_root()) drawn = shifted(all, area.left, area.top);
+}
+
+Rect ImageMerger::composite(const Frame& frame, const PartialImage& mine) {
+  Rect drawn;
   count_as_merging([&] {
     ranks_.check_in();
-    const Rect all = compositor_.composite(frame, mine).drawn();
-    if (ranks_.is_root()) drawn = shifted(all, area.left, area.top);
+    drawn = compositor_.composite(frame, mine).drawn();
   });
+  return drawn;
 }
 
 void ImageMerger::nearest(DepthImage& image, bool keep_depth) {

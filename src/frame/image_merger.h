@@ -24,6 +24,8 @@ class ImageMerger {
   void maximum(PeakImage& image);
   /// Blends all ranks' fragments, given for `band` alone, into that part of rank 0's `image`.
   void deep(const DeepImage& mine, const Rect& band, PlainImage<Rgba16>& image);
+  /// Any other frame, which says where its result goes. Returns Composite::drawn().
+  Rect composite(const Frame& frame, const PartialImage& mine);
 
   /// Gives every rank rank 0's `drawn` and depths. Colours stay as they are.
   void share_depth(DepthImage& image);

@@ -31,7 +31,7 @@ std::string why_empty(const PlacedLayer& placed) {
 
 bool shows_field(const Layer& layer) {
   return layer.type != LayerType::surface && layer.type != LayerType::slice &&
-         layer.type != LayerType::clip;
+         layer.type != LayerType::clip && layer.type != LayerType::rays;
 }
 
 FieldChoice shown_field(const PlacedLayer& placed) {

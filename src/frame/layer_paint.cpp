@@ -4,6 +4,7 @@
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
 #include "frame/layer_geometry.h"
+#include "frame/ray_fields.h"
 #include "weft/scene_keys.h"
 
 namespace weft {
@@ -35,6 +36,7 @@ std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
   const Layer& layer = placed.layer;
   const Coloring& coloring = layer.color;
   const Dataset& data = placed.data;
+  if (layer.type == LayerType::rays) return ray_fields(placed).shown();
   std::optional<std::size_t> field;
   if (layer.type == LayerType::isosurface) {
     const FieldChoice shown = shown_field(placed);
@@ -65,7 +67,7 @@ std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
 bool picks_field_by_values(const PlacedLayer& placed) {
   const Coloring& coloring = placed.layer.color;
   return placed.data.cells && !shows_field(placed.layer) && !coloring.solid && !coloring.by_rank &&
-         coloring.field.empty();
+         coloring.field.empty() && placed.layer.type != LayerType::rays;
 }
 
 LayerPaint paint_of(const PlacedLayer& placed, int rank) {

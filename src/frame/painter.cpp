@@ -42,7 +42,8 @@ double Painter::paint(Stage& stage, View view, Rgba8 background, int samples, in
     if (root) canvas_.begin(view);
     opaque_.drawn = {};
     // Rays and translucent surfaces end at any rank's opaque surfaces.
-    if (!opaque.empty()) draw_opaque(opaque, view, !volumes.empty() || !translucent.empty());
+    if (!opaque.empty())
+      draw_opaque(opaque, view, !volumes.empty() || !translucent.empty() || !stage.rays().empty());
     if (volumes.blends() || !translucent.empty()) {
       if (translucent.empty() && volumes.blends_only_bricks())
         draw_bricks(volumes, view);
@@ -51,6 +52,10 @@ double Painter::paint(Stage& stage, View view, Rgba8 background, int samples, in
       if (root) canvas_.stack(blend_);
     }
     draw_peaks(volumes, view);
+    for (const RayLayer* layer : stage.rays()) {
+      rays_.draw(*layer, view, opaque_limit(), shares_picture(stage), blend_);
+      if (root) canvas_.stack(blend_);
+    }
     if (root) canvas_.resolve(opaque_, background, sample, samples);
   }
   return merger_.take_milliseconds();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frame/canvas.h"
+#include "frame/ray_painter.h"
 #include "frame/stage.h"
 #include "frame/translucency.h"
 
@@ -34,6 +35,7 @@ class Painter {
   Rasteriser rasteriser_;
   ImageMerger merger_;
   Translucency translucency_;
+  RayPainter rays_{session_, merger_};
   FrameCanvas canvas_;
   DepthImage opaque_;
   BlendImage blend_;

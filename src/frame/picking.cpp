@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "frame/ray_painter.h"
 #include "frame/viewings.h"
 
 namespace weft {
@@ -88,6 +89,16 @@ class VolumeSounder {
     }
   }
 
+  /// Collective. Rank 0 gets them.
+  void add_rays(const Session& session, const Stage& stage, std::vector<Touch>& touches) {
+    if (stage.rays().empty()) return;
+    ImageMerger merger(session);
+    RayPainter painter(session, merger);
+    for (int number = 0; number < std::ssize(stage.layers()); ++number)
+      if (const auto& layer = stage.layers()[number].rays)
+        painter.touch(*layer, number, view_, &opaque_, shares_picture(stage), touches);
+  }
+
  private:
   [[nodiscard]] std::size_t place() const {
     return static_cast<std::size_t>(pixel_.top) * view_.size.width + pixel_.left;
@@ -142,7 +153,7 @@ std::optional<Hit> pick(const Session& session, Stage& stage, Viewing viewing, i
   std::vector<Touch> mine = Rasteriser(session.device).touches(drawables, view);
 
   VolumeLayers& volumes = stage.volumes();
-  if (!volumes.empty()) {
+  if (!volumes.empty() || !stage.rays().empty()) {
     float last_depth = empty_depth;
     for (const Touch& touch : mine)
       if (touch.opacity == 1) last_depth = std::min(last_depth, touch.depth);
@@ -150,6 +161,7 @@ std::optional<Hit> pick(const Session& session, Stage& stage, Viewing viewing, i
     VolumeSounder sounder(session.device, volumes, view, last_depth);
     if (volumes.blends()) sounder.add_blended(mine);
     sounder.add_peaks(session.ranks, mine);
+    sounder.add_rays(session, stage, mine);
   }
   return strongest(gathered(session.ranks, mine), volumes.blended_layers());
 }

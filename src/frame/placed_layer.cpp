@@ -82,6 +82,16 @@ PlacedLayer place(Library& library, const Scene& scene, const Layer& layer,
   return placed;
 }
 
+/// Whether an automatic layer asks for rays, or is of a lattice and asks for nothing else.
+bool suits_rays(const Layer& layer, bool is_lattice) {
+  if (layer.show != RayQuantity::automatic || layer.fog > 0) return true;
+  const auto is_foreign = [&](const TypedKey& key) {
+    return !key.applies_to(LayerType::rays) && key.is_set(layer);
+  };
+  return is_lattice && layer.opacities.empty() && layer.interpolate != true &&
+         std::ranges::none_of(typed_keys(), is_foreign);
+}
+
 /// Cells that are to be drawn, and not as a volume, stay `automatic`.
 void settle_type(PlacedLayer& placed, Purpose purpose) {
   Layer& layer = placed.layer;
@@ -89,6 +99,13 @@ void settle_type(PlacedLayer& placed, Purpose purpose) {
   const bool has_volume = data.cells ? data.cells->facts().solid_cells > 0
                                      : data.grid && !data.grid->header().grid.flat();
   const bool styled_as_surface = layer.edges || layer.representation != Representation::surface;
+  const bool is_lattice = data.cells && data.cells->header().lattice;
+  if (layer.type == LayerType::automatic && purpose == Purpose::drawing &&
+      suits_rays(layer, is_lattice))
+    layer.type = LayerType::rays;
+  if (layer.type == LayerType::rays && !is_lattice)
+    fail("{} is not a lattice of fluid sites, so it has no rays\n  Draw it as a volume.",
+         data.path());
   if (layer.type == LayerType::automatic) {
     const bool styled_as_volume = !layer.opacities.empty() || !layer.regions.empty();
     const bool as_volume = has_volume && purpose == Purpose::drawing && !styled_as_surface &&
@@ -106,16 +123,17 @@ void settle_type(PlacedLayer& placed, Purpose purpose) {
                       : "a mesh");
 }
 
-/// An automatic layer takes the keys of both a surface and a volume.
+/// An automatic layer takes the keys of a surface, a volume and rays.
 void drop_foreign_keys(Layer& layer) {
   const Layer plain;
   if (!shows_field(layer)) layer.field.clear();
-  if (layer.type == LayerType::volume) {
+  const bool has_rays = layer.type == LayerType::rays;
+  if (layer.type == LayerType::volume || has_rays) {
     copy_surface_look(plain, layer);
     layer.patches.clear();
-  } else {
-    copy_volume_look(plain, layer);
   }
+  if (layer.type != LayerType::volume)
+    copy_volume_look({.unit_distance = has_rays ? layer.unit_distance : std::nullopt}, layer);
 }
 
 }  // namespace

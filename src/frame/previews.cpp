@@ -75,7 +75,8 @@ std::optional<Preview> Previews::of(std::vector<PlacedLayer> layers, std::option
                                     const Past& past) {
   coarse_.remove_if([](const CoarseGrid& coarse) { return coarse.is_outdated(); });
   PlacedLayer& first = layers[0];
-  if (first.data.mesh || is_flow(first.layer.type)) return std::nullopt;
+  if (first.data.mesh || is_flow(first.layer.type) || first.layer.type == LayerType::rays)
+    return std::nullopt;
   double reading = 0;
   for (PlacedLayer& placed : layers) {
     reading += seconds_to_read(placed, session_.ranks.size());

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/trace.h"
+#include "data/lattice/site_cells.h"
 #include "data/local_frame.h"
 
 namespace weft {
@@ -67,7 +68,16 @@ RankCells::RankCells(ChosenPieces chosen, std::string path, const CellHeader& he
       parts_(chosen_.mine.size()),
       coordinates_(parts_.size()),
       read_(header.points_version),
-      host_(std::make_shared<CellMesh>()) {
+      host_(std::make_shared<CellMesh>()),
+      site_centres_(header.lattice) {
+  if (site_centres_) {
+    if (parts_.empty()) return;
+    sites_ = chosen_.mine[0].cells->read_sites();
+    if (sites_.indices.size() > INT32_MAX)
+      fail("one rank has too many sites: {}\n  Use more ranks.", sites_.indices.size());
+    parts_[0].cells = {0, static_cast<std::uint32_t>(sites_.indices.size())};
+    return;
+  }
   std::map<int, int> pieces_by_region;
   for (const std::size_t piece : chosen_.pieces) {
     pieces_by_region[header.pieces[piece].region] += header.pieces[piece].counts;
@@ -96,7 +106,7 @@ RankCells::RankCells(ChosenPieces chosen, std::string path, const CellHeader& he
 }
 
 bool RankCells::serves(const CellHeader& header) const {
-  return faces_version_ == header.faces_version;
+  return faces_version_ == header.faces_version && site_centres_ == header.lattice;
 }
 
 void RankCells::for_each_part(const std::function<void(std::size_t, CellPiece&)>& work) const {
@@ -107,6 +117,8 @@ void RankCells::for_each_part(const std::function<void(std::size_t, CellPiece&)>
 
 void RankCells::read_points(const CellHeader& header, std::size_t step) {
   if (is_placed(header) || read_ == header.points_version) return;
+  read_ = header.points_version;
+  if (site_centres_) return;
   read_.reset();
   coordinates_.resize(parts_.size());
   for_each_part([&](std::size_t part, CellPiece& cells) {
@@ -157,7 +169,37 @@ Bounds RankCells::bounds_of_points() const {
   return bounds;
 }
 
+void RankCells::place_sites(Communicator& ranks) {
+  if (!lattice_) {
+    auto lattice = std::make_shared<const SiteLattice>(ranks, sites_, *site_centres_, path_);
+    host_->to_world = local_frame(lattice->bounds(), ValueType::float64, path_);
+    ranks.check_in();
+    lattice_ = std::move(lattice);
+    sites_.indices = {};
+    facts_ = {lattice_->total, lattice_->total, lattice_->bounds()};
+    seeks_seams_ = true;
+  }
+  placed_ = std::exchange(read_, std::nullopt);
+}
+
+void RankCells::make_faces_of_sites() {
+  SiteCells cells = cells_of(*lattice_, sites_.patches.span());
+  corners_ = std::move(cells.corners);
+  host_->positions = Buffer<Vec3f>(corners_.size());
+  const Affine to_local = host_->to_world.inverse() * lattice_->to_world;
+  for (std::size_t point = 0; point < corners_.size(); ++point)
+    host_->positions[point] =
+        vector_cast<float>(to_local.point(vector_cast<double>(corners_[point])));
+  std::vector<CellFaces> faces;
+  for (CellPart& part : parts_) {
+    part.points = {0, static_cast<std::uint32_t>(corners_.size())};
+    faces.push_back(std::move(cells.faces));
+  }
+  host_->faces = join(std::move(faces), parts_);
+}
+
 void RankCells::place(Communicator& ranks) {
+  if (site_centres_) return place_sites(ranks);
   Bounds bounds = bounds_of_points();
   unite(ranks, {&bounds, 1});
   const Affine frame = local_frame(bounds, ValueType::float64, path_);
@@ -185,7 +227,7 @@ void RankCells::place(Communicator& ranks) {
 void RankCells::settle_seams(Communicator& ranks) {
   if (!seeks_seams_) return;
   const TraceSpan span("find seams");
-  find_seams(ranks, *host_, parts_, chosen_.drops_cells);
+  lattice_ ? make_faces_of_sites() : find_seams(ranks, *host_, parts_, chosen_.drops_cells);
   ranks.check_in();
   seeks_seams_ = false;
 }
@@ -199,7 +241,7 @@ std::shared_ptr<const CellMesh> RankCells::mesh(Device device) {
 std::vector<PointNumbers> RankCells::read_point_numbers() const {
   std::vector<PointNumbers> numbers(parts_.size());
   for_each_part([&](std::size_t part, CellPiece& cells) {
-    numbers[part] = cells.read_point_numbers();
+    numbers[part] = lattice_ ? numbers_of(corners_.span()) : cells.read_point_numbers();
     if (numbers[part].numbers.size() != parts_[part].points.size()) numbers[part].numbers = {};
   });
   return numbers;

@@ -29,10 +29,13 @@ class RankCells {
   /// Moves the mesh to the points last read. All that follows needs this first.
   void place(Communicator& ranks);
 
-  /// Finds the seams that the pieces do not know. The mesh is handed out only after this.
+  /// Finds the seams that the pieces do not know, or makes the faces of a lattice. The mesh is
+  /// handed out only after this.
   void settle_seams(Communicator& ranks);
 
   [[nodiscard]] const CellData::Facts& facts() const { return facts_; }
+  /// Null unless the cells are sites.
+  [[nodiscard]] const std::shared_ptr<const SiteLattice>& lattice() const { return lattice_; }
   [[nodiscard]] std::span<const CellPart> parts() const { return parts_; }
   [[nodiscard]] std::shared_ptr<const CellMesh> mesh(Device device);
 
@@ -45,6 +48,8 @@ class RankCells {
   [[nodiscard]] std::vector<PointNumbers> read_point_numbers() const;
   [[nodiscard]] Bounds bounds_of_points() const;
   void copy_boundary(std::size_t part, const Field& from, Field& to) const;
+  void place_sites(Communicator& ranks);
+  void make_faces_of_sites();
 
   ChosenPieces chosen_;
   std::string path_;
@@ -60,6 +65,12 @@ class RankCells {
   std::shared_ptr<CellMesh> host_, gpu_;
   CellData::Facts facts_;
   std::optional<Neighbourhood> neighbourhood_;
+
+  // A lattice has no faces or points until a layer needs them.
+  std::optional<Affine> site_centres_;
+  Sites sites_;
+  std::shared_ptr<const SiteLattice> lattice_;
+  Buffer<SiteIndex> corners_;
 };
 
 }  // namespace weft

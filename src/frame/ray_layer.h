@@ -9,7 +9,7 @@
 
 namespace weft {
 
-struct RaySubject;
+class RaySubject;
 
 /// A layer of rays through a lattice, ready to be cast by any thread.
 struct RayLayer {

@@ -31,6 +31,7 @@ Stage::Stage(const Setting& setting, std::vector<BuiltLayer> layers)
   for (const BuiltLayer& layer : layers_) {
     if (layer.surface) surfaces_.push_back(layer.surface.get());
     if (layer.look()) add_once(legends_, layer.look()->legend);
+    if (layer.rays) add_once(legends_, rays_.emplace_back(layer.rays.get())->legend);
   }
   for (const SurfaceLayer* surface : surfaces_) add_once(legends_, surface->legend());
 }
@@ -55,6 +56,7 @@ std::span<const Vec3> Stage::outline(Communicator& ranks) {
   for (const BuiltLayer& layer : layers_) {
     add(layer.brick);
     add(layer.cells);
+    add(layer.rays);
   }
   using Framing = SurfaceLayer::Framing;
   const auto has = [&](Framing framing) {

@@ -119,7 +119,9 @@ void Workshop::build(const Job& job) {
   const PlacedLayer& first = plan_.layers[job[0]];
   const std::string task = has_work(job) ? fmt::format("building layer {}", job[0] + 1) : "";
   if (!task.empty()) session_.report(task, 0);
-  if (!is_volume(first))
+  if (first.layer.type == LayerType::rays)
+    build_rays(job[0]);
+  else if (!is_volume(first))
     build_surface(job[0]);
   else if (first.layer.visible)
     first.data.grid ? build_bricks(job) : build_cell_volume(job[0]);
@@ -156,6 +158,11 @@ void Workshop::build_cell_volume(std::size_t layer) {
   }
   if (use_ == Use::still) piece.built = {};
   keep(layer, {.cells = std::make_shared<CellVolumeLayer>(session_, plan_.layers[layer])});
+}
+
+void Workshop::build_rays(std::size_t layer) {
+  if (shows(layer) && !is_current(layer))
+    keep(layer, {.rays = std::make_shared<RayLayer>(ray_layer(session_, plan_.layers[layer]))});
 }
 
 void Workshop::build_bricks(const Job& job) {

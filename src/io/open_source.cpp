@@ -5,6 +5,7 @@
 #include "io/demo/demo.h"
 #include "io/foam/open_foam.h"
 #include "io/grids/open_grids.h"
+#include "io/hemelb/open_hemelb.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/plugin.h"
 #include "io/series/series.h"
@@ -49,6 +50,7 @@ constexpr Format formats[]{
     {"Exodus II", exodus_extensions, open_exodus},
     {"CGNS", ".cgns .adf", open_cgns},
     {"EnSight", ".case .encas .sos", open_ensight},
+    {"HemeLB", ".xtr .gmy", open_hemelb},
     {"STL", ".stl .stlb", open_stl},
     {"PLY", ".ply", open_ply},
     {"OBJ", ".obj", open_obj},
@@ -56,12 +58,8 @@ constexpr Format formats[]{
     {"raw", ".raw .zraw .bin .dat .vol", open_raw},
 };
 
-constexpr Format unread_formats[]{
-    {"HemeLB files", ".gmy .xtr"},
-};
-
-const Format* format_of(const std::string& path, std::span<const Format> among) {
-  for (const Format& format : among)
+const Format* format_of(const std::string& path) {
+  for (const Format& format : formats)
     for (const std::string_view extension : words_of(format.extensions))
       if (has_extension(path, extension)) return &format;
   return nullptr;
@@ -76,7 +74,7 @@ Reader reader_for_folder(const std::string& folder) {
     return open_dicom;
   if (std::ranges::any_of(files, is_tiff_name)) return open_tiff;
   for (const std::string& file : files)
-    if (const Format* format = format_of(file, formats); format && format->open != open_raw)
+    if (const Format* format = format_of(file); format && format->open != open_raw)
       fail("{} is a folder without DICOM or TIFF slices\n  Name a file in it, such as {}.", folder,
            file);
   fail("{} is a folder without DICOM or TIFF slices\n  Folders within it are not searched.",
@@ -84,8 +82,6 @@ Reader reader_for_folder(const std::string& folder) {
 }
 
 [[noreturn]] void fail_unknown(const std::string& path) {
-  if (const Format* format = format_of(path, unread_formats))
-    fail("cannot read {}: this version of weft does not read {}", path, format->name);
   std::string known;
   for (const Format& format : formats)
     known += fmt::format("\n    {:<10} {}", format.name, format.extensions);
@@ -96,9 +92,11 @@ Reader reader_for_folder(const std::string& folder) {
 }
 
 Reader reader_for_file(const DataSpec& spec) {
-  const Format* format = format_of(spec.path, formats);
+  const Format* format = format_of(spec.path);
   // Scanners and solvers give bare voxels all sorts of names, .img among them.
   if (spec.dimensions && (!format || has_extension(spec.path, ".img"))) return open_raw;
+  if ((!format || format->open == open_raw) && !spec.dimensions && looks_like_hemelb(spec.path))
+    return open_hemelb;
   if (format) return format->open;
   if (is_numbered_exodus(spec.path)) return open_exodus;
   if (looks_like_dicom(spec.path)) return open_dicom;
@@ -125,7 +123,7 @@ Source open_source(const DataSpec& spec) {
   Source source = open(spec);
   if (auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source))
     return placed(std::move(*volume), spec);
-  if (spec.spacing || spec.origin)
+  if ((spec.spacing || spec.origin) && open != open_hemelb)
     fail_usage("{} is a mesh: spacing and origin are for volumes\n  Give its layer a transform.",
                spec.path);
   return source;

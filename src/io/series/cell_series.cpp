@@ -29,6 +29,7 @@ class StepPiece final : public CellPiece {
     return piece_->read_zone(zone);
   }
   PointNumbers read_point_numbers() override { return piece_->read_point_numbers(); }
+  Sites read_sites() override { return piece_->read_sites(); }
 
  private:
   std::shared_ptr<CellSource> source_;

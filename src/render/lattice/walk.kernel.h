@@ -1,0 +1,110 @@
+#pragma once
+
+// A packet of rays walks through blocks of a lattice, from site to site. Blocks may come in any
+// order.
+
+#include "render/lattice/ray_jobs.h"
+#include "render/volume/rays.kernel.h"
+
+namespace weft::WEFT_TARGET {
+
+/// The rays' courses along one axis of the lattice, by ticks.
+struct Course {
+  Float start, advance;
+  Float per_site, at_zero;
+  Float way;  ///< 1 or -1.
+
+  [[nodiscard]] WEFT_KERNEL static Course of(Float start, Float advance) {
+    const Float per_site = reciprocal(advance);
+    return {start, advance, per_site, -start * per_site, per_site > 0.f ? splat(1.f) : splat(-1.f)};
+  }
+  /// Every rank and block gets the same number for one plane.
+  [[nodiscard]] WEFT_KERNEL Float crossing(Float plane) const {
+    return fma(plane, per_site, at_zero);
+  }
+  /// The plane ahead at `tick`, which is a moment when the rays are between `low` and `high`.
+  [[nodiscard]] WEFT_KERNEL Float plane_ahead(Float tick, float low, float high) const {
+    // The guess is rather too early, and crossing() has the last word.
+    const Float site = clamp(floor(fma(advance, tick, start) - 0.4f * way), low, high - 1);
+    const Float plane = site + max(way, Float{});
+    return crossing(plane) <= tick ? plane + way : plane;
+  }
+};
+
+template <int Colors>
+struct SiteWalk {
+  Course courses[3];
+  Stretch wanted;
+  float fog_curve;  ///< A ray's weight up to a tick is tick * (1 + fog_curve * tick).
+
+  Int length{};
+  Int entry = splat(INT32_MAX), first_slot{};
+  Int sums[Colors > 0 ? Colors : 1][4]{};
+
+  WEFT_KERNEL void cross(const SeenBlock& block, const CastRaysJob& job) {
+    Stretch stay = wanted;
+    WEFT_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const Float a = courses[axis].crossing(splat(block.low[axis]));
+      const Float b = courses[axis].crossing(splat(block.high[axis]));
+      stay = {max(min(a, b), stay.from), min(max(a, b), stay.to)};
+    }
+    const Mask enters = stay.from < stay.to;
+    if (!any(enters)) return;
+
+    Float planes[3], crossings[3];
+    Int slot{}, strides[3];
+    WEFT_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const Course& course = courses[axis];
+      planes[axis] = course.plane_ahead(stay.from, block.low[axis], block.high[axis]);
+      crossings[axis] = course.crossing(planes[axis]);
+      slot += (to_int(planes[axis] - max(course.way, Float{})) & 7) << 3 * axis;
+      strides[axis] = to_int(course.way) * (1 << 3 * axis);
+    }
+    // Rays that miss the block stand still at tick 0.
+    stay = {enters ? stay.from : Float{}, enters ? stay.to : Float{}};
+    WEFT_UNROLL
+    for (Float& crossing : crossings) crossing = enters ? crossing : splat(endless);
+
+    Int tick = to_int(stay.from), weight = weight_at(stay.from);
+    for (;;) {
+      const Float leave = min(min(crossings[0], crossings[1]), min(crossings[2], stay.to));
+      const Int next_tick = to_int(leave), next_weight = weight_at(leave);
+      visit(job, block.first_slot + (slot & (sites_a_block - 1)), tick, next_tick - tick,
+            next_weight - weight);
+      if (!any(leave < stay.to)) return;
+      tick = next_tick, weight = next_weight;
+      WEFT_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        const Mask crosses = crossings[axis] <= leave;
+        planes[axis] = crosses ? planes[axis] + courses[axis].way : planes[axis];
+        slot = crosses ? slot + strides[axis] : slot;
+        crossings[axis] = crosses ? courses[axis].crossing(planes[axis]) : crossings[axis];
+      }
+    }
+  }
+
+  [[nodiscard]] WEFT_KERNEL Int weight_at(Float tick) const {
+    return to_int(fma(tick * fog_curve, tick, tick));
+  }
+
+  WEFT_KERNEL void visit(const CastRaysJob& job, Int slot, Int tick, Int ticks, Int weight) {
+    const Int word = gather<Int>(Colors > 0 ? job.colors[0] : job.slots, slot);
+    const Mask counts = (word >= 0) & (ticks > 0);
+    length = counts ? length + ticks : length;
+    const Mask nearer = counts & (tick < entry);
+    entry = nearer ? tick : entry;
+    first_slot = nearer ? slot : first_slot;
+    weight = counts ? weight : Int{};
+    WEFT_UNROLL
+    for (int number = 0; number < Colors; ++number) {
+      const Int color = number == 0 ? word : gather<Int>(job.colors[number], slot);
+      WEFT_UNROLL
+      for (int channel = 0; channel < 4; ++channel)
+        sums[number][channel] += (color >> 8 * channel & 0xff) * weight;
+    }
+  }
+};
+
+}  // namespace weft::WEFT_TARGET
