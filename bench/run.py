@@ -17,6 +17,7 @@ import cases
 import cell_cases
 import compositing
 import flow_cases
+import lattice_cases
 import particle_cases
 import serve_cases
 import streams
@@ -30,6 +31,7 @@ CASES = (
     cases.CASES
     | cell_cases.CASES
     | flow_cases.CASES
+    | lattice_cases.CASES
     | particle_cases.CASES
     | compositing.CASES
     | streams.CASES

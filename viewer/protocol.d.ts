@@ -220,7 +220,7 @@ export interface Field {
 
 export interface DataState {
   spec: DataSpec;
-  kind: 'grid' | 'cells' | 'mesh';
+  kind: 'grid' | 'cells' | 'lattice' | 'mesh';
   format: string;
   cells: number;
   bounds: Bounds;

@@ -28,7 +28,11 @@ std::vector<DataReport> data_reports(Library& library, const Scene& scene, const
   for (const PlacedLayer& placed : plan.layers) {
     const DataSpec& spec = spec_of(scene, placed);
     const std::shared_ptr<GridData> grid = library.grid(spec);
-    const char* kind = grid ? "grid" : library.is_mesh(spec) ? "mesh" : "cells";
+    const bool is_lattice = placed.data.cells && placed.data.cells->header().lattice;
+    const char* kind = grid                    ? "grid"
+                       : library.is_mesh(spec) ? "mesh"
+                       : is_lattice            ? "lattice"
+                                               : "cells";
     const Dataset data = grid ? Dataset{.grid = grid} : most_of(spec, scene, plan);
     const auto known = std::ranges::find(reports, spec, &DataReport::spec);
     DataReport& report = known != reports.end() ? *known : reports.emplace_back();

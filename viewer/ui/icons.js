@@ -36,6 +36,7 @@ const PATHS = {
   slice: 'M1.5 11L5 5.5h9.5L11 11zM8 1.5V8M8 13v1.5',
   isosurface: 'M2 9C1.5 4 6 1.5 10 2.5s5 5.5 2.5 9S2.5 14.5 2 9zM5.5 8.5c0-3 5-4 5-1s-5 4.5-5 1z',
   volume: 'M8 1.5l6 3v7l-6 3-6-3v-7zM2 4.5l6 3 6-3M8 7.5v7',
+  rays: 'M5.5 2.5h5v11h-5zM1.5 8l13-4M1.5 8h13M1.5 8l13 4',
   clip: 'M2.5 13.5v-11h4l7 7v4zM10 2.5h.5M13 2.5h.5V3M13.5 5.5V6',
   threshold: 'M2 14V6h4V2h4v8h4v4zM6 6v8M2 10h8v4M6 6h4',
   glyphs: 'M2 8l5-5M4 3h3v3M8 14l6-6M10.5 8H14v3.5M2.5 13.5l2-2M11.5 4.5l2-2',

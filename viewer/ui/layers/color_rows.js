@@ -121,6 +121,8 @@ export const COLOR_ROWS = [
       if (unchanged) return {color: source === 'solid' ? layer.get('color') : source};
       const change = {color: source === 'solid' ? SOLID : source};
       if (layer.type === 'volume') return change;
+      if (layer.type === 'rays')
+        return {...change, ...freshColors(layer), component: null, show: null};
       const keepsComponent = layer.subject && !isColoredApart(layer) && !(source && source.field);
       return {...change, ...freshColors(layer), ...keepsComponent ? {} : {component: null}};
     },

@@ -11,6 +11,7 @@ import {formatNumber} from '../numbers.js';
 import {SUBJECT_ROWS, VECTOR_FIELD} from './color_rows.js';
 import {FLOW_TYPES} from './flow.js';
 import {describePlane, hasPlane, PLANE_ROWS} from './plane.js';
+import {RAYS} from './rays.js';
 import {INVERT, OPACITY, PATCHES, SHADE, SURFACE_STYLE} from './rows.js';
 import {VOLUME} from './volume.js';
 
@@ -115,6 +116,7 @@ export const LAYER_TYPES = {
     style: SURFACE_STYLE,
   },
   volume: VOLUME,
+  rays: RAYS,
   clip: {
     label: 'Clip',
     hint: 'The data on one side of a plane',
