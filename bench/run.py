@@ -13,6 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import balance_cases
 import cases
 import cell_cases
 import compositing
@@ -29,6 +30,7 @@ from workloads import UnavailableError
 BUILD = Path(__file__).resolve().parent.parent / "build"
 CASES = (
     cases.CASES
+    | balance_cases.CASES
     | cell_cases.CASES
     | flow_cases.CASES
     | lattice_cases.CASES

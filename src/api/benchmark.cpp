@@ -93,7 +93,7 @@ int groups_for_a_film(const Crew& crew, const Scene& scene, const Timings& timin
   const double start_ms = timings.load_ms + timings.extract_ms + timings.first_frame_ms;
   return groups_worth_having(
       costs_of(crew.session, start_ms, timings.frame_ms, median_of(busy), crew.resident_bytes),
-      busy.size());
+      busy.size() - 1);
 }
 
 double frames_in_turn(Crew& crew, int groups, const Scene& scene, int frames) {
@@ -121,6 +121,7 @@ Timings benchmark(Crew& crew, const Scene& scene, int frames) {
   timings.triangles = table.triangles();
 
   timings.first_frame_ms = table.first_frame();
+  timings.loads.push_back(world.all_gather(session.load_book->last));
   std::vector<double> times;
   for (int frame = 1; frame <= frames; ++frame) {
     times.push_back(table.frames(frame, frame + 1));

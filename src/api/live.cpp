@@ -2,6 +2,7 @@
 
 #include "api/live_builder.h"
 #include "api/renderer_state.h"
+#include "api/tasks.h"
 #include "frame/device_choice.h"
 #include "frame/picking.h"
 #include "frame/viewings.h"
@@ -37,6 +38,7 @@ struct LiveRenderer::State {
         builder(ranks, options, bulletin),
         crew(ranks, unheard(std::move(options))) {
     use_named_device(crew.session);
+    crew.session.load_book->is_interactive = true;
   }
 
   void collect() {
@@ -135,6 +137,16 @@ int LiveRenderer::groups() const { return state_->crew.session.groups; }
 
 int LiveRenderer::group_of(int rank) const {
   return grouping_of(state_->crew.session).group_of(rank);
+}
+
+void LiveRenderer::add_load(double milliseconds) {
+  weft::add_load(state_->crew.session, milliseconds);
+}
+
+bool LiveRenderer::rebalance() {
+  bool goes_on = false;
+  state_->crew.run([&] { goes_on = state_->artist.rebalance(*state_->shown.stage); });
+  return state_->crew.session.all_ranks().reduce(goes_on, Communicator::Reduction::max) > 0;
 }
 
 std::vector<Sticker> LiveRenderer::stickers(const Camera& camera, Extent size) {

@@ -19,6 +19,9 @@ void check(const Options& options) {
   if (std::ranges::count(compositor_names(), options.compositor) == 0)
     fail_usage("there is no compositor '{}'{}", options.compositor,
                suggest(options.compositor, compositor_names()));
+  if (const std::vector<std::string> ways{"auto", "least-loaded", "regions"};
+      std::ranges::count(ways, options.clusters) == 0)
+    fail_usage("clusters cannot go by '{}'{}", options.clusters, suggest(options.clusters, ways));
   std::ignore = grouping_for(options, 1);
 }
 

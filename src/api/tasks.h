@@ -33,6 +33,9 @@ void extract(Session& session, Library& library, const Scene& scene, const std::
 /// Collective among all ranks.
 [[nodiscard]] Timings benchmark(Crew& crew, const Scene& scene, int frames);
 
+/// See Renderer::add_load().
+void add_load(const Session& session, double milliseconds);
+
 /// `start` is a moment that all ranks passed together.
 void write_trace(Communicator& ranks, const Trace& trace, Trace::Clock::time_point start,
                  const std::string& path);

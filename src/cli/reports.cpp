@@ -98,6 +98,34 @@ std::string text_of(const Described& input) {
   return text;
 }
 
+std::vector<double> imbalances_of(const Timings& timings) {
+  std::vector<double> imbalances;
+  for (const std::vector<RankLoad>& frame : timings.loads) imbalances.push_back(imbalance(frame));
+  return imbalances;
+}
+
+std::int64_t migrations_of(const Timings& timings) {
+  return std::ranges::count_if(timings.loads, [](const std::vector<RankLoad>& frame) {
+    return std::ranges::any_of(frame, [](const RankLoad& load) { return load.migrate_ms > 0; });
+  });
+}
+
+/// Of the last frame.
+Json loads_of(const Timings& timings) {
+  Json loads = Json::array();
+  for (const RankLoad& load : timings.loads.back())
+    loads.push_back({{"render_ms", load.render_ms},
+                     {"composite_ms", load.composite_ms},
+                     {"triangles", load.triangles}});
+  return loads;
+}
+
+std::string balance_of(const Timings& timings) {
+  const std::vector<double> imbalances = imbalances_of(timings);
+  return fmt::format("slowest rank {:.2f} times the mean at first, {:.2f} at last; {} migrations",
+                     imbalances.front(), imbalances.back(), migrations_of(timings));
+}
+
 }  // namespace
 
 std::string info_report(const std::vector<Described>& inputs, bool json) {
@@ -127,7 +155,10 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
                         {"decomposition", timings.decomposition},
                         {"groups", timings.groups},
                         {"threads", timings.threads},
-                        {"device", timings.device}});
+                        {"device", timings.device},
+                        {"imbalance", imbalances_of(timings)},
+                        {"migrations", migrations_of(timings)},
+                        {"loads", loads_of(timings)}});
   const auto ms = [](double value) { return fmt::format("{:.2f} ms", value); };
   return row("size", fmt::format("{}", fmt::join(request.scene.size, "x"))) +
          row("device", timings.device) + row("ranks", std::to_string(ranks)) +
@@ -140,6 +171,7 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
          row("load", ms(timings.load_ms)) + row("extract", ms(timings.extract_ms)) +
          row("first frame", ms(timings.first_frame_ms)) +
          row("frame", fmt::format("{} (median of {})", ms(timings.frame_ms), frames)) +
+         (ranks > 1 ? row("balance", balance_of(timings)) : "") +
          row("rate", fmt::format("{:.1f} frames a second", timings.frames_per_second));
 }
 

@@ -1,11 +1,15 @@
 weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   boundary_survey.cpp
+  box_trade.cpp
   cell_parts.cpp
+  cluster_deals.cpp
+  cost_grid.cpp
   incidence.cpp
   lattice/lattice_walls.cpp
   lattice/site_cells.cpp
   lattice/site_lattice.cpp
   local_frame.cpp
+  mesh_joining.cpp
   mesh_normals.cpp
   mesh_parts.cpp
   mesh_picking.cpp

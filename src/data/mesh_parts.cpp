@@ -48,7 +48,7 @@ std::vector<std::uint32_t> renumber(Mesh& part, std::size_t old_vertices) {
 
 }  // namespace
 
-Mesh part_of(const Mesh& mesh, Runs runs) {
+Mesh bare_part_of(const Mesh& mesh, Runs runs) {
   Mesh part = empty_like(mesh);
   part.triangles = runs_of(mesh.triangles, runs, 3);
   part.lines = runs_of(mesh.lines, runs, 2, mesh.triangle_count());
@@ -59,11 +59,29 @@ Mesh part_of(const Mesh& mesh, Runs runs) {
   for (std::size_t i = 0; i < mesh.fields.size(); ++i)
     if (const Field& field = mesh.fields[i]; field.info.association == Association::cell)
       part.fields[i].values = runs_of(field.values, runs, field.info.bytes_per_element());
+  pick_vertices(mesh, renumber(part, mesh.positions.size()), part);
+  return part;
+}
+
+Mesh part_of(const Mesh& mesh, Runs runs) {
+  Mesh part = bare_part_of(mesh, runs);
   for (const Texture& texture : mesh.textures)
     part.textures.push_back(
         {texture.width, texture.height, texture.texels.copy_to(Device::scalar)});
-  pick_vertices(mesh, renumber(part, mesh.positions.size()), part);
   return part;
+}
+
+Mesh host_copy_of(const Mesh& mesh) {
+  Mesh copy = empty_like(mesh);
+  const auto fetch = [&](auto... arrays) {
+    ((copy.*arrays = (mesh.*arrays).copy_to(Device::scalar)), ...);
+  };
+  fetch(&Mesh::positions, &Mesh::normals, &Mesh::triangles, &Mesh::lines, &Mesh::points,
+        &Mesh::edge_flags, &Mesh::vertex_colors, &Mesh::primitive_colors, &Mesh::uvs,
+        &Mesh::triangle_textures);
+  for (std::size_t i = 0; i < mesh.fields.size(); ++i)
+    copy.fields[i].values = mesh.fields[i].values.copy_to(Device::scalar);
+  return copy;
 }
 
 }  // namespace weft

@@ -31,64 +31,76 @@ void copy_outline(Mesh& mesh, const Copy& copy) {
   mesh.for_each_buffer([&](auto& buffer) { buffer.ensure(Device::scalar, size(buffer)); });
 }
 
-/// A mesh on its way to or from another rank.
+/// A mesh on its way to or from another rank. One without an outline is not sent.
 struct Parcel {
   int other_rank;
   Mesh* mesh;
   std::string outline;
   std::size_t outline_bytes = 0;
 };
+using Parcels = std::vector<Parcel>;
 
-enum class Role { sender, receiver };
+Parcel outlined(int to, Mesh& mesh) {
+  Parcel parcel{to, &mesh};
+  copy_outline(mesh, [&](const void* from, std::size_t bytes) {
+    parcel.outline.append(static_cast<const char*>(from), bytes);
+  });
+  parcel.outline_bytes = parcel.outline.size();
+  return parcel;
+}
 
 /// Moves the arrays that `list(parcel, add)` adds for each parcel.
 template <class List>
-void exchange(Communicator& ranks, Role role, std::vector<Parcel>& parcels, const List& list) {
+void exchange(Communicator& ranks, Parcels& sent, Parcels& received, const List& list) {
   std::vector<Communicator::Send> sends;
   std::vector<Communicator::Receive> receives;
-  for (Parcel& parcel : parcels)
-    list(parcel, [&](auto values) {
-      if (values.empty()) return;
-      if (role == Role::sender)
-        sends.push_back({parcel.other_rank, std::as_bytes(values)});
-      else
-        receives.push_back({parcel.other_rank, std::as_writable_bytes(values)});
-    });
+  for (Parcels* parcels : {&sent, &received})
+    for (Parcel& parcel : *parcels)
+      list(parcel, [&](auto values) {
+        if (values.empty()) return;
+        if (parcels == &sent)
+          sends.push_back({parcel.other_rank, std::as_bytes(values)});
+        else
+          receives.push_back({parcel.other_rank, std::as_writable_bytes(values)});
+      });
   ranks.check_in();
   ranks.exchange(sends, receives);
 }
 
-/// Moves meshes between rank 0, which has one for each rank, and the others, which have one each.
-void deliver(Communicator& ranks, Role role, std::span<Mesh> meshes) {
-  std::vector<Parcel> parcels;
-  if (ranks.is_root())
-    for (int rank = 1; rank < ranks.size(); ++rank) parcels.push_back({rank, &meshes[rank]});
-  else
-    parcels.push_back({0, meshes.data()});
-
-  if (role == Role::sender)
-    for (Parcel& parcel : parcels) {
-      copy_outline(*parcel.mesh, [&](const void* from, std::size_t bytes) {
-        parcel.outline.append(static_cast<const char*>(from), bytes);
-      });
-      parcel.outline_bytes = parcel.outline.size();
-    }
-  exchange(ranks, role, parcels,
+void deliver(Communicator& ranks, Parcels sent, Parcels received) {
+  exchange(ranks, sent, received,
            [](Parcel& parcel, const auto& add) { add(std::span(&parcel.outline_bytes, 1)); });
-  exchange(ranks, role, parcels, [](Parcel& parcel, const auto& add) {
+  for (Parcels* parcels : {&sent, &received})
+    std::erase_if(*parcels, [](const Parcel& parcel) { return parcel.outline_bytes == 0; });
+  exchange(ranks, sent, received, [](Parcel& parcel, const auto& add) {
     parcel.outline.resize(parcel.outline_bytes);
     add(std::span(parcel.outline));
   });
-  if (role == Role::receiver)
-    for (Parcel& parcel : parcels) {
-      const char* next = parcel.outline.data();
-      copy_outline(*parcel.mesh, [&](void* to, std::size_t bytes) {
-        std::memcpy(to, std::exchange(next, next + bytes), bytes);
-      });
-    }
-  exchange(ranks, role, parcels, [](Parcel& parcel, const auto& add) {
+  for (Parcel& parcel : received) {
+    const char* next = parcel.outline.data();
+    copy_outline(*parcel.mesh, [&](void* to, std::size_t bytes) {
+      std::memcpy(to, std::exchange(next, next + bytes), bytes);
+    });
+  }
+  exchange(ranks, sent, received, [](Parcel& parcel, const auto& add) {
     parcel.mesh->for_each_buffer([&](auto& buffer) { add(buffer.span()); });
   });
+}
+
+enum class Role { sender, receiver };
+
+/// Moves meshes between rank 0, which has one for each rank, and the others, which have one each.
+void deliver(Communicator& ranks, Role role, std::span<Mesh> meshes) {
+  Parcels sent, received;
+  const auto add = [&](int other, Mesh& mesh) {
+    role == Role::sender ? sent.push_back(outlined(other, mesh))
+                         : received.push_back({other, &mesh});
+  };
+  if (ranks.is_root())
+    for (int rank = 1; rank < ranks.size(); ++rank) add(rank, meshes[rank]);
+  else
+    add(0, meshes[0]);
+  deliver(ranks, std::move(sent), std::move(received));
 }
 
 }  // namespace
@@ -116,6 +128,24 @@ std::vector<Mesh> gather_meshes(Communicator& ranks, Mesh mine) {
   deliver(ranks, ranks.is_root() ? Role::receiver : Role::sender, meshes);
   if (!ranks.is_root()) meshes.clear();
   return meshes;
+}
+
+std::vector<Mesh> trade_parts(Communicator& ranks, const Mesh& mesh,
+                              std::span<const std::vector<PrimitiveRun>> runs) {
+  std::vector<Mesh> mine(ranks.size()), theirs(ranks.size());
+  parallel_for(ranks.size(), 1, [&](std::int64_t rank, std::int64_t end) {
+    for (; rank < end; ++rank)
+      if (!runs[rank].empty()) mine[rank] = bare_part_of(mesh, runs[rank]);
+  });
+  Parcels sent, received;
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    if (rank == ranks.rank()) continue;
+    sent.push_back(runs[rank].empty() ? Parcel{rank} : outlined(rank, mine[rank]));
+    received.push_back({rank, &theirs[rank]});
+  }
+  deliver(ranks, std::move(sent), std::move(received));
+  theirs[ranks.rank()] = std::move(mine[ranks.rank()]);
+  return theirs;
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "data/mesh.h"
 #include "weft/communicator.h"
@@ -21,8 +22,29 @@ struct PrimitiveRun {
   std::size_t count = 0;
 };
 
+/// Adds a run that lies after the others.
+inline void append_run(std::vector<PrimitiveRun>& runs, const PrimitiveRun& run) {
+  if (!runs.empty() && runs.back().first + runs.back().count == run.first)
+    runs.back().count += run.count;
+  else
+    runs.push_back(run);
+}
+
 /// A copy of some of a host mesh's primitives, with just the vertices that they use, in their old
 /// order. The runs ascend.
 [[nodiscard]] Mesh part_of(const Mesh& mesh, std::span<const PrimitiveRun> runs);
+/// The same without the textures, to which it still refers.
+[[nodiscard]] Mesh bare_part_of(const Mesh& mesh, std::span<const PrimitiveRun> runs);
+
+/// Collective. Gives each rank, this one too, the bare part of a host mesh that `runs` lists for
+/// it. Returns what each has given this rank.
+[[nodiscard]] std::vector<Mesh> trade_parts(Communicator& ranks, const Mesh& mesh,
+                                            std::span<const std::vector<PrimitiveRun>> runs);
+
+/// Host meshes of one layer as one, without textures. Each kind of primitive keeps its order.
+[[nodiscard]] Mesh joined_meshes(std::span<Mesh> parts);
+
+/// A copy on the host, without textures, of a mesh that lies anywhere.
+[[nodiscard]] Mesh host_copy_of(const Mesh& mesh);
 
 }  // namespace weft

@@ -6,30 +6,40 @@
 
 namespace weft {
 namespace {
-int middle_of(int first, int end) { return first + (end - first + 1) / 2; }
-}  // namespace
 
-Partition::Partition(const Box& cells, int ranks, int spare) : boxes_(ranks), cuts_(ranks - spare) {
-  split(cells, 0, ranks - spare);
+int middle_of(int first, int end) { return first + (end - first + 1) / 2; }
+
+Partition::Cut even_cut(const Box& cells, int first, int middle, int end) {
+  // On a tie the slowest axis wins: its halves are long runs of a file.
+  const Index3 size = cells.size();
+  const int axis = size.z >= std::max(size.x, size.y) ? 2 : size.y >= size.x ? 1 : 0;
+  const std::int64_t share = (size[axis] * (middle - first) + (end - first) / 2) / (end - first);
+  return {axis, cells.low[axis] + share};
 }
 
-void Partition::split(const Box& cells, int first, int end) {
+}  // namespace
+
+Partition::Partition(const Box& cells, int ranks, int spare)
+    : Partition(cells, ranks, spare, even_cut) {}
+
+Partition::Partition(const Box& cells, int ranks, int spare, const Cutter& cutter)
+    : boxes_(ranks), cuts_(ranks - spare) {
+  split(cells, 0, ranks - spare, cutter);
+}
+
+void Partition::split(const Box& cells, int first, int end, const Cutter& cutter) {
   if (cells.count() <= 1 || end - first == 1) {
     boxes_[first] = cells;
     return;
   }
-  // On a tie the slowest axis wins: its halves are long runs of a file.
-  const Index3 size = cells.size();
-  const int axis = size.z >= std::max(size.x, size.y) ? 2 : size.y >= size.x ? 1 : 0;
   const int middle = middle_of(first, end);
-  const std::int64_t share = (size[axis] * (middle - first) + (end - first) / 2) / (end - first);
-  const std::int64_t at = cells.low[axis] + std::clamp<std::int64_t>(share, 1, size[axis] - 1);
-  cuts_[middle] = {axis, at};
+  Cut& cut = cuts_[middle] = cutter(cells, first, middle, end);
+  cut.at = std::clamp(cut.at, cells.low[cut.axis] + 1, cells.high[cut.axis] - 1);
   Box below = cells;
   Box above = cells;
-  below.high[axis] = above.low[axis] = at;
-  split(below, first, middle);
-  split(above, middle, end);
+  below.high[cut.axis] = above.low[cut.axis] = cut.at;
+  split(below, first, middle, cutter);
+  split(above, middle, end, cutter);
 }
 
 std::vector<int> Partition::front_to_back(const Vec3& eye, double weight) const {

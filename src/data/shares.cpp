@@ -24,6 +24,12 @@ double Profile::place_of(double sum) const {
          std::max(*above - sum, 0.0) / (*above - above[-1]);
 }
 
+int Profile::unit_of(double sum) const {
+  const auto above = sum > 0 ? std::ranges::lower_bound(sums_, std::min(sum, total()))
+                             : std::ranges::upper_bound(sums_, 0.0);
+  return above == sums_.end() ? 0 : std::max(static_cast<int>(above - sums_.begin()) - 1, 0);
+}
+
 std::vector<double> shares_of(double work, std::span<const double> fixed) {
   std::vector<double> shares(fixed.begin(), fixed.end());
   std::ranges::sort(shares);
@@ -40,7 +46,8 @@ std::vector<double> shares_of(double work, std::span<const double> fixed) {
 }
 
 double believed(double ratio) {
-  return std::pow(ratio, std::min(0.5 + 2 * std::abs(std::log(ratio)), 1.0));
+  // No call to the maths library, which may round otherwise on another rank's processor.
+  return 1 + (ratio - 1) * std::min(0.5 + 2 * std::abs(ratio - 1), 1.0);
 }
 
 }  // namespace weft

@@ -16,6 +16,8 @@ class Profile {
   [[nodiscard]] double sum_before(double place) const;
   /// The first place with so much before it.
   [[nodiscard]] double place_of(double sum) const;
+  /// The unit in which that place lies. It has a cost, if any has.
+  [[nodiscard]] int unit_of(double sum) const;
 
  private:
   std::vector<double> sums_;

@@ -1,9 +1,13 @@
 weft_module(frame USES composite extract flow io render scene KERNELS canvas.kernel.cpp SOURCES
   artist.cpp
   auto_decomposition.cpp
+  band_sorter.cpp
+  bands.cpp
+  brick_cargo.cpp
   brick_layer.cpp
   camera.cpp
   canvas.cpp
+  cargo.cpp
   cell_data.cpp
   cell_geometry.cpp
   cell_layers.cpp
@@ -11,6 +15,7 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   chosen_layer.cpp
   chosen_pieces.cpp
   cell_volume_layer.cpp
+  cluster_cargo.cpp
   coloring.cpp
   deal.cpp
   dealer.cpp
@@ -31,12 +36,16 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   library.cpp
   mesh_checksums.cpp
   mesh_data.cpp
+  migration_judge.cpp
+  migration_plan.cpp
+  migrator.cpp
   moving_cuts.cpp
   painter.cpp
   particle_points.cpp
   particle_source.cpp
   particle_stream.cpp
   particle_streams.cpp
+  passes.cpp
   picking.cpp
   placed_layer.cpp
   previews.cpp

@@ -26,7 +26,6 @@ Annotations annotations_of(const Stage& stage, const Scene& scene) {
 
 void Artist::paint(const Motif& motif, const View& view, const Portion& portion,
                    const Easel& easel) {
-  const TraceSpan span("paint");
   small_frames_ = 4 * view.size.pixels() <= most_pixels_ ? small_frames_ + 1 : 0;
   if (!painter_ || painter_->device() != session_.device || small_frames_ > most_small_frames) {
     painter_ = nullptr;
@@ -35,12 +34,9 @@ void Artist::paint(const Motif& motif, const View& view, const Portion& portion,
   }
   most_pixels_ = std::max(most_pixels_, view.size.pixels());
   const int samples = motif.viewing.samples.value_or(samples_of(motif.stage, motif.scene));
-  painter_->canvas().lend(easel);
-  const double merging_ms =
-      painter_->paint(motif.stage, view, background_of(motif.scene), samples, portion.first_sample,
-                      portion.has_some_samples() ? portion.end_sample : samples);
-  session_.load_book->last = {span.milliseconds() - merging_ms, merging_ms,
-                              static_cast<std::int64_t>(motif.stage.triangles())};
+  painter_->canvas().lend(session_.ranks.is_root() ? easel : Easel{});
+  painter_->paint(motif.stage, view, background_of(motif.scene), samples, portion.first_sample,
+                  portion.has_some_samples() ? portion.end_sample : samples, motif.viewing.track);
 }
 
 Shot Artist::draw(const Motif& motif) {

@@ -28,6 +28,11 @@ class Artist {
   /// Collective.
   bool draw_portion(const Motif& motif, const Portion& portion, const Easel& easel);
 
+  /// See LiveRenderer::rebalance(). Collective.
+  bool rebalance(Stage& stage) {
+    return painter_ && painter_->device() == session_.device && painter_->rebalance(stage);
+  }
+
   /// Frees the memory of frames. Collective.
   void put_away() { painter_ = nullptr; }
 

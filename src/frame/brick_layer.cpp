@@ -14,42 +14,8 @@ namespace {
 using Reduction = Communicator::Reduction;
 
 const Grid& grid_of(const PlacedLayer& placed) { return placed.data.grid->header().grid; }
-Affine index_to_scene(const PlacedLayer& placed) {
-  return placed.placement * grid_of(placed).to_world;
-}
-
-bool same_grid(const PlacedLayer& a, const PlacedLayer& b) {
-  return grid_of(a).points == grid_of(b).points && index_to_scene(a) == index_to_scene(b);
-}
-
-/// The cells of `placed` that the samples in `region` of `leader` may touch, or any one cell if
-/// there are none. A volume's first and last samples lie up to half a step from their region.
-Brick brick_covering(const PlacedLayer& placed, const PlacedLayer& leader,
-                     const MarchRegion& region, double step) {
-  const Grid& grid = grid_of(placed);
-  if (region.empty()) return {grid, {}};
-  const Brick any_cell{grid, {{0, 0, 0}, {1, 1, 1}}};
-  const Affine to_leader = index_to_scene(leader).inverse() * index_to_scene(placed);
-  const Affine gradients = index_to_scene(leader).for_normals();
-  const Bounds whole = grid.index_bounds().transformed(to_leader);
-  Bounds wanted = bounds_of(region, grid_of(leader), infinity);
-  for (int axis = 0; axis < 3; ++axis) {
-    const double margin = step * length(gradients.axes[axis]);
-    wanted.low[axis] = std::max(wanted.low[axis] - margin, whole.low[axis]);
-    wanted.high[axis] = std::min(wanted.high[axis] + margin, whole.high[axis]);
-    if (wanted.low[axis] > wanted.high[axis]) return any_cell;
-  }
-  const Bounds own = wanted.transformed(to_leader.inverse());
-  Box cells;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto index = [&](double at) {
-      return static_cast<std::int64_t>(
-          std::clamp<double>(at, 0, static_cast<double>(grid.points[axis] - 1)));
-    };
-    cells.low[axis] = index(own.low[axis] - 1);
-    cells.high[axis] = index(own.high[axis] + 2);
-  }
-  return cells.empty() ? any_cell : Brick{grid, cells};
+Grid placed_grid(const PlacedLayer& placed) {
+  return {grid_of(placed).points, placed.placement * grid_of(placed).to_world};
 }
 
 /// A layer whose look is settled.
@@ -89,11 +55,6 @@ std::shared_ptr<const BrickLayer> finished(const Session& session, Draft draft, 
   return layer;
 }
 
-VolumeStyle with_step(VolumeStyle style, double step) {
-  style.step = step;
-  return style;
-}
-
 }  // namespace
 
 BrickLayer::BrickLayer(Device device, const PlacedLayer& placed, const Brick& brick,
@@ -104,8 +65,23 @@ BrickLayer::BrickLayer(Device device, const PlacedLayer& placed, const Brick& br
       partition_(placed.data.grid->partition()),
       own_cells_(placed.data.grid->brick().cells),
       values_(placed.data.grid->load(shown_field(placed), brick)),
-      volume_(device, brick, values_->on_host(), values_->on(device), placement_,
-              with_step(look_.style, step)) {}
+      volume_(volume_of(device, brick)) {}
+
+BrickLayer::BrickLayer(Device device, const BrickLayer& home, Partition partition, int rank,
+                       const Box& cells, Field values)
+    : look_(home.look_),
+      step_(home.step_),
+      placement_(home.placement_),
+      partition_(std::move(partition)),
+      own_cells_(partition_.cells_of(rank)),
+      values_(std::make_shared<LoadedField>(std::move(values))),
+      volume_(volume_of(device, {home.volume_.brick().grid, cells})) {}
+
+Volume BrickLayer::volume_of(Device device, const Brick& brick) const {
+  VolumeStyle style = look_.style;
+  style.step = step_;
+  return {device, brick, values_->on_host(), values_->on(device), placement_, style};
+}
 
 std::vector<Vec3> BrickLayer::outline(Communicator& ranks) const {
   std::vector<Vec3> points =
@@ -131,8 +107,8 @@ std::vector<std::shared_ptr<const BrickLayer>> brick_layers(const Session& sessi
   for (const Draft& draft : drafts) {
     const PlacedLayer& placed = draft.placed;
     step = std::min(step, draft.look.style.step * mean_scale(placed.placement));
-    all.include(grid_of(placed).index_bounds().transformed(index_to_scene(placed)));
-    one_grid = one_grid && same_grid(placed, leader);
+    all.include(grid_of(placed).index_bounds().transformed(placed_grid(placed).to_world));
+    one_grid = one_grid && coincide(placed_grid(placed), placed_grid(leader));
   }
   if (length(all.extent()) > 4e6 * step)
     fail("the scene's volumes span over four million steps\n  Give them a larger step.");
@@ -140,7 +116,9 @@ std::vector<std::shared_ptr<const BrickLayer>> brick_layers(const Session& sessi
   for (Draft& draft : drafts) {
     const PlacedLayer& placed = draft.placed;
     const Brick brick =
-        one_grid ? placed.data.grid->brick() : brick_covering(placed, leader, region.cells, step);
+        one_grid ? placed.data.grid->brick()
+                 : Brick{grid_of(placed), cells_covering(placed_grid(placed), placed_grid(leader),
+                                                         region.cells, step)};
     layers.push_back(
         finished(session, std::move(draft), brick, step / mean_scale(placed.placement)));
   }

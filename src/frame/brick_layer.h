@@ -10,8 +10,12 @@ class BrickLayer {
   /// `step` replaces that of the look.
   BrickLayer(Device device, const PlacedLayer& placed, const Brick& brick, VolumeLook look,
              double step);
+  /// The same layer in another partition. `values` are those of `cells`, on the host.
+  BrickLayer(Device device, const BrickLayer& home, Partition partition, int rank, const Box& cells,
+             Field values);
 
   [[nodiscard]] const Volume& volume() const { return volume_; }
+  [[nodiscard]] const Field& values_on_host() const { return values_->on_host(); }
   [[nodiscard]] const VolumeLook& look() const { return look_; }
   [[nodiscard]] double step() const { return step_; }
   /// Of its grid, and this rank's part in it. The volume has another brick if it follows a leader.
@@ -25,6 +29,8 @@ class BrickLayer {
   [[nodiscard]] std::vector<Vec3> outline(Communicator& ranks) const;
 
  private:
+  [[nodiscard]] Volume volume_of(Device device, const Brick& brick) const;
+
   VolumeLook look_;
   double step_;
   Affine placement_;
@@ -33,6 +39,10 @@ class BrickLayer {
   std::shared_ptr<LoadedField> values_;
   Volume volume_;
 };
+
+[[nodiscard]] inline bool coincide(const Grid& a, const Grid& b) {
+  return a.points == b.points && a.to_world == b.to_world;
+}
 
 struct BrickOrder {
   const PlacedLayer* placed;

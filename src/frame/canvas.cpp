@@ -28,6 +28,9 @@ Pixel* FrameCanvas::target(Pixel* lent, Buffer<Pixel>& own) {
   return lent && device_ != Device::cuda ? lent : room_for(own, device_, view_.size.pixels());
 }
 
+Rgba8* FrameCanvas::resolved_colors() { return target(easel_.picture, picture_); }
+float* FrameCanvas::resolved_nearness() { return target(easel_.nearness, nearness_); }
+
 void FrameCanvas::begin(const View& view) {
   view_ = view;
   translucent_.drawn = translucent_.soundings.drawn = {};

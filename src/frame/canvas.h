@@ -49,6 +49,9 @@ class FrameCanvas {
   [[nodiscard]] const Rgba8* picture_on_gpu() const {
     return picture_.on_gpu() ? picture_.data() : nullptr;
   }
+  /// On the device, for other ranks' bands. begin() with the whole view makes those count.
+  [[nodiscard]] Rgba8* resolved_colors();
+  [[nodiscard]] float* resolved_nearness();
 
  private:
   void stack(PlainImage<Rgba16>& front, PlainImage<Rgba16>& behind) const;

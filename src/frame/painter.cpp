@@ -1,96 +1,115 @@
 #include "frame/painter.h"
 
-#include "core/trace.h"
+#include <utility>
+
+#include "frame/bands.h"
+#include "frame/migrator.h"
 
 namespace weft {
 namespace {
 
-int most_central_sample(int samples) {
-  const auto off_centre = [&](int sample) {
-    const Vec2f offset = sample_offset(sample, samples);
-    return std::hypot(offset.x, offset.y);
-  };
-  int best = 0;
-  for (int sample = 1; sample < samples; ++sample)
-    if (off_centre(sample) < off_centre(best)) best = sample;
-  return best;
-}
+/// One rank as a group of its own.
+struct Hermit {
+  std::unique_ptr<Communicator> alone = std::move(thread_ranks(1).front());
+  Session session;
+  Passes passes{session};
+
+  explicit Hermit(const Session& whole) : session{*alone, whole.options, whole.device} {
+    if (!whole.ranks.is_root()) session.options.on_progress = nullptr;
+    session.gpu = whole.gpu;
+  }
+};
 
 }  // namespace
 
+struct Painter::State {
+  const Session& session;
+  Passes passes{session};
+  Migrator migrator{session};
+  Bands bands{session};
+  std::optional<Hermit> hermit;
+
+  /// Without a canvas, the frame is drawn only to be timed.
+  RankLoad paint(Stage& home, const Glance& glance, const Sampling& sampling, FrameCanvas* canvas,
+                 double caller_ms);
+  /// Returns the triangles that this rank had.
+  std::size_t paint_band(Stage& stage, const View& view, const Sampling& sampling,
+                         FrameCanvas& canvas, double caller_ms);
+};
+
+RankLoad Painter::State::paint(Stage& home, const Glance& glance, const Sampling& sampling,
+                               FrameCanvas* canvas, double caller_ms) {
+  const TraceSpan span("paint");
+  const bool is_shared = session.ranks.size() > 1;
+  const bool migrates = is_shared && session.options.balance && !session.has_borrowed_data;
+  RankLoad load{.caller_ms = caller_ms};
+  const std::unique_ptr<Stage> moved =
+      migrates ? migrator.arrange(home, glance, !canvas, load.migrate_ms) : nullptr;
+  Stage& stage = moved ? *moved : home;
+
+  ImageMerger& merger = passes.merger();
+  std::ignore = merger.take_milliseconds();
+  const bool in_bands = is_shared && session.sorts_middle();
+  if (in_bands) merger.count_as_merging([&] { bands.deal(stage, glance.view, glance.track); });
+  if (canvas) stage.work_ahead();
+  if (in_bands && canvas && stage.volumes().empty() && stage.rays().empty()) {
+    load.triangles =
+        static_cast<std::int64_t>(paint_band(stage, glance.view, sampling, *canvas, caller_ms));
+  } else {
+    const Surfaces surfaces =
+        in_bands ? bands.surfaces(stage)
+                 : Surfaces{stage.drawables(false), stage.drawables(true), stage.triangles()};
+    load.triangles = static_cast<std::int64_t>(surfaces.triangles);
+    Effort& effort = passes.meter.effort = {.caller = caller_ms};
+    // The ranks meet here anyway, and need not wait for rank 0 to finish the picture.
+    passes.draw(stage, surfaces, glance.view, sampling, canvas, [&] {
+      if (in_bands) bands.learn(effort.surfaces);
+      if (migrates) migrator.observe(glance, effort);
+    });
+  }
+  load.composite_ms = merger.take_milliseconds();
+  load.render_ms = span.milliseconds() - load.composite_ms - load.migrate_ms;
+  return load;
+}
+
+// With surfaces alone nothing is composited: each rank finishes its band, with all its samples.
+std::size_t Painter::State::paint_band(Stage& stage, const View& view, const Sampling& sampling,
+                                       FrameCanvas& canvas, double caller_ms) {
+  if (!hermit) hermit.emplace(session);
+  View band = view;
+  band.window = bands.window();
+  EffortMeter meter{passes.meter.waits_for_gpu};
+  Surfaces surfaces;
+  meter.count(&Effort::surfaces, [&] {
+    surfaces = bands.surfaces(stage);
+    surfaces.window.reset();
+    if (!band.window->empty()) hermit->passes.draw(stage, surfaces, band, sampling, &canvas, {});
+  });
+  passes.merger().count_as_merging([&] {
+    bands.learn(meter.effort.surfaces + caller_ms);
+    bands.gather(canvas, view);
+  });
+  return surfaces.triangles;
+}
+
 Painter::Painter(const Session& session)
-    : session_(session),
-      device_(session.device),
-      rasteriser_(device_),
-      merger_(session),
-      translucency_(session, rasteriser_, merger_),
-      canvas_(device_) {}
+    : device_(session.device), canvas_(device_), state_(new State{session}) {}
 
-double Painter::paint(Stage& stage, View view, Rgba8 background, int samples, int first, int end) {
-  const bool root = session_.ranks.is_root();
-  const std::vector<const Drawable*> opaque = stage.drawables(false);
-  const std::vector<const Drawable*> translucent = stage.drawables(true);
-  VolumeLayers& volumes = stage.volumes();
-  const SoundingScale soundings = view.soundings;
-  const int sounded_sample = most_central_sample(samples);
-  stage.work_ahead();
-  for (int sample = first; sample < end; ++sample) {
-    if (samples > 1) session_.report("drawing", static_cast<double>(sample) / samples);
-    view.jitter = sample_offset(sample, samples);
-    view.soundings = sample == sounded_sample ? soundings : SoundingScale{};
-    merger_.look_at(view.area());
-    if (root) canvas_.begin(view);
-    opaque_.drawn = {};
-    // Rays and translucent surfaces end at any rank's opaque surfaces.
-    if (!opaque.empty())
-      draw_opaque(opaque, view, !volumes.empty() || !translucent.empty() || !stage.rays().empty());
-    if (volumes.blends() || !translucent.empty()) {
-      if (translucent.empty() && volumes.blends_only_bricks())
-        draw_bricks(volumes, view);
-      else
-        translucency_.draw({translucent, volumes, view, opaque_limit()}, blend_);
-      if (root) canvas_.stack(blend_);
-    }
-    draw_peaks(volumes, view);
-    for (const RayLayer* layer : stage.rays()) {
-      rays_.draw(*layer, view, opaque_limit(), shares_picture(stage), blend_);
-      if (root) canvas_.stack(blend_);
-    }
-    if (root) canvas_.resolve(opaque_, background, sample, samples);
-  }
-  return merger_.take_milliseconds();
+Painter::~Painter() = default;
+
+void Painter::paint(Stage& stage, const View& view, Rgba8 background, int samples, int first,
+                    int end, std::uint64_t track) {
+  LoadBook& book = *state_->session.load_book;
+  book.last = state_->paint(stage, {view, end - first, track}, {background, samples, first, end},
+                            &canvas_, std::exchange(book.caller_ms, 0));
 }
 
-void Painter::draw_opaque(std::span<const Drawable* const> drawables, const View& view,
-                          bool share_depth) {
-  {
-    const TraceSpan span("render");
-    rasteriser_.draw(drawables, view, opaque_);
-  }
-  merger_.nearest(opaque_, share_depth || view.soundings.wanted());
-  if (share_depth) merger_.share_depth(opaque_);
-}
-
-// Bricks are convex, so one order of the ranks is right for all pixels.
-void Painter::draw_bricks(const VolumeLayers& volumes, const View& view) {
-  {
-    const TraceSpan span("render");
-    volumes.march_bricks(view, opaque_limit(), blend_);
-  }
-  merger_.over(blend_, volumes.front_to_back(view));
-}
-
-void Painter::draw_peaks(VolumeLayers& volumes, const View& view) {
-  for (std::size_t number = 0; number < volumes.peak_count(); ++number) {
-    const PaletteEntry* palette = [&] {
-      const TraceSpan span("render");
-      return volumes.march_peaks(number, view, opaque_limit(), peaks_);
-    }();
-    merger_.maximum(peaks_);
-    if (!session_.ranks.is_root()) continue;
-    color_peaks(device_, palette, peaks_, blend_, view.soundings.wanted());
-    canvas_.stack(blend_);
-  }
+bool Painter::rebalance(Stage& stage) {
+  const double caller_ms = state_->session.load_book->last.caller_ms;
+  for (const Glance& glance : state_->migrator.trials(stage))
+    std::ignore =
+        state_->paint(stage, glance, {{}, glance.samples, 0, glance.samples}, nullptr, caller_ms);
+  return !state_->migrator.trials(stage).empty();
 }
 
 }  // namespace weft

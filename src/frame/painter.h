@@ -1,45 +1,41 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
+
 #include "frame/canvas.h"
-#include "frame/ray_painter.h"
 #include "frame/stage.h"
-#include "frame/translucency.h"
 
 namespace weft {
 
-/// Draws frames sort-last: every rank draws what it holds, and rank 0 gets the picture.
+/// Draws frames with one group of ranks, whose rank 0 gets the picture. Sort-last, each rank draws
+/// what it holds; sort-middle, the surfaces of a band. Both balance the load from frame to frame.
 class Painter {
  public:
   /// Draws on the session's device of this moment.
   explicit Painter(const Session& session);
+  ~Painter();
 
   [[nodiscard]] Device device() const { return device_; }
 
-  /// Collective. If the view has soundings, the sample nearest to the pixels' centres gives their
-  /// nearness. Returns how much of its time this rank spent merging, in milliseconds.
-  double paint(Stage& stage, View view, Rgba8 background, int samples, int first, int end);
+  /// Collective. Draws the samples from `first` up to `end`, and enters what this rank did in the
+  /// session's load book. If the view has soundings, the sample nearest to the pixels' centres
+  /// gives their nearness. For `track`, see Viewing.
+  void paint(Stage& stage, const View& view, Rgba8 background, int samples, int first, int end,
+             std::uint64_t track);
+
+  /// See LiveRenderer::rebalance(). The canvas stays as it is. Collective.
+  bool rebalance(Stage& stage);
 
   /// On rank 0, it holds the last frame.
   [[nodiscard]] FrameCanvas& canvas() { return canvas_; }
 
  private:
-  void draw_opaque(std::span<const Drawable* const> drawables, const View& view, bool share_depth);
-  void draw_bricks(const VolumeLayers& volumes, const View& view);
-  void draw_peaks(VolumeLayers& volumes, const View& view);
-  [[nodiscard]] const DepthImage* opaque_limit() const {
-    return opaque_.drawn.empty() ? nullptr : &opaque_;
-  }
+  struct State;
 
-  const Session& session_;
   Device device_;
-  Rasteriser rasteriser_;
-  ImageMerger merger_;
-  Translucency translucency_;
-  RayPainter rays_{session_, merger_};
   FrameCanvas canvas_;
-  DepthImage opaque_;
-  BlendImage blend_;
-  PeakImage peaks_;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace weft

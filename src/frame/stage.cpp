@@ -82,11 +82,21 @@ std::vector<const Drawable*> Stage::drawables(bool translucent) const {
   std::vector<const Drawable*> drawables;
   for (const SurfaceLayer* surface : surfaces_)
     if (surface->translucent() == translucent) drawables.push_back(&surface->drawable());
-  for (std::size_t layer = 0; particles_ && layer < layers_.size(); ++layer)
-    if (const ParticleStream* stream = particles_->of(layer);
+  for (std::size_t layer = 0; layer < layers_.size(); ++layer)
+    if (const ParticleStream* stream = particles_of(layer);
         stream && stream->layer().translucent() == translucent)
       drawables.push_back(&stream->drawable());
   return drawables;
+}
+
+const ParticleStream* Stage::particles_of(std::size_t layer) const {
+  return particles_ ? particles_->of(layer) : nullptr;
+}
+
+std::unique_ptr<Stage> Stage::with(std::vector<BuiltLayer> layers) const {
+  auto stage = std::make_unique<Stage>(setting_, std::move(layers));
+  stage->particles_ = particles_;
+  return stage;
 }
 
 void Stage::work_ahead() {

@@ -5,6 +5,7 @@
 
 namespace weft {
 
+class ParticleStream;
 class ParticleStreams;
 
 /// A scene's layers at one time, built and ready to be drawn from any camera. Stages share their
@@ -27,6 +28,10 @@ class Stage {
 
   /// Adds those, which have taken layers(), to the drawables. They are borrowed.
   void show(ParticleStreams& particles) { particles_ = &particles; }
+  /// Null for a layer without particles.
+  [[nodiscard]] const ParticleStream* particles_of(std::size_t layer) const;
+  /// For drawing only: this stage with others in place of its layers.
+  [[nodiscard]] std::unique_ptr<Stage> with(std::vector<BuiltLayer> layers) const;
   /// Collective, at the start of a frame. See ParticleStream::work_ahead().
   void work_ahead();
 

@@ -1,5 +1,6 @@
 #include "frame/surface_layer.h"
 
+#include "data/mesh_sharing.h"
 #include "data/outline.h"
 #include "frame/cell_layers.h"
 #include "frame/chosen_layer.h"
@@ -48,6 +49,7 @@ SurfaceLayer::SurfaceLayer(Device device, const PlacedLayer& placed, const Shape
       style_(plain_style(placed, number)),
       translucent_(placed.layer.opacity < 1 || (paint.own_colors && placed.data.mesh &&
                                                 placed.data.mesh->facts().has_translucent_colors)),
+      is_from_file_(placed.data.mesh != nullptr),
       chosen_(first_choices(placed, shape.chosen)) {
   style_.own_colors = paint.own_colors;
   chosen_.shade = style_.lit;
@@ -58,6 +60,26 @@ SurfaceLayer::SurfaceLayer(Device device, const PlacedLayer& placed, const Shape
   }
   style_.color = vector_cast<float>(*paint.solid);
   if (!chosen_.color.by_rank) chosen_.color.solid = to_array(*paint.solid);
+}
+
+SurfaceLayer::SurfaceLayer(const SurfaceLayer& home, Mesh primitives)
+    : device_(home.device_),
+      placement_(home.placement_),
+      framing_(home.framing_),
+      data_bounds_(home.data_bounds_),
+      style_(home.style_),
+      translucent_(home.translucent_),
+      is_from_file_(home.is_from_file_) {
+  primitives.move_to(device_);
+  mesh_ = std::make_shared<Mesh>(std::move(primitives));
+  style_.textures = home.mesh_->textures;
+}
+
+const Mesh& SurfaceLayer::mesh_on_host() const {
+  if (!mesh_->positions.on_gpu()) return *mesh_;
+  const std::lock_guard lock(preparing_);
+  if (!on_host_) on_host_ = host_copy_of(*mesh_);
+  return *on_host_;
 }
 
 void SurfaceLayer::color_by(const PlacedLayer& placed, const FieldChoice& choice,

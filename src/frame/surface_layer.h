@@ -18,8 +18,14 @@ class SurfaceLayer {
   /// Collective.
   SurfaceLayer(Device device, const PlacedLayer& placed, const Shape& shape,
                const LayerPaint& paint, int number);
+  /// Other primitives of the same layer, given on the host. It borrows the textures of `home`.
+  SurfaceLayer(const SurfaceLayer& home, Mesh primitives);
 
   [[nodiscard]] const Mesh& mesh() const { return *mesh_; }
+  /// If mesh() lies on the GPU, a copy without textures that is made on first use.
+  [[nodiscard]] const Mesh& mesh_on_host() const;
+  /// Whether the mesh is a file's own, whose faces may overlap, rather than extracted.
+  [[nodiscard]] bool is_from_file() const { return is_from_file_; }
   [[nodiscard]] Framing framing() const { return framing_; }
   [[nodiscard]] bool translucent() const { return translucent_; }
   [[nodiscard]] const std::optional<Legend>& legend() const { return legend_; }
@@ -46,9 +52,11 @@ class SurfaceLayer {
   std::shared_ptr<const ParticleSource> particles_;
   SurfaceStyle style_;
   bool translucent_;
+  bool is_from_file_;
   Layer chosen_;
   std::optional<Legend> legend_;
   mutable std::mutex preparing_;
+  mutable std::optional<Mesh> on_host_;
   mutable std::optional<Drawable> drawable_;
 };
 

@@ -58,11 +58,13 @@ int rows_for(double fragments_a_row, std::size_t room) {
 
 }  // namespace
 
-Translucency::Translucency(const Session& session, Rasteriser& rasteriser, ImageMerger& merger)
+Translucency::Translucency(const Session& session, Rasteriser& rasteriser, ImageMerger& merger,
+                           EffortMeter& meter)
     : ranks_(session.ranks),
       device_(session.device),
       rasteriser_(rasteriser),
       merger_(merger),
+      meter_(meter),
       // A GPU needs more work at a time to be busy.
       room_((device_ == Device::cuda ? 4 : 1) * usual_room),
       pool_(device_),
@@ -70,7 +72,7 @@ Translucency::Translucency(const Session& session, Rasteriser& rasteriser, Image
 
 void Translucency::draw(const Subject& subject, BlendImage& image) {
   const View& view = subject.view;
-  const Footprints mine{rasteriser_.footprint(subject.surfaces, view),
+  const Footprints mine{rasteriser_.footprint(subject.surfaces, subject.surface_view),
                         subject.volumes.look_from(view)};
   merger_.count_as_merging([&] { ranks_.all_gather(mine, footprints_); });
   slabs_ = to_buffer(subject.volumes.slabs(view), device_);
@@ -109,7 +111,9 @@ void Translucency::draw(const Subject& subject, BlendImage& image) {
 /// Returns the most fragments that any rank has had. It gives up once they do not fit.
 std::size_t Translucency::fill_pool(const Subject& subject, const Rect& band) {
   const TraceSpan span("render");
-  rasteriser_.collect(subject.surfaces, subject.view, subject.opaque, pool_);
+  meter_.count(&Effort::surfaces, [&] {
+    rasteriser_.collect(subject.surfaces, subject.surface_view, subject.opaque, pool_);
+  });
   if (!subject.volumes.blends()) return most_given();
   if (!subject.surfaces.empty()) {
     if (const std::size_t given = most_given(); given > room_) return given;
@@ -118,7 +122,8 @@ std::size_t Translucency::fill_pool(const Subject& subject, const Rect& band) {
   if (!pool_.overflowed() && !footprints_[ranks_.rank()].volumes.within(band).empty()) {
     Breaks breaks = pool_.as_breaks();
     breaks.slabs = slabs_.data();
-    subject.volumes.march(subject.view, subject.opaque, breaks, pool_);
+    meter_.count(subject.volumes.blends_only_bricks() ? &Effort::bricks : nullptr,
+                 [&] { subject.volumes.march(subject.view, subject.opaque, breaks, pool_); });
   }
   return most_given();
 }

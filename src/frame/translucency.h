@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frame/effort.h"
 #include "frame/image_merger.h"
 #include "frame/volume_layers.h"
 #include "render/raster/rasteriser.h"
@@ -13,12 +14,14 @@ class Translucency {
   /// What to draw. `opaque` is optional, and the same on all ranks.
   struct Subject {
     std::span<const Drawable* const> surfaces;
+    const View& surface_view;  ///< `view`, perhaps with a smaller window.
     VolumeLayers& volumes;
     const View& view;
     const DepthImage* opaque;
   };
 
-  Translucency(const Session& session, Rasteriser& rasteriser, ImageMerger& merger);
+  Translucency(const Session& session, Rasteriser& rasteriser, ImageMerger& merger,
+               EffortMeter& meter);
 
   /// Collective. Rank 0's `image` gets the result.
   void draw(const Subject& subject, BlendImage& image);
@@ -37,6 +40,7 @@ class Translucency {
   Device device_;
   Rasteriser& rasteriser_;
   ImageMerger& merger_;
+  EffortMeter& meter_;
   std::size_t room_;         // grows only for a band of the least height
   double last_densest_ = 3;  // fragments a pixel, in the last frame's fullest band
   FragmentPool pool_, soundings_;

@@ -1,4 +1,5 @@
 weft_test(data USES data SOURCES
+  balance_test.cpp
   mesh_normals_test.cpp
   mesh_sharing_test.cpp
   statistics_test.cpp

@@ -1,6 +1,7 @@
 #include "data/mesh_sharing.h"
 
 #include <set>
+#include <utility>
 
 #include "support/meshes.h"
 #include "support/support.h"
@@ -71,6 +72,25 @@ TEST(MeshSharing, TakesAnEmptyMesh) {
   run_on_threads(3, [](Communicator& ranks) {
     EXPECT_EQ(gather_meshes(ranks, share_out(ranks, {})).size(), ranks.is_root() ? 3 : 0);
   });
+}
+
+TEST(MeshSharing, TradesAnyRunsAndJoinsThemInOrder) {
+  const Mesh whole = mixed_mesh(40);
+  const std::vector<std::string> all = primitives_of(whole);
+  const auto owner_of = [](std::size_t primitive, int size) { return primitive / 3 * 7 % size; };
+  for (const int size : {1, 2, 5})
+    run_on_threads(size, [&](Communicator& ranks) {
+      const Mesh mine = share_out(ranks, ranks.is_root() ? mixed_mesh(40) : Mesh{});
+      const std::size_t first = all.size() * ranks.rank() / size;
+      std::vector<std::vector<PrimitiveRun>> runs(size);
+      for (std::size_t i = 0; i < mine.primitive_count(); ++i)
+        append_run(runs[owner_of(first + i, size)], {i, 1});
+      std::vector<Mesh> parts = trade_parts(ranks, host_copy_of(mine), runs);
+      std::vector<std::string> expected;
+      for (std::size_t i = 0; i < all.size(); ++i)
+        if (std::cmp_equal(owner_of(i, size), ranks.rank())) expected.push_back(all[i]);
+      EXPECT_TRUE(primitives_of(joined_meshes(parts)) == expected) << size << " ranks";
+    });
 }
 
 TEST(MeshParts, HoldTheirRunsAcrossKindsOfPrimitive) {

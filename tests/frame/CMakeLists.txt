@@ -1,11 +1,13 @@
 weft_test(frame USES api SOURCES
   defaults_test.cpp
   failure_test.cpp
+  migration_test.cpp
   pictures.cpp
   promise_test.cpp
   reference_test.cpp
   shot_test.cpp
   shots.cpp
+  sort_middle_test.cpp
   translucency_test.cpp
   values_test.cpp
   volume_test.cpp

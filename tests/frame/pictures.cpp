@@ -103,6 +103,24 @@ DataSpec write_shards(const Scratch& scratch, int triangles, double side) {
   return {scratch.write(fresh_name("obj"), text)};
 }
 
+DataSpec write_tied_faces(const Scratch& scratch) {
+  constexpr int triangles = 40;
+  std::string text = fmt::format(
+      "ply\nformat ascii 1.0\nelement vertex {}\nproperty float x\nproperty float y\n"
+      "property float z\nelement face {}\nproperty list uchar int vertex_indices\n"
+      "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n",
+      3 * triangles, 3 * triangles);
+  std::mt19937 random(4);
+  for (int number = 0; number < 9 * triangles; ++number)
+    text += fmt::format("{}{}", random() % 20, number % 3 == 2 ? '\n' : ' ');
+  for (int face = 0; face < 3 * triangles; ++face) {
+    const int first = face % triangles * 3;
+    text += fmt::format("3 {} {} {} {} 200 {}\n", first, first + 1, first + 2,
+                        face / triangles * 120, 2 * first);
+  }
+  return {scratch.write(fresh_name("ply"), text)};
+}
+
 Scene plain_scene(const DataSpec& data, const std::vector<Layer>& layers) {
   return {.data = data, .size = {161, 125}, .samples = 1, .annotations = false, .layers = layers};
 }

@@ -42,6 +42,10 @@ using Function = std::function<double(const Vec3& index)>;
 /// Writes an OBJ file of triangles that cross each other, within a cube from 0 to `side`.
 [[nodiscard]] DataSpec write_shards(const Scratch& scratch, int triangles, double side);
 
+/// Writes a PLY file of triangles that each occur three times, far apart in the file and in other
+/// colours, so that only their order decides what shows.
+[[nodiscard]] DataSpec write_tied_faces(const Scratch& scratch);
+
 /// Small, with one sample a pixel and no annotations.
 [[nodiscard]] Scene plain_scene(const DataSpec& data, const std::vector<Layer>& layers);
 

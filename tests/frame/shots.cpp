@@ -8,8 +8,13 @@ namespace weft::test {
 
 void with_live(const Scene& scene, Device device, int ranks,
                const std::function<void(LiveRenderer&, const Viewing&, bool)>& use) {
+  with_live(scene, options_for(device), ranks, use);
+}
+
+void with_live(const Scene& scene, const Options& options, int ranks,
+               const std::function<void(LiveRenderer&, const Viewing&, bool)>& use) {
   run_on_threads(ranks, [&](Communicator& communicator) {
-    LiveRenderer live(communicator, options_for(device), [] {});
+    LiveRenderer live(communicator, options, [] {});
     live.show(scene, 1);
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       const Status& status = live.update();

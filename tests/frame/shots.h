@@ -10,6 +10,8 @@ namespace weft::test {
 /// Calls `use` on each rank, once the scene is built, with a viewing of its camera and size.
 void with_live(const Scene& scene, Device device, int ranks,
                const std::function<void(LiveRenderer&, const Viewing&, bool is_root)>& use);
+void with_live(const Scene& scene, const Options& options, int ranks,
+               const std::function<void(LiveRenderer&, const Viewing&, bool is_root)>& use);
 
 /// The point of the scene that a pixel's centre shows, by the rules in weft/projection.h.
 [[nodiscard]] Vec3 unprojected(const Shot& shot, int x, int y);

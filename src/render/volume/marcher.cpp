@@ -1,5 +1,7 @@
 #include "render/volume/marcher.h"
 
+#include <algorithm>
+
 #include "image/pixel_runs.h"
 #include "render/volume/packets.h"
 
@@ -50,6 +52,32 @@ Rect footprint(std::span<const Volume* const> volumes, const MarchRegion& region
   pixels.left &= -4;
   pixels.top &= -4;
   return region.empty() ? Rect{} : pixels;
+}
+
+Box cells_covering(const Grid& grid, const Grid& leader, const MarchRegion& region, double step) {
+  if (region.empty()) return {};
+  const Box any_cell{{0, 0, 0}, {1, 1, 1}};
+  const Affine to_leader = leader.to_world.inverse() * grid.to_world;
+  const Affine gradients = leader.to_world.for_normals();
+  const Bounds whole = grid.index_bounds().transformed(to_leader);
+  Bounds wanted = bounds_of(region, leader, infinity);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double margin = step * length(gradients.axes[axis]);
+    wanted.low[axis] = std::max(wanted.low[axis] - margin, whole.low[axis]);
+    wanted.high[axis] = std::min(wanted.high[axis] + margin, whole.high[axis]);
+    if (wanted.low[axis] > wanted.high[axis]) return any_cell;
+  }
+  const Bounds own = wanted.transformed(to_leader.inverse());
+  Box cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto index = [&](double at) {
+      return static_cast<std::int64_t>(
+          std::clamp<double>(at, 0, static_cast<double>(grid.points[axis] - 1)));
+    };
+    cells.low[axis] = index(own.low[axis] - 1);
+    cells.high[axis] = index(own.high[axis] + 2);
+  }
+  return cells.empty() ? any_cell : cells;
 }
 
 void begin(BlendImage& image, Device device, Extent size, const Rect& drawn, bool with_soundings) {

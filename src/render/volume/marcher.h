@@ -17,6 +17,12 @@ using MarchRegion = Box;
 [[nodiscard]] Rect footprint(std::span<const Volume* const> volumes, const MarchRegion& region,
                              const View& view);
 
+/// The cells of `grid` that the samples in `region` of `leader` may touch, or any one cell if there
+/// are none. Both are placed in the scene. A volume's first and last samples lie up to half a step
+/// from their region.
+[[nodiscard]] Box cells_covering(const Grid& grid, const Grid& leader, const MarchRegion& region,
+                                 double step);
+
 /// Makes `image` ready to get the pixels `drawn`.
 void begin(BlendImage& image, Device device, Extent size, const Rect& drawn, bool with_soundings);
 

@@ -55,6 +55,8 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
     shown_ = shown_blocks(distances, ranges.blocks()).transformed(from_stored);
   else if (!stored.empty())
     shown_ = {vector_cast<double>(stored.low), vector_cast<double>(stored.high - Index3{1, 1, 1})};
+  blocks_.high = ranges.blocks();
+  if (!style.peaks) clear_blocks_.assign(distances.begin(), distances.end());
 
   const double across = length(brick.grid.bounds().extent()) / style.flat_slope;
   const double span = palette.span();
@@ -70,6 +72,11 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
       1 - std::pow(1 - style.unlit_opacity, style.step / style.transfer.unit_distance);
   fixed_.unlit_alpha = static_cast<float>(unlit);
   fixed_.relief_gain = to_finite_float(1 / unlit);
+}
+
+bool Volume::may_show(const Index3& cell) const {
+  return clear_blocks_.empty() ||
+         !clear_blocks_[blocks_.offset((cell - brick_.stored_points().low) / (1 << block_shift))];
 }
 
 void Volume::describe_voxels(const Field& field, const Palette& palette) {

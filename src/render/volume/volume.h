@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "data/grid.h"
 #include "render/view.h"
 #include "render/volume/march_jobs.h"
@@ -35,6 +37,8 @@ class Volume {
   [[nodiscard]] double step() const { return step_; }
   /// The indices within which this brick has anything to show.
   [[nodiscard]] const Bounds& shown() const { return shown_; }
+  /// False only if one of the brick's cells is clear, and so are those near it.
+  [[nodiscard]] bool may_show(const Index3& cell) const;
   [[nodiscard]] const PaletteEntry* palette() const { return palette_.data(); }
 
   [[nodiscard]] VolumeView seen_from(const View& view) const;
@@ -46,7 +50,9 @@ class Volume {
   Affine to_scene_;
   double step_;
   Bounds shown_;
-  double slope_per_gradient_ = 0;  // for a gradient in samples per unit of the scene
+  Box blocks_;
+  std::vector<bool> clear_blocks_;  // empty if all may show
+  double slope_per_gradient_ = 0;   // for a gradient in samples per unit of the scene
   Buffer<PaletteEntry> palette_;
   Buffer<float> skip_map_;
   VolumeView fixed_{};  // the part that no camera changes

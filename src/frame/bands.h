@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "frame/moving_cuts.h"
+#include "frame/passes.h"
+
+namespace weft {
+
+/// Sort-middle: each rank owns a horizontal band of the picture, and for each frame is sent the
+/// primitives that project into it. Calls are collective unless they say otherwise.
+class Bands {
+ public:
+  explicit Bands(const Session& session) : session_(session), device_(session.device) {}
+
+  /// Cuts the view's wanted rows by the times of the track's earlier frames, and sends every
+  /// primitive to the owners of the bands that it touches.
+  void deal(const Stage& stage, const View& view, std::uint64_t track);
+
+  // Not collective.
+  /// What this rank holds or was sent of the same stage, in the order that breaks ties in depth.
+  /// Their window's View::area() holds this rank's band, and no row of another.
+  [[nodiscard]] Surfaces surfaces(const Stage& stage) const;
+  /// This rank's part of the wanted pixels. It may be empty, but not on rank 0.
+  [[nodiscard]] Rect window() const;
+
+  /// This rank's band took so long.
+  void learn(double milliseconds);
+  /// Completes rank 0's picture of the view with the other ranks' bands.
+  void gather(FrameCanvas& canvas, const View& view);
+
+ private:
+  /// What the other ranks have sent of one layer.
+  struct Guests {
+    std::unique_ptr<SurfaceLayer> from_lower, from_higher;
+    Buffer<Spot> spots;
+    std::unique_ptr<Drawable> spots_drawable;
+    std::size_t triangles = 0;  ///< With this rank's own.
+  };
+
+  [[nodiscard]] Guests trade(const SurfaceLayer& layer, const View& view) const;
+  [[nodiscard]] Guests trade(const ParticleStream& stream, const View& view) const;
+  void gather_rows(void* pixels, std::size_t pixel_bytes);
+
+  const Session& session_;
+  Device device_;
+  std::map<std::uint64_t, MovingCuts> tracks_;
+  std::uint64_t track_ = 0;
+  Extent size_;
+  Rect wanted_;
+  std::vector<int> borders_;
+  std::vector<Guests> guests_;  // for each layer
+  Buffer<std::byte> staged_;    // rows on their way between GPUs
+};
+
+}  // namespace weft
