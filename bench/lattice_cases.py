@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+
 from cases import Bench, Rows
 from report import LIMIT, Row
 from weft_program import Json, run

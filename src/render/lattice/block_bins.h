@@ -10,7 +10,7 @@ namespace weft {
 struct BlockBins {
   Rect pixels;  ///< Around all of those, from the corner of a tile to that of a quad.
   std::vector<SeenBlock> blocks;
-  std::vector<std::uint32_t> starts, lists;  ///< As in CastRaysJob.
+  std::vector<std::uint32_t> starts, lists;  ///< As in CastLatticeJob.
 
   /// Clusters outside the view's area are passed over whole.
   void fill(const SiteLattice& lattice, const Affine& to_scene, const View& view);

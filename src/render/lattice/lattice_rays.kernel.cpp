@@ -61,7 +61,7 @@ WEFT_KERNEL Int color_of(const SitePalette& palette, Float value) {
 WEFT_KERNEL Float slant_of(const Float3& direction) { return sqrt(dot(direction, direction)); }
 
 template <int Colors>
-WEFT_KERNEL void aim_walk(SiteWalk<Colors>& walk, const CastRaysJob& job,
+WEFT_KERNEL void aim_walk(SiteWalk<Colors>& walk, const CastLatticeJob& job,
                           const PacketPlace& packet) {
   const Rays& rays = job.rays;
   const Float3 direction = packet.direction(rays);
@@ -72,7 +72,8 @@ WEFT_KERNEL void aim_walk(SiteWalk<Colors>& walk, const CastRaysJob& job,
   const Float3 start = transformed(job.axes, eye + heading * job.ticks.front) + splat(job.origin);
   const Float3 advance = transformed(job.axes, heading) * job.ticks.unit;
   WEFT_UNROLL
-  for (int axis = 0; axis < 3; ++axis) walk.courses[axis] = Course::of(start[axis], advance[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    walk.courses[axis] = AxisCourse::of(start[axis], advance[axis]);
   const auto tick_at = [&](Float z) {
     return clamp((z * slant - job.ticks.front) / job.ticks.unit, 0, ray_ticks);
   };
@@ -81,7 +82,7 @@ WEFT_KERNEL void aim_walk(SiteWalk<Colors>& walk, const CastRaysJob& job,
 }
 
 template <int Colors>
-WEFT_KERNEL void cast_packet(const CastRaysJob& job, const TilePacket& packet) {
+WEFT_KERNEL void cast_packet(const CastLatticeJob& job, const TilePacket& packet) {
   const RayLayout layout = job.quads.layout;
   std::int32_t* const out = job.quads.at(packet.left, packet.top);
   SiteWalk<Colors> walk{};
@@ -167,7 +168,7 @@ WEFT_KERNEL void run(const PaintSitesJob& job, std::int64_t item) {
 WEFT_EXPORT_JOB(PaintSitesJob);
 
 template <>
-WEFT_KERNEL void run(const CastRaysJob& job, std::int64_t item) {
+WEFT_KERNEL void run(const CastLatticeJob& job, std::int64_t item) {
   const TilePacket packet = packet_of(job.rays.pixels, item);
   if (!overlaps(packet, job.rays.pixels)) return;
   if (job.quads.layout.colors == 0)
@@ -177,7 +178,7 @@ WEFT_KERNEL void run(const CastRaysJob& job, std::int64_t item) {
   else
     cast_packet<most_ray_fields>(job, packet);
 }
-WEFT_EXPORT_JOB(CastRaysJob);
+WEFT_EXPORT_JOB(CastLatticeJob);
 
 template <>
 WEFT_KERNEL void run(const ShowRaysJob& job, std::int64_t item) {

@@ -119,17 +119,17 @@ void RaySubject::cast(const View& view, const DepthImage* opaque, BlockBins& bin
   const Buffer blocks = to_buffer(bins.blocks, device_);
   const Buffer starts = to_buffer(bins.starts, device_), lists = to_buffer(bins.lists, device_);
   const bool on_gpu = device_ == Device::cuda;
-  CastRaysJob job{.rays = rays_through(image.drawn, view, opaque),
-                  .ticks = image.ticks,
-                  .axes = axes_as_floats(from_view),
-                  .origin = vector_cast<float>(from_view.origin),
-                  .fog = static_cast<float>(style_.fog),
-                  .blocks = blocks.data(),
-                  .tile_starts = starts.data(),
-                  .tile_blocks = lists.data(),
-                  .slots = (on_gpu ? slots_on_gpu_ : lattice_->slots).data(),
-                  .normals = (on_gpu ? normals_on_gpu_ : lattice_->normals).data(),
-                  .quads = image.quads(image.words.data())};
+  CastLatticeJob job{.rays = rays_through(image.drawn, view, opaque),
+                     .ticks = image.ticks,
+                     .axes = axes_as_floats(from_view),
+                     .origin = vector_cast<float>(from_view.origin),
+                     .fog = static_cast<float>(style_.fog),
+                     .blocks = blocks.data(),
+                     .tile_starts = starts.data(),
+                     .tile_blocks = lists.data(),
+                     .slots = (on_gpu ? slots_on_gpu_ : lattice_->slots).data(),
+                     .normals = (on_gpu ? normals_on_gpu_ : lattice_->normals).data(),
+                     .quads = image.quads(image.words.data())};
   std::ranges::transform(values_, job.values, scalars_of);
   std::ranges::transform(colors_, job.colors, [](const auto& colors) { return colors.data(); });
   launch_ray_tiles(device_, job);

@@ -90,7 +90,7 @@ struct SeenBlock {
 };
 
 /// An item is a packet, and those of one tile follow each other.
-struct CastRaysJob {
+struct CastLatticeJob {
   Rays rays;
   TickScale ticks;
   Vector3<Vec3f> axes;  ///< With `origin`: from view space to the lattice's.

@@ -9,12 +9,12 @@
 namespace weft::WEFT_TARGET {
 
 /// The rays' courses along one axis of the lattice, by ticks.
-struct Course {
+struct AxisCourse {
   Float start, advance;
   Float per_site, at_zero;
   Float way;  ///< 1 or -1.
 
-  [[nodiscard]] WEFT_KERNEL static Course of(Float start, Float advance) {
+  [[nodiscard]] WEFT_KERNEL static AxisCourse of(Float start, Float advance) {
     const Float per_site = reciprocal(advance);
     return {start, advance, per_site, -start * per_site, per_site > 0.f ? splat(1.f) : splat(-1.f)};
   }
@@ -31,9 +31,22 @@ struct Course {
   }
 };
 
+/// The rays' way through one block, along one axis.
+struct AxisSteps {
+  Float plane, crossing;   ///< The next.
+  Int first_slot, stride;  ///< What this axis adds to a slot.
+
+  WEFT_KERNEL void pass(const AxisCourse& course, Float tick, Int& slot) {
+    const Mask crosses = crossing <= tick;
+    plane = crosses ? plane + course.way : plane;
+    slot = crosses ? slot + stride : slot;
+    crossing = crosses ? course.crossing(plane) : crossing;
+  }
+};
+
 template <int Colors>
 struct SiteWalk {
-  Course courses[3];
+  AxisCourse courses[3];
   Stretch wanted;
   float fog_curve;  ///< A ray's weight up to a tick is tick * (1 + fog_curve * tick).
 
@@ -41,7 +54,7 @@ struct SiteWalk {
   Int entry = splat(INT32_MAX), first_slot{};
   Int sums[Colors > 0 ? Colors : 1][4]{};
 
-  WEFT_KERNEL void cross(const SeenBlock& block, const CastRaysJob& job) {
+  WEFT_KERNEL void cross(const SeenBlock& block, const CastLatticeJob& job) {
     Stretch stay = wanted;
     WEFT_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -52,44 +65,41 @@ struct SiteWalk {
     const Mask enters = stay.from < stay.to;
     if (!any(enters)) return;
 
-    Float planes[3], crossings[3];
-    Int slot{}, strides[3];
-    WEFT_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      const Course& course = courses[axis];
-      planes[axis] = course.plane_ahead(stay.from, block.low[axis], block.high[axis]);
-      crossings[axis] = course.crossing(planes[axis]);
-      slot += (to_int(planes[axis] - max(course.way, Float{})) & 7) << 3 * axis;
-      strides[axis] = to_int(course.way) * (1 << 3 * axis);
-    }
+    AxisSteps x = steps_from(stay.from, block, 0, enters);
+    AxisSteps y = steps_from(stay.from, block, 1, enters);
+    AxisSteps z = steps_from(stay.from, block, 2, enters);
+    Int slot = x.first_slot + y.first_slot + z.first_slot;
     // Rays that miss the block stand still at tick 0.
     stay = {enters ? stay.from : Float{}, enters ? stay.to : Float{}};
-    WEFT_UNROLL
-    for (Float& crossing : crossings) crossing = enters ? crossing : splat(endless);
 
     Int tick = to_int(stay.from), weight = weight_at(stay.from);
     for (;;) {
-      const Float leave = min(min(crossings[0], crossings[1]), min(crossings[2], stay.to));
+      const Float leave = min(min(x.crossing, y.crossing), min(z.crossing, stay.to));
       const Int next_tick = to_int(leave), next_weight = weight_at(leave);
       visit(job, block.first_slot + (slot & (sites_a_block - 1)), tick, next_tick - tick,
             next_weight - weight);
       if (!any(leave < stay.to)) return;
       tick = next_tick, weight = next_weight;
-      WEFT_UNROLL
-      for (int axis = 0; axis < 3; ++axis) {
-        const Mask crosses = crossings[axis] <= leave;
-        planes[axis] = crosses ? planes[axis] + courses[axis].way : planes[axis];
-        slot = crosses ? slot + strides[axis] : slot;
-        crossings[axis] = crosses ? courses[axis].crossing(planes[axis]) : crossings[axis];
-      }
+      x.pass(courses[0], leave, slot);
+      y.pass(courses[1], leave, slot);
+      z.pass(courses[2], leave, slot);
     }
+  }
+
+  [[nodiscard]] WEFT_KERNEL AxisSteps steps_from(Float tick, const SeenBlock& block, int axis,
+                                                 Mask enters) const {
+    const AxisCourse& course = courses[axis];
+    const Float plane = course.plane_ahead(tick, block.low[axis], block.high[axis]);
+    return {plane, enters ? course.crossing(plane) : splat(endless),
+            (to_int(plane - max(course.way, Float{})) & 7) << 3 * axis,
+            to_int(course.way) * (1 << 3 * axis)};
   }
 
   [[nodiscard]] WEFT_KERNEL Int weight_at(Float tick) const {
     return to_int(fma(tick * fog_curve, tick, tick));
   }
 
-  WEFT_KERNEL void visit(const CastRaysJob& job, Int slot, Int tick, Int ticks, Int weight) {
+  WEFT_KERNEL void visit(const CastLatticeJob& job, Int slot, Int tick, Int ticks, Int weight) {
     const Int word = gather<Int>(Colors > 0 ? job.colors[0] : job.slots, slot);
     const Mask counts = (word >= 0) & (ticks > 0);
     length = counts ? length + ticks : length;
