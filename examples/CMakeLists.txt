@@ -14,6 +14,15 @@ target_link_libraries(example_spheres PRIVATE weft::composite MPI::MPI_C m)
 add_executable(example_veils veils.cpp)
 target_link_libraries(example_veils PRIVATE weft::composite)
 
+if(TARGET weft::weft)
+  add_executable(example_heat heat.c)
+  set_target_properties(example_heat PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  target_link_libraries(example_heat PRIVATE weft::weft MPI::MPI_C m)
+
+  add_executable(example_ring ring.cpp)
+  target_link_libraries(example_ring PRIVATE weft::weft)
+endif()
+
 if(TARGET weft::gl)
   find_package(OpenGL REQUIRED COMPONENTS OpenGL)
   add_executable(example_opengl opengl.cpp)

@@ -151,4 +151,7 @@ struct HeldSites {
 
 using Held = std::variant<HeldGrid, HeldCells, HeldSites>;
 
+/// Whether the arrays may have changed since a Situ last read them. hold() always means they have.
+enum class Arrays { changed, unchanged };
+
 }  // namespace weft

@@ -11,9 +11,6 @@
 
 namespace weft {
 
-/// Whether the arrays may have changed since a Situ last read them. hold() always means they have.
-enum class Arrays { changed, unchanged };
-
 struct SituPicture {
   Picture picture;                                 ///< On rank 0; valid until the next picture.
   Completeness completeness = Completeness::full;  ///< Of the least complete block of its data.

@@ -7,6 +7,7 @@
 #include "core/gpu.h"
 #include "frame/artist.h"
 #include "frame/device_choice.h"
+#include "io/held/held_data.h"
 
 namespace weft {
 namespace {
@@ -32,33 +33,39 @@ bool draws_alike(const Scene& a, const Scene& b) {
 }  // namespace
 
 LiveBuilder::LiveBuilder(Communicator& ranks, Options options, LiveBulletin& bulletin)
-    : ranks_(ranks.duplicate()),
+    : ranks_(options.in_background ? ranks.duplicate() : ranks.split(0)),
       bulletin_(bulletin),
       renderer_(*ranks_, heard_by(bulletin, std::move(options))),
       session_(renderer_.state_->session),
       studio_(renderer_.state_->studio) {
-  session_.is_outdated = [this] { return patience_.gives_up(); };
   last_.stage = std::make_shared<Stage>(Setting{.device = session_.device}, showcase_.layers());
+  if (!session_.options.in_background) return;
+  session_.is_outdated = [this] { return patience_.gives_up(); };
   thread_ = std::thread([this] { work(); });
 }
 
 LiveBuilder::~LiveBuilder() {
   orders_.close();
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
+}
+
+void LiveBuilder::order(LiveOrders::Order order) {
+  thread_.joinable() ? orders_.add(std::move(order)) : carry_out(order);
 }
 
 void LiveBuilder::work() {
   bind_thread(session_);
-  while (const std::optional<LiveOrders::Order> order = orders_.take(*ranks_)) {
-    if (const auto* revision = std::get_if<LiveOrders::Revision>(&*order)) {
-      attempt(*revision);
-    } else {
-      const auto& task = std::get<LiveOrders::Task>(*order);
-      task(renderer_);
-      studio_.put_away();
-    }
-    if (ranks_->is_root()) bulletin_.post_progress("", 1);
+  while (const std::optional<LiveOrders::Order> order = orders_.take(*ranks_)) carry_out(*order);
+}
+
+void LiveBuilder::carry_out(const LiveOrders::Order& order) {
+  if (const auto* revision = std::get_if<LiveOrders::Revision>(&order)) {
+    attempt(*revision);
+  } else {
+    std::get<LiveOrders::Task>(order)(renderer_);
+    studio_.put_away();
   }
+  if (ranks_->is_root()) bulletin_.post_progress("", 1);
 }
 
 void LiveBuilder::attempt(const LiveOrders::Revision& revision) {
@@ -85,7 +92,7 @@ void LiveBuilder::build(const LiveOrders::Revision& revision) {
   bool is_announced = false;
   for (const Workshop::Job& job : workshop.jobs()) {
     const bool has_work = in_any_group(workshop.has_work(job));
-    if (has_work) {
+    if (has_work && session_.options.in_background) {
       // Layers that are built in quick succession appear together.
       if (!std::exchange(is_announced, true) || is_overdue()) publish(false);
       patience_.pause();
@@ -199,7 +206,11 @@ void LiveBuilder::publish(bool finished) {
   next_.status.samples = samples_of(*next_.stage, *next_.scene);
   for (std::size_t layer = 0; layer < showcase_.places().size(); ++layer) {
     next_.status.reports[layer].chosen = showcase_.places()[layer].chosen;
-    next_.status.reports[layer].completeness = showcase_.places()[layer].completeness;
+    LayerReport& report = next_.status.reports[layer];
+    report.completeness = showcase_.places()[layer].completeness;
+    if (const auto& held = session_.options.held)
+      report.completeness = std::min(report.completeness,
+                                     held->completeness(next_.status.data[report.data].spec.path));
   }
   if (session_.device == Device::cuda) gpu::finish();
   bulletin_.post(*ranks_, next_);

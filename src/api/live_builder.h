@@ -19,10 +19,17 @@ class LiveBuilder {
   LiveBuilder(const LiveBuilder&) = delete;
   LiveBuilder& operator=(const LiveBuilder&) = delete;
 
-  void order(LiveOrders::Order order) { orders_.add(std::move(order)); }
+  /// Collective unless it builds in the background.
+  void order(LiveOrders::Order order);
+
+  template <class Whole>
+  static auto& state_of(Whole& renderer) {
+    return *renderer.state_;
+  }
 
  private:
   void work();
+  void carry_out(const LiveOrders::Order& order);
   void attempt(const LiveOrders::Revision& revision);
   void build(const LiveOrders::Revision& revision);
   [[nodiscard]] Workshop& begin(const LiveOrders::Revision& revision);

@@ -3,6 +3,7 @@
 
 #include "cli/command_line.h"
 #include "core/error.h"
+#include "weft/process.h"
 #include "weft/text.h"
 
 namespace weft::cli {
@@ -54,6 +55,7 @@ void run(Communicator& ranks, std::vector<std::string> words, Console& console) 
 
 int main(int argc, char** argv) {
   using namespace weft::cli;
+  weft::claim_process();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   // The ranks stay joined until the message is out: mpirun ends them all once one has left.
   const auto ranks = weft::join_launched_ranks(argc > 1 && argv[1] == std::string_view("serve"));

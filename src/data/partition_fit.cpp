@@ -57,9 +57,9 @@ Gap even_gap(const Box& cells, std::size_t ranks) {
 
 Partition::Partition(const Box& cells, std::span<const Box> held) : boxes_(held.size()) {
   for (int rank = 0; rank < std::ssize(held); ++rank) ranks_.push_back(rank);
-  const auto idle =
-      std::ranges::stable_partition(ranks_, [&](int rank) { return !held[rank].empty(); });
-  const int busy = std::max(static_cast<int>(idle.begin() - ranks_.begin()), 1);
+  const auto idle = std::stable_partition(ranks_.begin(), ranks_.end(),
+                                          [&](int rank) { return !held[rank].empty(); });
+  const int busy = std::max(static_cast<int>(idle - ranks_.begin()), 1);
   cuts_.resize(busy);
   depths_.resize(busy);
 

@@ -115,10 +115,11 @@ std::vector<std::shared_ptr<const BrickLayer>> brick_layers(const Session& sessi
   std::vector<std::shared_ptr<const BrickLayer>> layers;
   for (Draft& draft : drafts) {
     const PlacedLayer& placed = draft.placed;
-    const Brick brick =
-        one_grid ? placed.data.grid->brick()
-                 : Brick{grid_of(placed), cells_covering(placed_grid(placed), placed_grid(leader),
-                                                         region.cells, step)};
+    const Box cells =
+        one_grid ? region.cells
+                 : cells_covering(placed_grid(placed), placed_grid(leader), region.cells, step);
+    const Brick brick{grid_of(placed), cells};
+    placed.data.grid->fetch(shown_field(placed).field, brick);
     layers.push_back(
         finished(session, std::move(draft), brick, step / mean_scale(placed.placement)));
   }

@@ -91,7 +91,8 @@ struct CellData::State {
     if (now) {
       now->forget_fields();
 #ifdef __GLIBC__
-      malloc_trim(0);  // or each thread's heap keeps the fields that it once read
+      // Or each thread's heap keeps the fields that it once read. A solver's heap is its own.
+      if (!session.options.held) malloc_trim(0);
 #endif
     }
     const MeshChecksums sums = checksums_at(number);

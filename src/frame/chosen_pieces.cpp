@@ -116,8 +116,12 @@ ChosenPieces open_chosen(const Session& session, CellSource& source, const std::
   weights.resize(chosen.pieces.size());
   const Communicator& ranks = session.ranks;
   chosen.one_share = weights.size() == 1 && ranks.size() == 1;
-  auto hands = deal(weights, ranks.size() - session.spare_ranks);
+  const bool are_held = !header.pieces.empty() && header.pieces[0].holder >= 0;
+  auto hands =
+      deal(are_held ? std::span<const double>() : weights, ranks.size() - session.spare_ranks);
   hands.resize(ranks.size());
+  for (std::size_t piece = 0; are_held && piece < chosen.pieces.size(); ++piece)
+    hands[header.pieces[chosen.pieces[piece]].holder].push_back({piece});
   for (PieceShare share : hands[ranks.rank()]) {
     share.piece = chosen.pieces[share.piece];
     std::unique_ptr<CellPiece> cells = source.open(share, step);

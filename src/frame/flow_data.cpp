@@ -8,6 +8,7 @@
 #include "frame/cell_layers.h"
 #include "frame/cell_step.h"
 #include "frame/field_lookup.h"
+#include "io/held/held_data.h"
 
 namespace weft {
 
@@ -21,7 +22,8 @@ struct FlowCache {
   std::shared_ptr<const flow::Domain> domain;
   std::uint64_t faces_version = 0, points_version = 0;  ///< Of its cells.
   std::size_t step = 0;
-  std::list<Kept> kept;  ///< Of that step.
+  std::uint64_t edition = 0;  ///< Of held data.
+  std::list<Kept> kept;       ///< Of that step.
 
   Kept* find(const FieldInfo& like) {
     const auto found = std::ranges::find_if(kept, [&](const Kept& one) {
@@ -65,6 +67,7 @@ FlowData::FlowData(const Session& session, Dataset data)
     : session_(session), data_(std::move(data)) {
   std::shared_ptr<FlowCache>& cache = data_.grid ? data_.grid->flow_cache : data_.cells->flow_cache;
   FlowCache wanted{.step = present_step()};
+  if (is_held(data_.path())) wanted.edition = session.options.held->edition();
   if (data_.cells) {
     wanted.faces_version = data_.cells->header().faces_version;
     wanted.points_version = data_.cells->header().points_version;
@@ -72,7 +75,7 @@ FlowData::FlowData(const Session& session, Dataset data)
   const bool serves = cache && cache->domain->device() == session.device &&
                       cache->faces_version == wanted.faces_version &&
                       cache->points_version == wanted.points_version;
-  if (!serves || cache->step != wanted.step) {
+  if (!serves || cache->step != wanted.step || cache->edition != wanted.edition) {
     if (serves) wanted.domain = cache->domain;
     cache = nullptr;
     if (!serves && data_.grid)

@@ -2,6 +2,7 @@
 
 #include "data/partition.h"
 #include "frame/field_lookup.h"
+#include "io/held/held_data.h"
 #include "io/listed_cells.h"
 
 namespace weft {
@@ -11,10 +12,16 @@ constexpr std::size_t bytes_a_cell = 200;
 
 class GridLister : public CellLister {
  public:
-  GridLister(DataSpec spec, int ranks) : spec_(std::move(spec)), volume_(open()) {
-    const Partition partition(grid().cell_box(), ranks);
-    for (int rank = 0; rank < ranks; ++rank)
-      if (!partition.cells_of(rank).empty()) bricks_.push_back(partition.cells_of(rank));
+  GridLister(DataSpec spec, const Session& session)
+      : spec_(std::move(spec)), held_(session.options.held), volume_(open()) {
+    const int ranks = session.ranks.size() - session.spare_ranks;
+    const auto& fixed = volume_->header().partition;
+    const Partition partition = fixed ? *fixed : Partition(grid().cell_box(), ranks);
+    for (int rank = 0; rank < ranks; ++rank) {
+      if (partition.cells_of(rank).empty()) continue;
+      bricks_.push_back(partition.cells_of(rank));
+      pieces_.push_back({.holder = fixed ? rank : -1});
+    }
   }
 
   [[nodiscard]] const std::vector<double>& times() const override {
@@ -29,7 +36,7 @@ class GridLister : public CellLister {
     const VolumeHeader& header = volume_->header();
     return {.format = header.format,
             .fields = header.fields,
-            .pieces = std::vector<PieceInfo>(bricks_.size()),
+            .pieces = pieces_,
             .stance = header.stance};
   }
 
@@ -67,7 +74,7 @@ class GridLister : public CellLister {
 
  private:
   [[nodiscard]] std::unique_ptr<VolumeSource> open() const {
-    return std::get<std::unique_ptr<VolumeSource>>(open_source(spec_));
+    return std::get<std::unique_ptr<VolumeSource>>(open_source(spec_, held_.get()));
   }
   [[nodiscard]] const Grid& grid() const { return volume_->header().grid; }
   [[nodiscard]] Box points_of(std::size_t piece) const {
@@ -75,14 +82,16 @@ class GridLister : public CellLister {
   }
 
   DataSpec spec_;
+  std::shared_ptr<const HeldData> held_;
   std::unique_ptr<VolumeSource> volume_;
   std::vector<Box> bricks_;
+  std::vector<PieceInfo> pieces_;
 };
 
 }  // namespace
 
-std::unique_ptr<CellSource> cells_of_grid(const DataSpec& spec, int ranks) {
-  return source_of(std::make_unique<GridLister>(spec, ranks));
+std::unique_ptr<CellSource> cells_of_grid(const DataSpec& spec, const Session& session) {
+  return source_of(std::make_unique<GridLister>(spec, session));
 }
 
 }  // namespace weft

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "io/source.h"
+#include "frame/session.h"
 
 namespace weft {
 
 /// A regular grid as cells of any shape, in one piece a rank. That takes over 100 bytes a cell.
-[[nodiscard]] std::unique_ptr<CellSource> cells_of_grid(const DataSpec& spec, int ranks);
+[[nodiscard]] std::unique_ptr<CellSource> cells_of_grid(const DataSpec& spec,
+                                                        const Session& session);
 
 }  // namespace weft

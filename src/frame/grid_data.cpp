@@ -26,7 +26,9 @@ GridData::GridData(Session& session, std::string path, std::unique_ptr<VolumeSou
     : session_(session),
       path_(std::move(path)),
       source_(std::move(source)),
-      partition_(header().grid.cell_box(), session.ranks.size(), session.spare_ranks) {}
+      partition_(header().partition ? *header().partition
+                                    : Partition(header().grid.cell_box(), session.ranks.size(),
+                                                session.spare_ranks)) {}
 
 Brick GridData::brick() const {
   return {header().grid, partition_.cells_of(session_.ranks.rank())};
@@ -116,7 +118,7 @@ std::optional<Field> GridData::take_if_read_ahead(const Key& key) {
 }
 
 void GridData::refresh(const DataSpec& spec) {
-  if (header().times.empty()) return;
+  if (header().times.empty() || is_held(path_)) return;
   stop_reading_ahead();
   Source source = open_source(spec);
   auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source);
@@ -125,6 +127,12 @@ void GridData::refresh(const DataSpec& spec) {
   partition_ = {header().grid.cell_box(), session_.ranks.size(), session_.spare_ranks};
   // The steps have new numbers.
   step_ = 0;
+  forget_values();
+}
+
+void GridData::forget_values() {
+  flow_cache = nullptr;
+  if (is_held(path_)) particle_cache = nullptr;
   loaded_.clear();
   ranges_.remove_if([&](const auto& entry) { return !holding_ || entry.first.step != every_step; });
   histograms_.remove_if(
@@ -173,6 +181,8 @@ Field GridData::read(const Key& key, const Progress& progress) {
 Field GridData::read_stored(const Key& key, const Progress& progress) {
   const FieldInfo& info = header().fields[key.choice.field];
   const Box box = Brick{header().grid, key.cells}.stored(info.association);
+  if (const std::byte* lent = box.empty() ? nullptr : source_->lend(key.choice.field, box))
+    return {info, Buffer<std::byte>::borrowing({lent, box.count() * info.bytes_per_element()})};
   Field field{info};
   try {
     field.values = Buffer<std::byte>(box.count() * info.bytes_per_element());

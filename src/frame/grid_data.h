@@ -57,6 +57,12 @@ class GridData {
   void read_ahead(double time);
   /// Opens `spec`, which is this file, again if it has times. go_to() must follow.
   void refresh(const DataSpec& spec);
+  /// For a solver's own blocks, which now hold other values.
+  void forget_values();
+  /// Lets load() take any brick of those too, and not only this rank's. Collective.
+  void fetch(std::size_t field, const Brick& brick) {
+    source_->fetch(field, brick.stored(header().fields[field].association));
+  }
   /// From now on, summaries stay as they first are, at any time, once they span two values.
   void hold() { holding_ = true; }
 

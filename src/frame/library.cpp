@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frame/grid_cells.h"
+#include "io/held/held_data.h"
 #include "io/series/series.h"
 
 namespace weft {
@@ -33,15 +34,43 @@ std::optional<std::size_t> Dataset::step() const {
   return cells ? cells->step() : std::nullopt;
 }
 
+bool Library::catch_up(File& file) {
+  const HeldData& held = *session_.options.held;
+  if (file.layout != held.layout(file.spec.path)) return false;
+  if (std::exchange(file.edition, held.edition()) == held.edition()) return true;
+  if (file.grid) file.grid->forget_values();
+  for (const auto& [choice, cells] : file.cells) {
+    // It lasts as long as the mesh does.
+    const std::shared_ptr<FlowCache> flow = cells->flow_cache;
+    cells->forget_steps();
+    cells->flow_cache = flow;
+    cells->particle_cache = nullptr;
+  }
+  return true;
+}
+
 Library::File& Library::file_for(const DataSpec& spec) {
   const auto known = std::ranges::find(files_, spec, &File::spec);
-  if (known != files_.end()) return *known;
+  if (known != files_.end()) {
+    if (!is_held(spec.path) || catch_up(*known)) return *known;
+    files_.erase(known);
+  }
 
   const Loading loading(session_);
-  Source source = open_source(spec);
+  const HeldData* held = session_.options.held.get();
+  Source source = open_source(spec, held);
   // Only a file that every rank could open is remembered, so that their lists stay alike.
   session_.ranks.check_in();
   File file{spec};
+  if (is_held(spec.path)) {
+    if (session_.groups > 1)
+      fail_usage(
+          "the decomposition '{}' needs a copy of {} in each group of ranks\n  A solver's data "
+          "stays where it is: use sort-last or sort-middle.",
+          session_.options.decomposition, spec.path);
+    session_.has_borrowed_data = true;
+    file = {spec, held->layout(spec.path), held->edition()};
+  }
   if (auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source))
     file.grid = std::make_shared<GridData>(session_, spec.path, std::move(*volume));
   else if (auto* cells = std::get_if<std::unique_ptr<CellSource>>(&source))
@@ -52,6 +81,8 @@ Library::File& Library::file_for(const DataSpec& spec) {
 }
 
 Dataset Library::open(const DataSpec& spec, const MeshChoice& choice, const CellChoice& cells) {
+  if (is_held(spec.path) && session_.spare_ranks > 0)
+    fail_usage("no rank can only advect, as {} stays on those that hold it", spec.path);
   File& file = file_for(spec);
   if (file.grid) return {.grid = file.grid};
   if (file.cell_file) return open_cells(spec, cells);
@@ -67,7 +98,7 @@ Dataset Library::open_cells(const DataSpec& spec, const CellChoice& choice) {
   for (const auto& [other, cells] : file.cells)
     if (other == choice) return {.cells = cells};
   if (!file.cell_file) {
-    auto source = file.grid ? cells_of_grid(spec, session_.ranks.size() - session_.spare_ranks)
+    auto source = file.grid ? cells_of_grid(spec, session_)
                             : cells_of_mesh(spec.path, file.mesh_source([](double) {}));
     session_.ranks.check_in();
     file.cell_file.reset(new CellFile{spec.path, std::move(source)});

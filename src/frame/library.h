@@ -66,6 +66,7 @@ class Library {
  private:
   struct File {
     DataSpec spec;
+    std::uint64_t layout = 0, edition = 0;  ///< Of held data; see HeldData.
     std::shared_ptr<GridData> grid;
     MeshSource mesh_source;
     std::list<std::pair<MeshChoice, std::shared_ptr<MeshData>>> meshes;
@@ -73,6 +74,8 @@ class Library {
     std::list<std::pair<CellChoice, std::shared_ptr<CellData>>> cells;
   };
   File& file_for(const DataSpec& spec);
+  /// Moves on to a solver's present values. Returns false if it has to be opened anew for that.
+  [[nodiscard]] bool catch_up(File& file);
 
   Session& session_;
   std::list<File> files_;

@@ -45,6 +45,7 @@ ParticleCache& particle_cache_of(const Dataset& data) {
 
 /// A copy spreads the particles evenly over the ranks, and spares them every hand-over.
 bool is_copied(const PlacedLayer& placed) {
+  if (is_held(placed.spec.path)) return false;
   if (placed.layer.field_placement != FieldPlacement::automatic)
     return placed.layer.field_placement == FieldPlacement::copied;
   constexpr double bytes_a_point = 12, copied_bytes_a_cell = 500;

@@ -40,6 +40,7 @@ std::vector<double> Studio::times(const Scene& scene) {
 
 Studio::Content Studio::content_of(const Scene& scene, std::size_t step) {
   validate(scene);
+  if (workshop_.forget_outdated_values()) stage_ = nullptr;
   return {scene.data, scene.layers, time_of(library_, scene, steps_left_out(scene) + step),
           scene.time.kind == TimeChoice::Kind::all};
 }

@@ -6,6 +6,7 @@
 #include "frame/coloring.h"
 #include "frame/layer_geometry.h"
 #include "frame/layer_look.h"
+#include "io/held/held_data.h"
 #include "render/volume/marcher.h"
 
 namespace weft {
@@ -215,6 +216,16 @@ void Workshop::forget_all() {
   pieces_.clear();
   last_finished_.clear();
   loaded_.clear();
+}
+
+bool Workshop::forget_outdated_values() {
+  const HeldData* held = session_.options.held.get();
+  if (!held || std::exchange(held_edition_, held->edition()) == held->edition()) return false;
+  for (auto* pieces : {&pieces_, &last_finished_})
+    for (Piece& piece : *pieces)
+      if (const Dataset& data = piece.recipe.data; data != Dataset() && is_held(data.path()))
+        piece = {};
+  return true;
 }
 
 void Workshop::forget_what_has_times() {

@@ -44,6 +44,8 @@ class Workshop {
   /// Keeps the layers of the last finished plan. Only begin() may follow.
   void forget_unfinished() { pieces_.clear(); }
   void forget_what_has_times();
+  /// Drops what was made from a solver's earlier values. Returns whether there are newer ones.
+  [[nodiscard]] bool forget_outdated_values();
 
  private:
   /// All that a layer's geometry and values depend on.
@@ -85,6 +87,7 @@ class Workshop {
   std::vector<Piece> pieces_;  // for each of the plan's layers
   std::vector<Piece> last_finished_;
   LoadedFields loaded_;
+  std::uint64_t held_edition_ = 0;
   std::size_t plain_layers_ = 0;  // among the jobs built so far
 };
 

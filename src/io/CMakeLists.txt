@@ -6,6 +6,6 @@ weft_module(io USES data image SOURCES
 )
 target_link_libraries(weft_io PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(part demo listed foam grids hemelb mesh movie picture series volume vtk)
+foreach(part demo listed foam grids held hemelb mesh movie picture series volume vtk)
   add_subdirectory(${part})
 endforeach()

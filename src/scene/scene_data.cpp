@@ -16,9 +16,10 @@ std::vector<DataSpec> data_of(const Scene& scene) {
 
 void move_paths(Scene& scene, const std::function<fs::path(const fs::path&)>& move) {
   const auto visit = [&](std::string& path) {
-    if (path.empty() || is_demo(path)) return;
+    const auto is_no_file = [&] { return is_demo(path) || is_held(path); };
+    if (path.empty() || is_no_file()) return;
     path = move(fs::path(path)).string();
-    if (is_demo(path)) path.insert(0, "./");  // a file that happens to have that name
+    if (is_no_file()) path.insert(0, "./");  // a file that happens to have that name
   };
   visit(scene.data.path);
   if (scene.layers)

@@ -9,6 +9,9 @@
 
 namespace weft {
 
+/// After a JSON merge patch. Throws unless that leaves a valid scene.
+[[nodiscard]] Scene patched(const Scene& scene, std::string_view patch);
+
 // Parts of a scene, which are not validated.
 [[nodiscard]] Camera camera_from_json(const JsonNode& node);
 [[nodiscard]] nlohmann::ordered_json as_json(const Camera& camera);

@@ -209,4 +209,11 @@ std::string scene_to_json(const Scene& scene) {
   return text_of(json_of(scene), "") + "\n";
 }
 
+Scene patched(const Scene& scene, std::string_view patch) {
+  std::ignore = JsonNode::parse(patch);  // for its errors and its limits
+  nlohmann::ordered_json json = as_json(scene);
+  json.merge_patch(nlohmann::ordered_json::parse(patch, nullptr, true, true));
+  return scene_from_json(json.dump());
+}
+
 }  // namespace weft

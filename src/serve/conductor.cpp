@@ -63,8 +63,11 @@ void Conductor::follow() {
 
 void Conductor::obey(const Order& order, const std::string& text) {
   switch (order.kind) {
-    case Order::Kind::show:
-      return live_.show(scene_from_json(text), order.revision, order.next_time);
+    case Order::Kind::show: {
+      const Scene scene = scene_from_json(text);
+      if (before_reading_) before_reading_(scene, false);
+      return live_.show(scene, order.revision, order.next_time);
+    }
     case Order::Kind::update: status_ = &live_.update(); return;
     case Order::Kind::advance: status_ = &live_.advance(); return;
     case Order::Kind::frame:
@@ -87,6 +90,7 @@ void Conductor::obey(const Order& order, const std::string& text) {
       std::getline(pieces, piece, '\0');
       Question question{order.terms, scene_from_json(piece)};
       while (std::getline(pieces, piece, '\0')) question.fields.push_back(piece);
+      if (before_reading_) before_reading_(question.scene, true);
       return live_.later([question = std::move(question),
                           reply = std::exchange(reply_, nullptr)](Renderer& renderer) {
         Answer found = answer(renderer, question);

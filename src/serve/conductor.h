@@ -17,7 +17,13 @@ class Conductor {
   /// Collective.
   Conductor(Communicator& ranks, Options options, std::function<void()> on_change);
 
-  /// For all ranks but 0. Returns at its end().
+  /// It is called on all ranks before data is read for a scene, or for a question about it.
+  using BeforeReading = std::function<void(const Scene&, bool is_question)>;
+  void call_before_reading(BeforeReading call) { before_reading_ = std::move(call); }
+  /// As of the last update(), which there has been. On any rank.
+  [[nodiscard]] const Status& status() const { return *status_; }
+
+  /// For all ranks but 0. Returns at its next end().
   void follow();
 
   // For rank 0.
@@ -41,6 +47,7 @@ class Conductor {
 
   Communicator& ranks_;
   LiveRenderer live_;
+  BeforeReading before_reading_;
   // What obey() takes and leaves on rank 0.
   std::function<void(Answer)> reply_;
   const Status* status_ = nullptr;

@@ -68,6 +68,11 @@ void Desk::wake() {
   changed_.notify_one();
 }
 
+bool Desk::has_news() {
+  const std::lock_guard lock(mutex_);
+  return woken_ || !trays_.empty();
+}
+
 std::vector<Desk::Event> Desk::wait(Clock::time_point time) {
   std::unique_lock lock(mutex_);
   if (time > Clock::now())

@@ -27,6 +27,8 @@ class Desk {
 
   /// Ends the next or the present wait().
   void wake();
+  /// Whether wait() would not sleep.
+  [[nodiscard]] bool has_news();
   /// Returns what has happened, after sleeping until `time` if nothing has. Each client's events
   /// stay in order, and stop at its first question, so that frames are drawn between those.
   [[nodiscard]] std::vector<Event> wait(Clock::time_point time);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace weft::serve {
 namespace {
@@ -12,6 +13,7 @@ using namespace std::chrono_literals;
 
 constexpr auto patience_with_loading = 2s;
 constexpr auto least_step_time = 80ms;
+constexpr auto least_solver_step_time = 33ms;
 constexpr auto particle_step_time = 16667us;
 /// Or one client could fill the others' links by changing its name.
 constexpr auto least_time_between_people = 100ms;
@@ -37,22 +39,29 @@ Hub::Hub(Conductor& conductor, Desk& desk, Signals& signals, Scene scene, int ra
 void Hub::run(const std::function<void()>& on_ready) {
   Clock::time_point ready_by = Clock::now() + patience_with_loading;
   for (Clock::time_point due; !signals_.stop;) {
-    for (Desk::Event& event : desk_.wait(std::min(due, ready_by))) handle(event);
-    if (signals_.renderer_has_news.exchange(false)) hear_renderer();
+    due = turn(std::min(due, ready_by));
     if (ready_by != never && (status_.finished || Clock::now() >= ready_by)) {
       ready_by = never;
       on_ready();
     }
-    due = std::min(tell_people(), play());
-    try_edits();
-    questions_.ask_next();
-    due = std::min(due, move_particles());
-    due = std::min(due, draw_next());
   }
+}
+
+Clock::time_point Hub::turn(Clock::time_point latest) {
+  for (Desk::Event& event : desk_.wait(latest)) handle(event);
+  if (signals_.renderer_has_news.exchange(false)) hear_renderer();
+  Clock::time_point due = std::min({tell_people(), play(), follow_solver()});
+  try_edits();
+  // A renderer that builds inside its calls is done by now.
+  if (signals_.renderer_has_news.exchange(false)) hear_renderer();
+  questions_.ask_next();
+  due = std::min(due, move_particles());
+  return std::min(due, draw_next());
 }
 
 void Hub::handle(Desk::Event& event) {
   if (const auto* arrival = std::get_if<Desk::Arrival>(&event.what)) {
+    was_deserted_ = was_deserted_ || clients_.empty();
     Client& client =
         clients_.try_emplace(event.client, event.client, *arrival, desk_).first->second;
     client.outlet->say(reply::welcome(person_of(client), ranks_, view_token_));
@@ -63,6 +72,7 @@ void Hub::handle(Desk::Event& event) {
   }
   Client& client = clients_.at(event.client);
   if (const auto* message = std::get_if<Message>(&event.what)) {
+    last_heard_ = Clock::now();
     try {
       std::visit([&](const auto& body) { take(client, message->id.value_or(0), body); },
                  message->body);
@@ -85,6 +95,7 @@ void Hub::try_edits() {
     // The stream has no alpha, so the background shows.
     Scene scene = trial->scene;
     scene.transparent = false;
+    has_new_values_ = was_deserted_ = false;
     conductor_.show(scene, trial->revision, playing_ ? next_time(scene.time) : std::nullopt);
   }
   scene_.pronounce();
@@ -94,8 +105,11 @@ void Hub::hear_renderer() {
   status_ = conductor_.update();
   if (const auto failure = scene_.hear(status_)) {
     playing_ = false;
-    tell_all(reply::error(std::nullopt, *failure));
+    // A solver's every step may fail alike.
+    if (std::exchange(last_failure_, *failure) != *failure)
+      tell_all(reply::error(std::nullopt, *failure));
   }
+  if (status_.finished) last_failure_.clear();
   if (scene_.is_described_by(status_)) described_ = status_;
   for (const std::string& note : status_.notes) tell_all(reply::note(note));
   const std::string progress = reply::progress(
@@ -140,10 +154,32 @@ std::optional<double> Hub::next_time(TimeChoice time) const {
   return next == times.end() ? times.front() : *next;
 }
 
+bool Hub::is_seen() const {
+  const auto has_seen = [&](const auto& entry) { return entry.second.feed.has_shown(version()); };
+  return std::ranges::any_of(clients_, has_seen);
+}
+
+Clock::time_point Hub::values_due() const {
+  return has_new_values_ && is_settled() && (was_deserted_ || is_seen()) ? next_step_ : never;
+}
+
+Clock::time_point Hub::offer_values() {
+  has_new_values_ = true;
+  return values_due();
+}
+
+Clock::time_point Hub::follow_solver() {
+  const Clock::time_point due = values_due();
+  if (Clock::now() < due) return due;
+  next_step_ = Clock::now() + least_solver_step_time;
+  pin_cameras();
+  scene_.renew();
+  return never;
+}
+
 // A step stays until the quickest client has seen it. Without clients, time stands still.
 Clock::time_point Hub::play() {
-  const auto has_seen = [&](const auto& entry) { return entry.second.feed.has_shown(version()); };
-  if (!playing_ || !is_settled() || std::ranges::none_of(clients_, has_seen)) return never;
+  if (!playing_ || !is_settled() || !is_seen()) return never;
   if (Clock::now() < next_step_) return next_step_;
   next_step_ = Clock::now() + least_step_time;
   pin_cameras();

@@ -24,6 +24,18 @@ class Hub {
   /// Until told to stop. See Server::run() for `on_ready`.
   void run(const std::function<void()>& on_ready);
 
+  // In place of run(), between a solver's steps.
+
+  /// Sleeps until `latest` at most, then does what is due. Returns when more will be.
+  [[nodiscard]] Clock::time_point turn(Clock::time_point latest);
+  /// The data has new values. Returns when a turn would show them, which is never unless someone
+  /// has seen the present ones.
+  [[nodiscard]] Clock::time_point offer_values();
+  [[nodiscard]] bool is_settled() const;
+  [[nodiscard]] int client_count() const { return static_cast<int>(clients_.size()); }
+  /// When a client last asked for something.
+  [[nodiscard]] Clock::time_point last_heard() const { return last_heard_; }
+
  private:
   void handle(Desk::Event& event);
   void try_edits();
@@ -32,11 +44,13 @@ class Hub {
   [[nodiscard]] Clock::time_point tell_people();
   void tell_all(const std::string& text);
   [[nodiscard]] Clock::time_point play();
+  [[nodiscard]] Clock::time_point follow_solver();
   [[nodiscard]] Clock::time_point move_particles();
   [[nodiscard]] Clock::time_point draw_next();
 
   [[nodiscard]] std::string people() const;
-  [[nodiscard]] bool is_settled() const;
+  [[nodiscard]] bool is_seen() const;
+  [[nodiscard]] Clock::time_point values_due() const;
   [[nodiscard]] std::uint64_t version() const { return status_.version - motion_; }
   [[nodiscard]] std::optional<double> next_time(TimeChoice time) const;
   [[nodiscard]] Camera camera_of(const Client& client) const;
@@ -76,6 +90,10 @@ class Hub {
   Clock::time_point people_told_;
   bool playing_ = false;
   Clock::time_point next_step_;
+  bool has_new_values_ = false;
+  bool was_deserted_ = false;  // until a moment ago, so what is shown may be long outdated
+  std::string last_failure_;   // since a scene was last finished
+  Clock::time_point last_heard_;
   std::uint64_t motion_ = 0;  // the steps that particles have taken
   Clock::time_point next_motion_;
   bool pausing_ = false;    // an edit is under way that stops particles where they are

@@ -38,6 +38,9 @@ class SharedScene {
 
   void propose(message::Edit edit, Verdict verdict);
 
+  /// Has the scene built again, as its data has changed.
+  void renew() { must_show_ = true; }
+
   /// What the renderer should build now, if that has changed.
   [[nodiscard]] std::optional<Trial> next_trial();
 

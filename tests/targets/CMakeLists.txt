@@ -21,7 +21,7 @@ target_compile_definitions(test_targets PRIVATE WEFT_BUILD_FOLDER="${PROJECT_BIN
                            WEFT_CMAKE="${CMAKE_COMMAND}" WEFT_NM="${CMAKE_NM}"
                            WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                            WEFT_LAUNCHER="${MPIEXEC_EXECUTABLE}")
-add_dependencies(test_targets example_spheres example_veils weft weft_test_leak)
+add_dependencies(test_targets example_heat example_ring example_spheres example_veils weft weft_test_leak)
 if(TARGET example_opengl)
   add_dependencies(test_targets example_opengl)
 endif()

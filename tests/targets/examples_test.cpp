@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "picture/read_picture.h"
 #include "targets/command.h"
 
 namespace weft::test {
@@ -25,6 +26,27 @@ TEST(Examples, DrawTheSamePictureOnOneRankAndOnFive) {
     EXPECT_TRUE(std::ranges::equal(alone, shared, [](unsigned char a, unsigned char b) {
       return std::abs(a - b) <= 1;
     })) << example;
+  }
+}
+
+TEST(Examples, OfSolversDrawTheSamePictureOnOneRankAndOnThree) {
+  const Scratch scratch;
+  for (const std::string example : {"heat", "ring"}) {
+    const auto draw = [&](const std::string& ranks) {
+      const auto ran =
+          run_command({WEFT_LAUNCHER, "-n", ranks, build_folder + "/bin/example_" + example,
+                       scratch.path("a.png")});
+      EXPECT_TRUE(ran.succeeded) << ran.output;
+      return read_png(scratch.path("a.png")).pixels;
+    };
+    const std::vector<Rgba8> alone = draw("1"), shared = draw("3");
+    ASSERT_EQ(alone.size(), shared.size());
+    EXPECT_LT(std::ranges::count(alone, alone[0]), 0.95 * alone.size()) << example;
+    std::size_t different = 0;
+    for (std::size_t i = 0; i < alone.size(); ++i)
+      different += std::max({std::abs(alone[i].r - shared[i].r), std::abs(alone[i].g - shared[i].g),
+                             std::abs(alone[i].b - shared[i].b)}) > 2;
+    EXPECT_LE(different, 1e-4 * alone.size()) << example;
   }
 }
 

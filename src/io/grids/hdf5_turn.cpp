@@ -36,16 +36,24 @@ void report_fault(int signal, siginfo_t* info, void* /*context*/) {
 Hdf5Turn::Hdf5Turn(const std::string& path) : lock_(*shared_mutex) {
   its_reader = pthread_self();
   outer_path_ = path_in_use.exchange(path.c_str());
-  // Some builds keep this setting for each thread.
+  // Some builds keep this setting for each thread, and the program around weft may rely on it.
+  H5E_auto2_t print = nullptr;
+  void* context = nullptr;
+  H5Eget_auto2(H5E_DEFAULT, &print, &context);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  if (print) restore_errors_ = [=] { H5Eset_auto2(H5E_DEFAULT, print, context); };
 }
 
-Hdf5Turn::~Hdf5Turn() { path_in_use = outer_path_; }
+Hdf5Turn::~Hdf5Turn() {
+  if (restore_errors_) restore_errors_();
+  path_in_use = outer_path_;
+}
 
-void Hdf5Turn::go_by(std::recursive_mutex& mutex) {
-  const std::lock_guard lock(mutex);
+void Hdf5Turn::go_by(Hdf5Terms& terms) {
+  const std::lock_guard lock(terms.mutex);
   if (shared_mutex) return;
-  shared_mutex = &mutex;
+  shared_mutex = &terms.mutex;
+  if (!terms.owns_process) return;
   // At exit, HDF5 would complain of what it leaked while reading a damaged file.
   H5dont_atexit();
   struct sigaction action {};

@@ -7,23 +7,29 @@
 #include "io/plugin.h"
 #include "io/volume/file_names.h"
 #include "io/volume/header_text.h"
+#include "weft/process.h"
 
 namespace weft {
 namespace {
 
+grids::Hdf5Terms hdf5_terms;
+
 Source open_on_hdf5(const std::string& plugin, const std::string& library,
                     const std::string& path) {
-  static std::recursive_mutex mutex;
-  // HDF5's file locks fail on many cluster file systems, and would shut out a running solver.
-  [[maybe_unused]] static const int unlocked = setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
   const InputFile readable(path);
   void* entry = plugin_entry(plugin, "weft_open_grid", library, "read " + path);
   Source source;
-  reinterpret_cast<decltype(&weft_open_grid)>(entry)(path, mutex, source);
+  reinterpret_cast<decltype(&weft_open_grid)>(entry)(path, hdf5_terms, source);
   return source;
 }
 
 }  // namespace
+
+void claim_process() {
+  hdf5_terms.owns_process = true;
+  // HDF5's file locks fail on many cluster file systems, and would shut out a running solver.
+  setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
+}
 
 Source open_vtkhdf(const DataSpec& spec) { return open_on_hdf5("vtkhdf", "HDF5", spec.path); }
 

@@ -2,12 +2,11 @@
 
 // The grid formats other than OpenFOAM's and VTK's own text and XML.
 
-#include <mutex>
-
+#include "io/grids/hdf5_turn.h"
 #include "io/source.h"
 
-/// What the plugins that stand on HDF5 define. They take turns at it by the one `mutex`.
-extern "C" void weft_open_grid(const std::string& path, std::recursive_mutex& mutex,
+/// What the plugins that stand on HDF5 define. They take turns at it by the one mutex of `terms`.
+extern "C" void weft_open_grid(const std::string& path, weft::grids::Hdf5Terms& terms,
                                weft::Source& source);
 
 namespace weft {

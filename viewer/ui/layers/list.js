@@ -14,9 +14,9 @@ import {LAYER_TYPES, startingKeys} from './types.js';
 /** @type {Record<import('../../protocol').Completeness, string>} */
 const MEANINGS = {
   waiting: 'Nothing is drawn yet, or what it showed before its last change',
-  approximate: 'Drawn from a coarser copy of the data',
+  approximate: 'Drawn from coarser or approximate data',
   partial: 'Only some of its blocks are drawn so far',
-  incomplete: 'Its shape is drawn, and its colours are on their way',
+  incomplete: 'Its shape is drawn, and some of its values are yet to come',
   full: '',
 };
 

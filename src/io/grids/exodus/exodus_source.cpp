@@ -159,7 +159,7 @@ class ExodusCells final : public CellLister {
 }  // namespace
 }  // namespace weft::grids
 
-void weft_open_grid(const std::string& path, std::recursive_mutex& mutex, weft::Source& source) {
-  weft::grids::Hdf5Turn::go_by(mutex);
+void weft_open_grid(const std::string& path, weft::grids::Hdf5Terms& terms, weft::Source& source) {
+  weft::grids::Hdf5Turn::go_by(terms);
   source = weft::source_of(std::make_unique<weft::grids::ExodusCells>(path));
 }

@@ -161,7 +161,7 @@ Source open_file(const std::string& path) {
 }  // namespace
 }  // namespace weft::grids
 
-void weft_open_grid(const std::string& path, std::recursive_mutex& mutex, weft::Source& source) {
-  weft::grids::Hdf5Turn::go_by(mutex);
+void weft_open_grid(const std::string& path, weft::grids::Hdf5Terms& terms, weft::Source& source) {
+  weft::grids::Hdf5Turn::go_by(terms);
   source = weft::grids::open_file(path);
 }
