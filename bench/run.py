@@ -17,6 +17,7 @@ import balance_cases
 import cases
 import cell_cases
 import compositing
+import decomposition_cases
 import flow_cases
 import lattice_cases
 import particle_cases
@@ -35,6 +36,7 @@ CASES = (
     | flow_cases.CASES
     | lattice_cases.CASES
     | particle_cases.CASES
+    | decomposition_cases.CASES
     | compositing.CASES
     | streams.CASES
     | serve_cases.CASES

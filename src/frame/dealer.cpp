@@ -1,7 +1,6 @@
 #include "frame/dealer.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "render/view.h"
@@ -12,18 +11,20 @@ namespace {
 // Borders fall between packets of rays, and between cache lines of the picture.
 constexpr int tile_row_step = 4;
 constexpr int tile_column_step = 16;
-/// A window is drawn from a multiple of this row on: see View::area().
+/// Rays in thinner strips would share too few voxels.
 constexpr int strip_step = 16;
 /// Surfaces and cells are culled again for each strip.
 constexpr int strips_of_geometry = 4;
 constexpr std::size_t most_tracks = 256;
 
-/// Tiles stay wide: a camera that turns about its up axis moves things along rows, not across them.
+/// A camera that turns about its up axis moves things along rows, so cuts between rows stay good
+/// for longer. Bands are cut again only where they would get too thin.
 int tiles_a_band(const Rect& window, int tiles) {
-  constexpr double least_aspect = 4;
-  const double most = std::sqrt(tiles * (window.width() / least_aspect) / window.height());
-  int columns = std::clamp(static_cast<int>(most), 1, tiles);
-  while (tiles % columns != 0) --columns;
+  constexpr int thinnest_band = 32;
+  int columns = 1;
+  for (int more = 2; more <= tiles && tiles / columns * thinnest_band > window.height(); ++more)
+    if (tiles % more == 0 && window.width() / more >= window.height() / (tiles / columns))
+      columns = more;
   return columns;
 }
 

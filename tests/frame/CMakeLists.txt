@@ -1,4 +1,5 @@
 weft_test(frame USES api SOURCES
+  decomposition_test.cpp
   defaults_test.cpp
   failure_test.cpp
   migration_test.cpp
