@@ -98,8 +98,9 @@ std::vector<Portion> Dealer::interleaved(const Viewing& viewing, const Grain& gr
     return portions;
   }
   // Soundings need a few rows below each strip.
-  const int steps = grain.only_rays ? (viewing.with_nearness ? 2 : 1)
-                                    : wanted.height() / (strips_of_geometry * groups_ * strip_step);
+  const int steps = grain.only_bricks
+                        ? (viewing.with_nearness ? 2 : 1)
+                        : wanted.height() / (strips_of_geometry * groups_ * strip_step);
   const int rows = std::max(steps, 1) * strip_step;
   for (int strip = wanted.top / rows; strip * rows < wanted.bottom; ++strip)
     portions[strip % groups_].windows.push_back(

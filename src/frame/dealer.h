@@ -14,7 +14,7 @@ namespace weft {
 /// What the pixel decomposition has to know of a picture's layers.
 struct Grain {
   int samples = 1;
-  bool only_rays = false;  ///< A window costs nothing but its pixels.
+  bool only_bricks = false;  ///< A window costs nothing but its pixels.
 };
 
 /// The pixels that a viewing asks for; none if it is too large to draw.

@@ -12,11 +12,9 @@ constexpr std::int64_t most_pixels_at_once = std::int64_t{1} << 27;
 std::size_t whole_cache_lines(std::size_t bytes) { return (bytes + 63) / 64 * 64; }
 
 Grain grain_of(const Motif& motif) {
-  Stage& stage = motif.stage;
-  return {motif.viewing.samples.value_or(samples_of(stage, motif.scene)),
-          stage.drawables(false).empty() && stage.drawables(true).empty() &&
-              std::ranges::none_of(stage.layers(),
-                                   [](const BuiltLayer& layer) { return layer.cells != nullptr; })};
+  const auto is_cheap = [](const BuiltLayer& layer) { return layer.empty() || layer.brick; };
+  return {motif.viewing.samples.value_or(samples_of(motif.stage, motif.scene)),
+          std::ranges::all_of(motif.stage.layers(), is_cheap)};
 }
 
 }  // namespace

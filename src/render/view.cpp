@@ -7,7 +7,7 @@ namespace weft {
 Rect View::area() const {
   const Rect pixels = wanted();
   const int spare = soundings.wanted() ? 4 : 3;
-  return Rect::of(size).within({pixels.left & -16, pixels.top & -16, (pixels.right + spare) & -4,
+  return Rect::of(size).within({pixels.left & -16, pixels.top & -8, (pixels.right + spare) & -4,
                                 (pixels.bottom + spare) & -4});
 }
 
