@@ -7,8 +7,8 @@ from typing import cast
 from cases import Bench, Rows, call_peer
 
 
-def measure(function: str, subject: str, bench: Bench) -> Rows:
-    return cast(Rows, call_peer("serve_orbits", function, subject, bench))
+def measure(function: str, subject: str, bench: Bench, module: str = "serve_orbits") -> Rows:
+    return cast(Rows, call_peer(module, function, subject, bench))
 
 
 CASES: dict[str, Callable[[Bench], Rows]] = {
@@ -17,4 +17,5 @@ CASES: dict[str, Callable[[Bench], Rows]] = {
     "serve-lag-motorBike": partial(measure, "slow_link", "motorBike"),
     "serve-lag-brain": partial(measure, "slow_link", "brain"),
     "serve-memory": partial(measure, "memory", "motorBike"),
+    "serve-wall": partial(measure, "tracked_wall", "motorBike", module="serve_wall"),
 }

@@ -85,7 +85,7 @@ class Client:
         )
         self._reader = start_thread(self._read)
         self.welcome = self.expect("welcome")
-        self.wait(lambda: self.state.get("finished"))
+        self.wait(lambda: "screen" in self.welcome or self.state.get("finished"))
 
     def send(self, kind: str, **keys: object) -> None:
         self.socket.send(json.dumps({"type": kind, **keys}))
@@ -185,10 +185,39 @@ class Client:
         so_far += chunk[12:]
         if len(so_far) < length:
             return
-        parcel = unpacked(bytes(self._parcels.pop(number)))
+        self._take_parcel(unpacked(bytes(self._parcels.pop(number))))
+
+    def _take_parcel(self, parcel: Parcel) -> None:
         if parcel.header["type"] == "picture":
             png = parcel.parts["png"]
             self.messages.append({"type": "done", "id": parcel.header["id"], "answer": png})
         else:
             self.frames.append(parcel)
             self.send("shown", frame=parcel.header["frame"], decode_ms=0)
+
+
+class WallWindow(Client):
+    """Opens a screen's URL, and answers the frame lock at once. It sends no pings."""
+
+    def __init__(self, url: str) -> None:
+        self.swaps: list[tuple[float, Message]] = []  # When, and the frame's header.
+        super().__init__(url)
+
+    def showing(self, **keys: object) -> Message:
+        """The header of the frame that shows, once it has these values."""
+        return self.wait(
+            lambda: next((it for _, it in self.swaps[-1:] if keys.items() <= it.items()), None)
+        )
+
+    def _take_parcel(self, parcel: Parcel) -> None:
+        self.frames.append(parcel)
+        self.send("ready", frame=parcel.header["frame"])
+
+    def _take_text(self, message: Message) -> None:
+        if message["type"] != "swap":
+            super()._take_text(message)
+            return
+        headers = (frame.header for frame in reversed(self.frames))
+        shown = next(header for header in headers if header["frame"] == message["frame"])
+        self.swaps.append((time.monotonic(), shown))
+        self.send("swapped", frame=message["frame"])

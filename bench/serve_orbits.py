@@ -22,11 +22,11 @@ INPUTS_A_SECOND = 60
 CLIENTS = 16
 
 
-def serve(subject: str, bench: Bench) -> Server:
+def serve(subject: str, bench: Bench, *flags: str) -> Server:
     data, *layers = (bench.brain_file, "--iso", 60) if subject == "brain" else (bench.motorbike,)
     if not data.exists():
         raise UnavailableError(f"{data} not found: give --{subject.lower()}")
-    return Server(bench.weft.program, "serve", data, *layers, "--device", bench.device)
+    return Server(bench.weft.program, "serve", data, *layers, *flags, "--device", bench.device)
 
 
 def size_of(bench: Bench) -> tuple[int, int]:

@@ -1,8 +1,10 @@
 """Runs `weft serve` on a free port of the loopback interface, for tests and benchmarks."""
 
+import itertools
 import os
 import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -31,6 +33,12 @@ class Server:
             raise RuntimeError(f"{' '.join(words)} ended with {self.process.returncode}")
         self.port = urlsplit(self.url).port or 0
 
+    def screen_urls(self, count: int) -> dict[str, str]:
+        """By their names. They can be read once."""
+        assert self.process.stdout
+        lines = (line.split() for line in self.process.stdout if line.startswith("Screen "))
+        return {name.rstrip(":"): url for _, name, url in itertools.islice(lines, count)}
+
     def url_at(self, port: int | None = None, prefix: str = "", token: str | None = None) -> str:
         own = urlsplit(self.url)
         query = own.query if token is None else f"token={token}"
@@ -53,8 +61,10 @@ class Server:
         return self._total(24) * os.sysconf("SC_PAGE_SIZE")
 
     def close(self) -> None:
-        """As by Ctrl-C."""
-        self.process.send_signal(signal.SIGINT)
+        """As by Ctrl-C, but past the launcher, which would take two seconds over it."""
+        with suppress(OSError):  # They may be ending already.
+            for rank in self.ranks() if self.process.poll() is None else []:
+                os.kill(rank, signal.SIGINT)
         try:
             self.process.communicate(timeout=PATIENCE)
         finally:

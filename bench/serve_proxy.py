@@ -27,8 +27,9 @@ class Proxy:
     """Listens on `self.port`, and passes connections on to `port`.
 
     Each direction carries `bits_a_second` for all connections together, behind a queue without
-    limit. That and `round_trip`, in seconds, may be changed at any time. With a `prefix` such as
-    "/user/ada", only paths below it are passed on, without it.
+    limit. That and `round_trip`, in seconds, may be changed at any time. Nothing arrives while
+    `flowing` is clear. With a `prefix` such as "/user/ada", only paths below it are passed on,
+    without it.
     """
 
     def __init__(
@@ -40,6 +41,8 @@ class Proxy:
     ) -> None:
         self.bits_a_second = bits_a_second
         self.round_trip = round_trip
+        self.flowing = threading.Event()
+        self.flowing.set()
         self._target = port
         self._prefix = prefix
         self._lock = threading.Lock()
@@ -56,6 +59,7 @@ class Proxy:
                 hang_up(end)
 
     def close(self) -> None:
+        self.flowing.set()
         hang_up(self._listener)
         self.cut()
 
@@ -106,10 +110,12 @@ class Proxy:
             self._free_at[direction] = start + 8 * length / self.bits_a_second
             return self._free_at[direction] + self.round_trip / 2
 
-    @staticmethod
-    def _deliver(on_the_way: SimpleQueue[tuple[float, bytes] | None], sink: socket.socket) -> None:
+    def _deliver(
+        self, on_the_way: SimpleQueue[tuple[float, bytes] | None], sink: socket.socket
+    ) -> None:
         with suppress(OSError):
             for arrival, piece in iter(on_the_way.get, None):
                 time.sleep(max(arrival - time.monotonic(), 0))
+                self.flowing.wait()
                 sink.sendall(piece)
         hang_up(sink, socket.SHUT_WR)

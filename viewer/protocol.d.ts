@@ -41,6 +41,8 @@ export interface Projection {
   focal: number;
   near_z: number;
   far_z: number;
+  /** Pixels to the right and down. */
+  shift: [number, number];
 }
 
 // Scenes
@@ -139,7 +141,8 @@ export type Notice =
   | View
   | {type: 'received', bytes: number}
   | {type: 'shown', frame: number, decode_ms: number}
-  | {type: 'play', playing: boolean};
+  | {type: 'play', playing: boolean}
+  | {type: 'ready' | 'swapped', frame: number};
 
 export type Edit =
   | {set: Patch<Scene>}
@@ -151,6 +154,7 @@ export type Edit =
 export type Request =
   | ({type: 'edit'} & Edit)
   | {type: 'follow', client: number | null}
+  | {type: 'drive', driving: boolean}
   | {type: 'pick', pixel: [number, number]}
   | {type: 'probe', layer: number, from: Vec3, to: Vec3, count: number, fields: string[]}
   | {type: 'histogram', layer: number, field: string, bins: number, component?: string | number}
@@ -168,6 +172,7 @@ export interface FieldValues {
 export interface Answers {
   edit: unknown;
   follow: unknown;
+  drive: unknown;
   pick: {position: Vec3, layer: number, fields: FieldValues[]} | null;
   probe: {fields: FieldValues[]};
   histogram: {range: [number, number] | null, counts: number[]};
@@ -186,6 +191,16 @@ export interface Limits {
   probe_count: number;
 }
 
+export interface Screen {
+  name: string;
+  size: Size;
+}
+
+export interface Pose {
+  position: Vec3;
+  orientation: [number, number, number, number] | null;
+}
+
 export interface Welcome {
   type: 'welcome';
   protocol: number;
@@ -198,6 +213,10 @@ export interface Welcome {
   colormaps: Record<string, number[][]>;
   views: Record<string, {from: Vec3, up: Vec3}>;
   limits: Limits;
+  /** Only with a display. */
+  wall?: {screens: Screen[], head: Pose, eye_distance: number};
+  /** A wall's window gets only this and `protocol`. */
+  screen?: Screen;
 }
 
 export type Completeness = 'waiting' | 'approximate' | 'partial' | 'incomplete' | 'full';
@@ -247,6 +266,7 @@ export interface Client {
   name: string;
   may_edit: boolean;
   follows: number | null;
+  drives: boolean;
 }
 
 export interface Load {
@@ -287,7 +307,25 @@ export interface FrameHeader {
   statistics: ServerStatistics;
 }
 
-export interface Parcel<Header = FrameHeader | {type: 'picture', id: number, parts: Part[]}> {
+export interface ScreenHeader {
+  type: 'screen';
+  frame: number;
+  revision: number;
+  at_rest: boolean;
+  size: Size;
+  camera: FullCamera;
+  head: Pose;
+  parts: Part[];
+  statistics: {draw_ms: number, code_ms: number};
+}
+
+export interface PictureHeader {
+  type: 'picture';
+  id: number;
+  parts: Part[];
+}
+
+export interface Parcel<Header = FrameHeader | ScreenHeader | PictureHeader> {
   header: Header;
   /** The bytes of each of the header's parts. */
   parts: Uint8Array[];
@@ -302,6 +340,7 @@ export interface PatchStep {
 
 export type ServerMessage =
   | ConnectionEvents['welcome' | 'state' | 'clients' | 'progress' | 'note' | 'error']
+  | ConnectionEvents['swap' | 'blank']
   | {type: 'state_change', patch: PatchStep[]}
   | {type: 'done', id: number, answer: unknown}
   | {type: 'error', id: number, text: string}
@@ -317,6 +356,9 @@ export interface ConnectionEvents {
   /** Only those that answer no request. */
   error: {type: 'error', id: null, text: string};
   frame: Parcel<FrameHeader>;
+  screen: Parcel<ScreenHeader>;
+  swap: {type: 'swap', frame: number};
+  blank: {type: 'blank'};
   /** `refused` is final. `full` lasts until another client leaves. Both set `reason`. */
   link: 'open' | 'lost' | 'full' | 'refused';
   /** The client that is followed from now on. */

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "weft/display.h"
 #include "weft/renderer.h"
 
 namespace weft {
@@ -17,16 +18,24 @@ struct ServerOptions {
   std::string certificate, key;
   /// The names of proxies through which browsers reach the server.
   std::vector<std::string> hosts;
+  /// A wall or CAVE whose screens are browser windows; see docs/walls.md.
+  std::optional<Display> display;
 };
 
 /// Where a server is.
 struct ServerAddress {
+  struct Screen {
+    std::string name;  ///< As in Output.
+    std::string url;   ///< With a token that opens screens and nothing else.
+  };
+
   std::string url;            ///< With the token.
   std::string view_only_url;  ///< With a token that allows no change to the scene.
   std::string machine;        ///< The name of rank 0's machine.
   std::string host;           ///< As in the URLs.
   int port = 0;
-  bool loopback = true;  ///< Only this machine can reach it.
+  bool loopback = true;         ///< Only this machine can reach it.
+  std::vector<Screen> screens;  ///< Of the display, if there is one.
 };
 
 /// Shows a scene in browsers. Rank 0 listens, and carries the viewer; see docs/serve.md.

@@ -29,6 +29,7 @@ void announce(const ServerAddress& address, const Request& request, Console& con
   std::string text = address.url + "\n";
   if (address.loopback)
     text += fmt::format("From another machine, first run: {}\n", ssh_command(address));
+  for (const auto& [name, url] : address.screens) text += fmt::format("Screen {}: {}\n", name, url);
   console.print(text);
   if (!address.loopback && request.server.certificate.empty())
     console.say("without --tls-cert, anyone on the network can read the token and the pictures");
@@ -53,7 +54,11 @@ void serve(Communicator& ranks, const Request& request, Console& console) {
     fail_usage("--tls-key needs --tls-cert");
   if (!request.trace.empty())
     fail_usage("--trace is not for serve\n  The viewer's statistics show each rank's load.");
-  Server server(ranks, request.scene, request.server, request.options);
+  if (!request.display && request.stereo != Stereo::none)
+    fail_usage("--stereo needs --display here\n  A viewer turns on its own, in the Scene tab.");
+  ServerOptions server_options = request.server;
+  server_options.display = request.display;
+  Server server(ranks, request.scene, server_options, request.options);
   const Interruption interruption([&] {
     server.stop();
     exit_soon();

@@ -15,9 +15,12 @@ list(TRANSFORM names PREPEND ${viewer}/)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/viewer_files.cpp PROPERTIES
                             OBJECT_DEPENDS "${names}")
 
-weft_module(serve USES api stream SOURCES conductor.cpp desk.cpp edits.cpp feed.cpp frame_coder.cpp gate.cpp
-            hub.cpp requests.cpp messages.cpp network.cpp outlet.cpp question_queue.cpp questions.cpp
-            replies.cpp host.cpp server.cpp situ.cpp stepper.cpp shared_scene.cpp ${CMAKE_CURRENT_BINARY_DIR}/viewer_files.cpp)
+weft_module(serve USES api display stream
+            SOURCES conductor.cpp desk.cpp edits.cpp feed.cpp frame_coder.cpp frame_lock.cpp gate.cpp
+            host.cpp hub.cpp hub_wall.cpp messages.cpp network.cpp outlet.cpp question_queue.cpp
+            questions.cpp replies.cpp requests.cpp screen_coder.cpp server.cpp shared_scene.cpp
+            situ.cpp stepper.cpp wall.cpp wall_feed.cpp wall_frame.cpp
+            ${CMAKE_CURRENT_BINARY_DIR}/viewer_files.cpp)
 target_link_libraries(weft_serve PRIVATE Boost::headers OpenSSL::SSL nlohmann_json::nlohmann_json)
 # These take long to optimise, and handle a few small messages a frame.
 set_source_files_properties(edits.cpp network.cpp replies.cpp PROPERTIES COMPILE_OPTIONS -Og)

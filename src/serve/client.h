@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "core/error.h"
 #include "serve/feed.h"
 
 namespace weft::serve {
@@ -17,7 +18,11 @@ struct Client {
         name("Viewer " + std::to_string(number)),
         may_edit(arrival.may_edit),
         outlet(arrival.outlet),
-        feed(*outlet, desk) {}
+        feed(*outlet, desk, number) {}
+
+  void require_editor() const {
+    if (!may_edit) fail("this link is for viewing only");
+  }
 
   ClientId id;
   std::string name;

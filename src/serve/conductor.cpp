@@ -1,36 +1,25 @@
 #include "serve/conductor.h"
 
+#include <cstring>
 #include <sstream>
 #include <utility>
 
 #include "core/bytes.h"
-#include "frame/camera.h"
 #include "scene/scene_json.h"
 #include "weft/error.h"
 
 namespace weft::serve {
-namespace {
-
-/// One eye of a stereo pair. It turns about the picture's vertical, so that the eyes stay level.
-Camera eye_of(Camera camera, double degrees) {
-  const Vec3 back = normalized(to_vec(*camera.position) - to_vec(*camera.look_at));
-  camera.up = to_array(normalized(cross(back, cross(to_vec(*camera.up), back))));
-  return orbited(camera, degrees);
-}
-
-}  // namespace
 
 struct Conductor::Order {
   enum class Kind { show, update, advance, frame, draw, pick, ask, end };
   Kind kind;
   Viewing viewing;
   Extent framed_for;
-  double degrees = 0;
   int x = 0, y = 0;
   std::uint64_t revision = 0;
   std::optional<double> next_time;
   Question::Terms terms{};
-  /// A scene; for a question, it and the names of fields, each ended by a zero byte.
+  /// A scene or viewings; for a question, it and the names of fields, each ended by a zero byte.
   bool has_text = false;
 };
 
@@ -74,10 +63,11 @@ void Conductor::obey(const Order& order, const std::string& text) {
       drawn_.camera = live_.framed(order.viewing.camera, order.framed_for);
       return;
     case Order::Kind::draw: {
-      Viewing viewing = order.viewing;
-      drawn_.camera = viewing.camera = live_.framed(viewing.camera, order.framed_for);
-      if (order.degrees != 0) viewing.camera = eye_of(viewing.camera, order.degrees);
-      drawn_.shot = live_.draw(viewing);
+      std::vector<Viewing> viewings(text.size() / sizeof(Viewing));
+      std::memcpy(static_cast<void*>(viewings.data()), text.data(), text.size());
+      drawn_.camera = live_.framed(viewings.front().camera, order.framed_for);
+      for (Viewing& viewing : viewings) viewing.camera = drawn_.camera;
+      drawn_.shots = live_.draw(viewings);
       return;
     }
     case Order::Kind::pick:
@@ -121,14 +111,13 @@ Camera Conductor::framed(const Camera& camera, Extent size) {
   return drawn_.camera;
 }
 
-Conductor::Drawn Conductor::draw(const Viewing& viewing, Extent framed_for, double degrees) {
-  give({Order::Kind::draw, viewing, framed_for, degrees});
+Conductor::Drawn Conductor::draw(std::span<const Viewing> viewings, Extent framed_for) {
+  give({.kind = Order::Kind::draw, .framed_for = framed_for},
+       {reinterpret_cast<const char*>(viewings.data()), viewings.size_bytes()});
   return std::move(drawn_);
 }
 
-std::vector<Sticker> Conductor::stickers(const Camera& camera, Extent size) {
-  return live_.stickers(camera, size);
-}
+std::vector<Sticker> Conductor::stickers(const Viewing& viewing) { return live_.stickers(viewing); }
 
 std::optional<Hit> Conductor::pick(const Camera& camera, Extent size, int x, int y) {
   give({.kind = Order::Kind::pick, .viewing = {camera, size}, .x = x, .y = y});

@@ -10,8 +10,8 @@ namespace weft::serve {
 class Conductor {
  public:
   struct Drawn {
-    Shot shot;
-    Camera camera;  ///< As framed, before it was turned.
+    std::vector<Shot> shots;
+    Camera camera;  ///< As framed.
   };
 
   /// Collective.
@@ -31,9 +31,9 @@ class Conductor {
   const Status& update();
   const Status& advance();
   [[nodiscard]] Camera framed(const Camera& camera, Extent size);
-  /// The camera is framed for a picture of `framed_for`, then turned about its target by `degrees`.
-  [[nodiscard]] Drawn draw(const Viewing& viewing, Extent framed_for, double degrees);
-  [[nodiscard]] std::vector<Sticker> stickers(const Camera& camera, Extent size);
+  /// All get the first one's camera, framed for a picture of `framed_for`.
+  [[nodiscard]] Drawn draw(std::span<const Viewing> viewings, Extent framed_for);
+  [[nodiscard]] std::vector<Sticker> stickers(const Viewing& viewing);
   [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Extent size, int x, int y);
   /// `reply` is called later, on another thread.
   void ask(const Question& question, std::function<void(Answer)> reply);

@@ -4,17 +4,15 @@
 
 #include "core/parallel.h"
 #include "serve/replies.h"
+#include "serve/rest.h"
 
 namespace weft::serve {
 namespace {
 
 using namespace std::chrono_literals;
-using Seconds = std::chrono::duration<double>;
 
-constexpr auto time_until_rest = 150ms;
 /// Drawing slows the coding of the frame before, so it starts early only to keep up 30 a second.
 constexpr auto time_until_overlap = 30ms;
-constexpr Seconds band_time = 50ms;
 
 /// `room` is the view's pixels: frames of any size then share one array.
 template <class Pixel>
@@ -31,7 +29,8 @@ void copy_rows(std::span<const Pixel> from, Buffer<Pixel>& to, std::int64_t room
 
 }  // namespace
 
-Feed::Feed(Outlet& outlet, Desk& desk) : outlet_(outlet), coder_(outlet, [&] { desk.wake(); }) {}
+Feed::Feed(Outlet& outlet, Desk& desk, ClientId client)
+    : outlet_(outlet), client_(client), coder_(outlet, [&] { desk.wake(); }) {}
 
 Clock::time_point Feed::due(const Sight& sight, std::optional<std::uint64_t> settled) {
   constexpr auto never = Clock::time_point::max();
@@ -71,9 +70,10 @@ void Feed::draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t 
              .samples = 1,
              .pixel_scale = static_cast<double>(frame.size.height) / sight.size.height});
 
-  const Seconds exact_row = frame.drawing * sight.samples * sight.size.width / frame.size.pixels();
+  const double work = static_cast<double>(sight.samples * sight.size.pixels()) /
+                      static_cast<double>(frame.size.pixels());
   band_rows_ =
-      static_cast<int>(std::clamp(std::max(band_time, frame.drawing) / exact_row, 16.0, 1e6));
+      std::max(static_cast<int>(share_of_a_band(frame.drawing, work) * sight.size.height), 16);
   refined_rows_ = 0;
   finish(conductor, sight);
   shown_ = sight;
@@ -109,12 +109,20 @@ void Feed::draw_rows(Conductor& conductor, const Sight& sight, Viewing viewing) 
   // Exact frames are predicted by their depth.
   viewing.with_nearness = manner.depth || (manner.always_exact() && !frame.at_rest);
   const Rect rows = viewing.window.value_or(Rect::of(frame.size));
+  std::vector<Viewing> viewings{viewing};
+  if (manner.eyes() == 2)
+    viewings = {seen_by(Eye::left, viewing, manner.stereo),
+                seen_by(Eye::right, viewing, manner.stereo)};
+  for (int number = 0; number < manner.eyes(); ++number)
+    viewings[number].track = 2 * client_ + number;
+
+  const auto start = Clock::now();
+  const auto [shots, camera] = conductor.draw(viewings, sight.size);
+  frame.finished = Clock::now();
+  frame.drawing += frame.finished - start;
+  frame.camera = camera;
   for (int number = 0; number < manner.eyes(); ++number) {
-    const auto start = Clock::now();
-    const auto [shot, camera] = conductor.draw(viewing, sight.size, manner.stereo * (number - 0.5));
-    frame.finished = Clock::now();
-    frame.drawing += frame.finished - start;
-    frame.camera = camera;
+    const Shot& shot = shots[number];
     frame.loads.resize(shot.loads.size());
     for (std::size_t rank = 0; rank < shot.loads.size(); ++rank) {
       frame.loads[rank].render_ms += shot.loads[rank].render_ms;
@@ -140,7 +148,7 @@ void Feed::finish(Conductor& conductor, const Sight& sight) {
   Frame& frame = coder_.drawing();
   if (frame.at_rest || !stickers_ || !has_shown(sight.version) || shown_->size != sight.size)
     stickers_ =
-        std::make_shared<std::vector<Sticker>>(conductor.stickers(frame.camera, sight.size));
+        std::make_shared<std::vector<Sticker>>(conductor.stickers({frame.camera, sight.size}));
   frame.stickers = stickers_;
   camera_ = frame.camera;
   coder_.submit();

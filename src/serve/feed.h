@@ -23,7 +23,7 @@ struct Sight {
 /// been left alone, with an exact one. This is drawn in bands, so that others get their turns.
 class Feed {
  public:
-  Feed(Outlet& outlet, Desk& desk);
+  Feed(Outlet& outlet, Desk& desk, ClientId client);
 
   /// When draw() has something to do. `settled` is the revision, if no layer is being built.
   [[nodiscard]] Clock::time_point due(const Sight& sight, std::optional<std::uint64_t> settled);
@@ -52,6 +52,7 @@ class Feed {
   void finish(Conductor& conductor, const Sight& sight);
 
   Outlet& outlet_;
+  ClientId client_;
   FrameCoder coder_;
   std::optional<Sight> shown_;
   std::optional<Camera> camera_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,23 +19,31 @@ struct Verdict {
   Kind kind;
   std::string text;  ///< Why not, where to, or the file's content.
   std::string_view type = "text/plain; charset=utf-8";
-  bool may_edit = false;  ///< Of a socket.
+  // Of a socket.
+  bool may_edit = false;
+  std::optional<std::size_t> screen;  ///< If it is a wall's window.
 };
 
 /// Decides who gets what. Tokens travel in URLs, as a cookie would go to every port of the host.
 class Gate {
  public:
   /// Makes the tokens. Besides the given names it admits localhost and addresses in numbers, which
-  /// no foreign page can be made to have. Pages from `proxies` count as its own.
-  Gate(std::vector<std::string> own_names, std::vector<std::string> proxies);
+  /// no foreign page can be made to have. Pages from `proxies` count as its own. `screens` are the
+  /// names of a wall's.
+  Gate(std::vector<std::string> own_names, std::vector<std::string> proxies,
+       std::vector<std::string> screens = {});
 
   [[nodiscard]] const std::string& token() const { return token_; }
   [[nodiscard]] const std::string& view_token() const { return view_token_; }
+  /// Of a screen's URL. Its token opens screens and nothing else.
+  [[nodiscard]] std::string screen_query(std::string_view screen) const;
   [[nodiscard]] Verdict judge(const Knock& knock) const;
 
  private:
-  std::vector<std::string> own_names_, proxies_;
-  std::string token_, view_token_;
+  [[nodiscard]] std::optional<Verdict> refusal_of_site(const Knock& knock) const;
+
+  std::vector<std::string> own_names_, proxies_, screens_;
+  std::string token_, view_token_, screen_token_;
 };
 
 }  // namespace weft::serve

@@ -25,17 +25,28 @@ Scene as_served(Scene scene) {
 void Host::listen(const ServerOptions& options) {
   std::array<char, HOST_NAME_MAX + 1> machine{};
   gethostname(machine.data(), machine.size() - 1);
-  gate.emplace(std::vector<std::string>{machine.data(), options.address}, options.hosts);
-  network.emplace(options, *gate, std::bind_front(&Desk::greet, &desk));
+  if (options.display) wall.emplace(*options.display, [this] { desk.wake(); });
+  const auto screens = wall ? wall->names() : std::vector<std::string>();
+  gate.emplace(std::vector<std::string>{machine.data(), options.address}, options.hosts, screens);
+  network.emplace(options, *gate, [this](std::shared_ptr<Link> link, const Verdict& verdict) {
+    return verdict.screen ? wall->greet(std::move(link), *verdict.screen)
+                          : desk.greet(std::move(link), verdict.may_edit);
+  });
 
   const std::string number = network->address();
   const bool everywhere = number == "0.0.0.0" || number == "::";
   std::string host = everywhere ? machine.data() : options.address;
   if (host.find(':') != host.npos) host = fmt::format("[{}]", host);
   const std::string start = fmt::format(
-      "{}://{}:{}/?token=", options.certificate.empty() ? "http" : "https", host, network->port());
-  address = {start + gate->token(), start + gate->view_token(), machine.data(), host,
-             network->port(),       network->is_loopback()};
+      "{}://{}:{}/?", options.certificate.empty() ? "http" : "https", host, network->port());
+  address = {start + "token=" + gate->token(),
+             start + "token=" + gate->view_token(),
+             machine.data(),
+             host,
+             network->port(),
+             network->is_loopback()};
+  for (const std::string& name : screens)
+    address.screens.push_back({name, start + gate->screen_query(name)});
 }
 
 Host::Host(Communicator& all, const Scene& first, const ServerOptions& server_options,
@@ -72,6 +83,7 @@ void Host::close() {
 std::unique_ptr<Hub> Host::make_hub() {
   auto hub =
       std::make_unique<Hub>(*conductor, desk, signals, scene, ranks.size(), gate->view_token());
+  if (wall) hub->add_wall(*wall);
   return hub;
 }
 

@@ -25,6 +25,7 @@ struct Host {
   Hub::Signals signals;
   std::optional<Gate> gate;
   std::optional<Network> network;
+  std::optional<Wall> wall;  // Its links must not outlive the network.
   ServerAddress address;
   std::optional<Conductor> conductor;
 

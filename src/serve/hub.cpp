@@ -19,10 +19,6 @@ constexpr auto particle_step_time = 16667us;
 constexpr auto least_time_between_people = 100ms;
 constexpr auto never = Clock::time_point::max();
 
-reply::Person person_of(const Client& client) {
-  return {client.id, client.name, client.may_edit, client.follows};
-}
-
 }  // namespace
 
 Hub::Hub(Conductor& conductor, Desk& desk, Signals& signals, Scene scene, int ranks,
@@ -64,7 +60,8 @@ void Hub::handle(Desk::Event& event) {
     was_deserted_ = was_deserted_ || clients_.empty();
     Client& client =
         clients_.try_emplace(event.client, event.client, *arrival, desk_).first->second;
-    client.outlet->say(reply::welcome(person_of(client), ranks_, view_token_));
+    client.outlet->say(
+        reply::welcome(person_of(client), ranks_, view_token_, wall_ ? &wall_->display : nullptr));
     client.outlet->say(state_.whole());
     if (!status_.task.empty()) client.outlet->say(progress_);
     people_changed_ = true;
@@ -85,6 +82,7 @@ void Hub::handle(Desk::Event& event) {
   }
   for (auto& [id, other] : clients_)
     if (other.follows == client.id) take(other, 0, message::Follow{});
+  if (wall_ && wall_->driver == client.id) stop_driving();
   questions_.forget(event.client);
   clients_.erase(event.client);
   people_changed_ = true;
@@ -137,6 +135,11 @@ Clock::time_point Hub::tell_people() {
   return never;
 }
 
+reply::Person Hub::person_of(const Client& client) const {
+  return {client.id, client.name, client.may_edit, client.follows,
+          wall_ && wall_->driver == client.id};
+}
+
 std::string Hub::people() const {
   std::vector<reply::Person> all;
   for (const auto& [id, client] : clients_) all.push_back(person_of(client));
@@ -156,7 +159,8 @@ std::optional<double> Hub::next_time(TimeChoice time) const {
 
 bool Hub::is_seen() const {
   const auto has_seen = [&](const auto& entry) { return entry.second.feed.has_shown(version()); };
-  return std::ranges::any_of(clients_, has_seen);
+  const WallSight* wall = shown_on_wall();
+  return (wall && wall->version == version()) || std::ranges::any_of(clients_, has_seen);
 }
 
 Clock::time_point Hub::values_due() const {
@@ -200,7 +204,9 @@ Clock::time_point Hub::move_particles() {
     return entry.second.feed.has_shown_motion(motion_);
   };
   pausing_ = pausing_ && !is_settled();
-  if (!status_.animated || pausing_ || std::ranges::none_of(clients_, has_seen)) return never;
+  const WallSight* wall = shown_on_wall();
+  const bool seen = (wall && wall->motion == motion_) || std::ranges::any_of(clients_, has_seen);
+  if (!status_.animated || pausing_ || !seen) return never;
   const Clock::time_point now = Clock::now();
   if (now < next_motion_) return next_motion_;
   next_motion_ = std::max(next_motion_ + particle_step_time, now);
@@ -236,6 +242,7 @@ void Hub::pin_cameras() {
   for (auto& [id, client] : clients_)
     if (client.view && !client.follows && client.feed.has_shown(sight_of(client)))
       client.view->camera = client.feed.camera();
+  pin_wall_camera();
 }
 
 Clock::time_point Hub::draw_next() {
@@ -245,20 +252,24 @@ Clock::time_point Hub::draw_next() {
                            : std::nullopt;
   const Clock::time_point now = Clock::now();
   Clock::time_point due = never;
-  Client* next = nullptr;
-  for (auto& [id, client] : clients_) {
-    if (!client.view) continue;
-    const Clock::time_point its = client.feed.due(sight_of(client), settled);
+  Clock::duration* least = nullptr;
+  const auto comes_first = [&](Clock::time_point its, Clock::duration& drawn_for) {
     due = std::min(due, its);
-    if (its > now) continue;
+    if (its > now) return false;
     // Time spent idle is not saved up.
-    client.drawn_for = std::max(client.drawn_for, turn_);
-    if (!next || client.drawn_for < next->drawn_for) next = &client;
-  }
-  if (!next) return due;
-  turn_ = next->drawn_for;
-  next->feed.draw(conductor_, sight_of(*next), status_.revision);
-  next->drawn_for += Clock::now() - now;
+    drawn_for = std::max(drawn_for, turn_);
+    if (!least || drawn_for < *least) least = &drawn_for;
+    return least == &drawn_for;
+  };
+  if (wall_) comes_first(wall_->feed.due(wall_sight(), settled), wall_->drawn_for);
+  Client* next = nullptr;
+  for (auto& [id, client] : clients_)
+    if (client.view && comes_first(client.feed.due(sight_of(client), settled), client.drawn_for))
+      next = &client;
+  if (!least) return due;
+  turn_ = *least;
+  next ? next->feed.draw(conductor_, sight_of(*next), status_.revision) : draw_wall();
+  *least += Clock::now() - now;
   return now;
 }
 

@@ -7,6 +7,7 @@
 #include "serve/question_queue.h"
 #include "serve/replies.h"
 #include "serve/shared_scene.h"
+#include "serve/wall_feed.h"
 
 namespace weft::serve {
 
@@ -20,6 +21,9 @@ class Hub {
 
   Hub(Conductor& conductor, Desk& desk, Signals& signals, Scene scene, int ranks,
       std::string view_token);
+
+  /// Also draws for this wall, which must outlive the hub.
+  void add_wall(Wall& wall) { wall_.emplace(wall); }
 
   /// Until told to stop. See Server::run() for `on_ready`.
   void run(const std::function<void()>& on_ready);
@@ -37,6 +41,25 @@ class Hub {
   [[nodiscard]] Clock::time_point last_heard() const { return last_heard_; }
 
  private:
+  /// A wall, and where it looks from.
+  struct Stand {
+    /// It holds until the scene's own camera changes.
+    struct Fixed {
+      Camera camera;
+      std::optional<Extent> framed_for;
+      Camera instead_of;
+    };
+
+    explicit Stand(Wall& wall) : display(wall.display()), feed(wall), head(display.head) {}
+
+    const Display& display;
+    WallFeed feed;
+    Pose head;
+    std::optional<ClientId> driver;
+    std::optional<Fixed> fixed;
+    Clock::duration drawn_for{};  ///< As a client's.
+  };
+
   void handle(Desk::Event& event);
   void try_edits();
   void hear_renderer();
@@ -48,6 +71,7 @@ class Hub {
   [[nodiscard]] Clock::time_point move_particles();
   [[nodiscard]] Clock::time_point draw_next();
 
+  [[nodiscard]] reply::Person person_of(const Client& client) const;
   [[nodiscard]] std::string people() const;
   [[nodiscard]] bool is_seen() const;
   [[nodiscard]] Clock::time_point values_due() const;
@@ -74,6 +98,19 @@ class Hub {
   void ask(Client& client, RequestId id, Question question);
   [[nodiscard]] Scene scene_as_seen_by(const Client& client);
 
+  // In hub_wall.cpp.
+  void take(Client& client, RequestId id, const message::Head& head);
+  void take(Client& client, RequestId id, const message::Drive& drive);
+  void take(Client&, RequestId, const message::Ready&) {}
+  void take(Client&, RequestId, const message::Swapped&) {}
+  [[nodiscard]] Stand& wall_for(const Client& client);
+  void stop_driving();
+  void pin_wall_camera();
+  void draw_wall();
+  [[nodiscard]] WallSight wall_sight() const;
+  /// Null if there is no wall, or before its first frame.
+  [[nodiscard]] const WallSight* shown_on_wall() const;
+
   Conductor& conductor_;
   Desk& desk_;
   Signals& signals_;
@@ -86,6 +123,7 @@ class Hub {
   reply::State state_;
   std::string progress_;
   std::map<ClientId, Client> clients_;
+  std::optional<Stand> wall_;
   bool people_changed_ = false;
   Clock::time_point people_told_;
   bool playing_ = false;

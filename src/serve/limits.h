@@ -12,6 +12,11 @@ inline constexpr std::size_t clients_to_admit_watchers = 60;
 inline constexpr std::size_t message_bytes = std::size_t{1} << 20;
 inline constexpr int view_side = 8192;
 inline constexpr std::int64_t view_pixels = std::int64_t{7680} * 4320;
+/// Of a wall: its streams, and the windows that show them, which do not count as clients.
+inline constexpr std::size_t screens = 128, screen_windows = 2 * screens;
+/// What browsers' canvases take.
+inline constexpr int screen_side = 16384;
+inline constexpr std::int64_t screen_pixels = 2 * view_pixels;
 inline constexpr int picture_side = 16384;
 inline constexpr std::int64_t picture_pixels = std::int64_t{1} << 27;
 inline constexpr std::int64_t picture_samples = 4 * picture_pixels;

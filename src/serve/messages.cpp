@@ -61,6 +61,13 @@ Body read_probe(const JsonNode& node) {
   return probe;
 }
 
+Body read_head(const JsonNode& node) {
+  message::Head head{{node.at("position").numbers<3>("[x, y, z]")}};
+  if (const auto orientation = node.find("orientation"))
+    head.pose.orientation = orientation->numbers<4>("a quaternion [x, y, z, w]");
+  return head;
+}
+
 struct Type {
   std::string_view name;
   bool is_request;
@@ -86,6 +93,13 @@ constexpr Type types[]{
      }},
     {"play", false,
      [](const JsonNode& node) -> Body { return message::Play{node.at("playing").boolean()}; }},
+    {"head", false, read_head},
+    {"ready", false,
+     [](const JsonNode& node) -> Body { return message::Ready{node.at("frame").integer()}; }},
+    {"swapped", false,
+     [](const JsonNode& node) -> Body { return message::Swapped{node.at("frame").integer()}; }},
+    {"drive", true,
+     [](const JsonNode& node) -> Body { return message::Drive{node.at("driving").boolean()}; }},
     {"edit", true, read_edit},
     {"pick", true,
      [](const JsonNode& node) -> Body {

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "weft/display.h"
 #include "weft/rect.h"
 #include "weft/scene.h"
 
@@ -70,13 +71,27 @@ struct Picture {
 };
 struct SceneFile {};
 struct Ping {};
+struct Drive {
+  bool driving;
+};
+struct Head {
+  Pose pose;
+};
+// From a wall's windows.
+struct Ready {
+  std::int64_t frame;
+};
+struct Swapped {
+  std::int64_t frame;
+};
 
 }  // namespace message
 
 struct Message {
   std::variant<message::Settings, message::View, message::Follow, message::Received, message::Shown,
                message::Edit, message::Play, message::Pick, message::Probe, message::Histogram,
-               message::Picture, message::SceneFile, message::Ping>
+               message::Picture, message::SceneFile, message::Ping, message::Drive, message::Head,
+               message::Ready, message::Swapped>
       body;
   std::optional<RequestId> id;  ///< Set if it wants an answer.
 };

@@ -41,7 +41,7 @@ struct Site {
   const Gate& gate;
   Network::Greeter greet;
   std::optional<asio::ssl::context> tls;
-  std::size_t clients = 0;
+  std::size_t clients = 0, screens = 0;
 };
 
 /// HTTP requests one after another, the last of which may turn into a WebSocket.
@@ -59,7 +59,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     });
   }
 
-  [[nodiscard]] bool is_client() const { return counted_; }
+  [[nodiscard]] bool is_client() const { return count_ != nullptr; }
 
   void send_text(std::string text) override { post({std::move(text), true}); }
   void send_binary(std::string bytes) override { post({std::move(bytes), false}); }
@@ -77,7 +77,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
     stream_.next_layer().next_layer().close(ignored);
     deadline_.cancel();
     listener_ = nullptr;
-    if (std::exchange(counted_, false)) --site_.clients;
+    if (count_) --*std::exchange(count_, nullptr);
   }
 
  private:
@@ -114,14 +114,18 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
         site_.gate.judge({view_of(request.target()), view_of(request[http::field::host]),
                           view_of(request[http::field::origin])});
     if (verdict.kind == Kind::refused) return respond(http::status::forbidden, std::move(verdict));
-    const auto places = verdict.may_edit ? limits::clients : limits::clients_to_admit_watchers;
-    if (verdict.kind == Kind::socket && site_.clients >= places)
+    const auto places = verdict.screen     ? limits::screen_windows
+                        : verdict.may_edit ? limits::clients
+                                           : limits::clients_to_admit_watchers;
+    std::size_t& count = verdict.screen ? site_.screens : site_.clients;
+    if (verdict.kind == Kind::socket && count >= places)
       return respond(http::status::service_unavailable,
-                     {Kind::refused, fmt::format("There are {} viewers already.", site_.clients)});
+                     {Kind::refused, fmt::format("There are {} {} already.", count,
+                                                 verdict.screen ? "screens" : "viewers")});
     // Last, as the page learns by a POST why its socket was refused.
     if (request.method() != http::verb::get)
       return respond(http::status::method_not_allowed, {Kind::refused, "Only GET is taken."});
-    if (verdict.kind == Kind::socket) return upgrade(verdict.may_edit);
+    if (verdict.kind == Kind::socket) return upgrade(verdict, count);
     const http::status status = verdict.kind == Kind::file       ? http::status::ok
                                 : verdict.kind == Kind::redirect ? http::status::temporary_redirect
                                                                  : http::status::not_found;
@@ -145,16 +149,16 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
                       then(response_.keep_alive() ? &Connection::read_request : &Connection::end));
   }
 
-  void upgrade(bool may_edit) {
-    counted_ = true;
-    ++site_.clients;
+  void upgrade(const Verdict& verdict, std::size_t& count) {
+    count_ = &count;
+    ++count;
     stream_.set_option(websocket::stream_base::timeout{request_time, silent_time, true});
     stream_.read_message_max(limits::message_bytes);
     stream_.auto_fragment(false);
-    stream_.async_accept(request_->get(), [self = shared_from_this(), may_edit](error_code error) {
+    stream_.async_accept(request_->get(), [self = shared_from_this(), verdict](error_code error) {
       if (error) return self->end();
       self->deadline_.cancel();
-      self->listener_ = self->site_.greet(self, may_edit);
+      self->listener_ = self->site_.greet(self, verdict);
       self->read_message();
     });
   }
@@ -212,7 +216,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   std::deque<Message> output_;
   std::size_t unsent_bytes_ = 0;
   std::unique_ptr<Listener> listener_;
-  bool counted_ = false;
+  std::size_t* count_ = nullptr;  // of its kind of WebSocket, once it is one
 };
 
 asio::ssl::context tls_for(const ServerOptions& options) {

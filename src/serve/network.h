@@ -12,7 +12,7 @@ namespace weft::serve {
 /// HTTP and WebSockets on one port, on a thread of their own. Links must not outlive it.
 class Network {
  public:
-  using Greeter = std::function<std::unique_ptr<Listener>(std::shared_ptr<Link>, bool may_edit)>;
+  using Greeter = std::function<std::unique_ptr<Listener>(std::shared_ptr<Link>, const Verdict&)>;
 
   /// Takes the port, or throws.
   Network(const ServerOptions& options, const Gate& gate, Greeter greet);

@@ -17,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 class Outlet {
  public:
   using Duration = stream::Pacer::Duration;
+  /// Pictures, saved or of a wall's screen, are never dropped and need no `shown`.
   enum class Cargo { frame_in_motion, frame_at_rest, picture };
 
   struct Parcel {

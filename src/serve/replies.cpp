@@ -85,7 +85,22 @@ Json projection_json(const Projection& projection) {
           {"orthographic", projection.orthographic},
           {"focal", projection.focal},
           {"near_z", projection.near_z},
-          {"far_z", projection.far_z}};
+          {"far_z", projection.far_z},
+          {"shift", projection.shift}};
+}
+
+Json camera_json(const Camera& camera) {
+  Json json = as_json(camera);
+  json["fov"] = camera.fov;
+  return json;
+}
+
+Json pose_json(const Pose& pose) {
+  return {{"position", pose.position}, {"orientation", or_null(pose.orientation)}};
+}
+
+Json screen_json(const Output& output) {
+  return {{"name", output.name}, {"size", {output.size.width, output.size.height}}};
 }
 
 Json part_json(const Part& part) {
@@ -124,7 +139,8 @@ std::optional<std::string> State::change(const Draft& draft, const Status& statu
   return all.size() < change.size() ? all : change;
 }
 
-std::string welcome(const Person& person, int ranks, std::string_view view_token) {
+std::string welcome(const Person& person, int ranks, std::string_view view_token,
+                    const Display* wall) {
   Json json{{"type", "welcome"},
             {"protocol", protocol_version},
             {"client", person.id},
@@ -137,6 +153,10 @@ std::string welcome(const Person& person, int ranks, std::string_view view_token
               {"picture_pixels", limits::picture_pixels},
               {"probe_count", limits::probe_count}}}};
   if (person.may_edit) json["view_token"] = view_token;
+  if (wall)
+    json["wall"] = {{"screens", list_of(outputs_of(*wall), screen_json)},
+                    {"head", pose_json(wall->head)},
+                    {"eye_distance", wall->eye_distance}};
   for (const std::string& name : colormap_names())
     json["colormaps"][name] = list_of(colormap_stops(name), [](const ColorStop& stop) {
       return Json{stop.value, stop.color[0], stop.color[1], stop.color[2]};
@@ -154,7 +174,8 @@ std::string clients(std::span<const Person> people) {
                                           return Json{{"id", person.id},
                                                       {"name", person.name},
                                                       {"may_edit", person.may_edit},
-                                                      {"follows", or_null(person.follows)}};
+                                                      {"follows", or_null(person.follows)},
+                                                      {"drives", person.drives}};
                                         })}});
 }
 
@@ -174,16 +195,37 @@ std::string error(std::optional<RequestId> id, std::string_view text) {
 
 std::string drop(std::uint32_t parcel) { return text_of({{"type", "drop"}, {"parcel", parcel}}); }
 
+std::string screen_welcome(const Output& output) {
+  return text_of(
+      {{"type", "welcome"}, {"protocol", protocol_version}, {"screen", screen_json(output)}});
+}
+
+std::string swap(std::int64_t frame) { return text_of({{"type", "swap"}, {"frame", frame}}); }
+
+std::string blank() { return text_of({{"type", "blank"}}); }
+
+std::string screen_header(const WallFacts& facts, Extent size, std::size_t bytes,
+                          std::chrono::duration<double> coding) {
+  return text_of({{"type", "screen"},
+                  {"frame", facts.number},
+                  {"revision", facts.revision},
+                  {"at_rest", facts.at_rest},
+                  {"size", {size.width, size.height}},
+                  {"camera", camera_json(facts.camera)},
+                  {"head", pose_json(facts.head)},
+                  {"parts", Json::array({part_json({"tiles", bytes})})},
+                  {"statistics",
+                   {{"draw_ms", milliseconds(facts.drawing)}, {"code_ms", milliseconds(coding)}}}});
+}
+
 std::string frame_header(const Frame& frame, const Coding& coding) {
-  Json camera = as_json(frame.camera);
-  camera["fov"] = frame.camera.fov;
   Json json{{"type", "frame"},
             {"frame", coding.number},
             {"input", frame.input},
             {"revision", frame.revision},
             {"at_rest", frame.at_rest},
             {"size", {frame.size.width, frame.size.height}},
-            {"camera", std::move(camera)},
+            {"camera", camera_json(frame.camera)},
             {"projections",
              list_of(std::span(frame.eyes).first(frame.manner.eyes()),
                      [](const Frame::Eye& eye) { return projection_json(eye.projection); })},

@@ -6,6 +6,7 @@
 
 #include "serve/edits.h"
 #include "serve/frame.h"
+#include "serve/wall_frame.h"
 
 namespace weft::serve::reply {
 
@@ -14,6 +15,7 @@ struct Person {
   std::string name;
   bool may_edit;
   std::optional<ClientId> follows;
+  bool drives = false;
 };
 
 /// What became of a frame after it was drawn.
@@ -42,8 +44,9 @@ class State {
   std::unique_ptr<nlohmann::ordered_json> told_;
 };
 
-/// `view_token` is passed on only to those who may edit.
-[[nodiscard]] std::string welcome(const Person& person, int ranks, std::string_view view_token);
+/// `view_token` is passed on only to those who may edit. `wall` may be null.
+[[nodiscard]] std::string welcome(const Person& person, int ranks, std::string_view view_token,
+                                  const Display* wall);
 [[nodiscard]] std::string clients(std::span<const Person> people);
 [[nodiscard]] std::string progress(std::string_view task, double fraction);
 [[nodiscard]] std::string note(std::string_view text);
@@ -51,7 +54,14 @@ class State {
 [[nodiscard]] std::string error(std::optional<RequestId> id, std::string_view text);
 [[nodiscard]] std::string drop(std::uint32_t parcel);
 
+// For a wall's windows.
+[[nodiscard]] std::string screen_welcome(const Output& output);
+[[nodiscard]] std::string swap(std::int64_t frame);
+[[nodiscard]] std::string blank();
+
 // The headers of parcels.
+[[nodiscard]] std::string screen_header(const WallFacts& facts, Extent size, std::size_t bytes,
+                                        std::chrono::duration<double> coding);
 [[nodiscard]] std::string frame_header(const Frame& frame, const Coding& coding);
 [[nodiscard]] std::string picture_header(RequestId id, std::size_t bytes);
 

@@ -29,10 +29,6 @@ Camera as_in_a_scene(Camera camera) {
   return camera;
 }
 
-void require_editor(const Client& client) {
-  if (!client.may_edit) fail("this link is for viewing only");
-}
-
 /// Counts a request as open while a copy of the result lives.
 std::shared_ptr<void> open_request(const Client& client, std::atomic<int> Client::Owed::*count) {
   if (client.owed->requests >= limits::open_requests)
@@ -77,7 +73,7 @@ void Hub::take(Client& client, RequestId, const message::Follow& follow) {
 }
 
 void Hub::take(Client& client, RequestId id, message::Edit edit) {
-  require_editor(client);
+  client.require_editor();
   pin_cameras();
   const std::vector<LayerId>& ids = scene_.accepted().ids;
   const std::size_t layer = std::ranges::find(ids, edit.layer) - ids.begin();
@@ -93,7 +89,7 @@ void Hub::take(Client& client, RequestId id, message::Edit edit) {
 }
 
 void Hub::take(Client& client, RequestId, const message::Play& play) {
-  require_editor(client);
+  client.require_editor();
   if (play.playing && status_.times.size() < 2) fail("the data has no time steps to play");
   pin_cameras();
   playing_ = play.playing;

@@ -6,7 +6,7 @@ import test from 'node:test';
 import {Emitter} from '../../viewer/link/emitter.js';
 import {patched} from '../../viewer/link/json_patch.js';
 import {Parcels} from '../../viewer/link/parcels.js';
-import {centredOn, clearOf, eyeOf, orbited, otherProjection, zoomed} from '../../viewer/viewport/camera.js';
+import {centredOn, clearOf, lensOfEye, orbited, otherProjection, zoomed} from '../../viewer/viewport/camera.js';
 import {section} from '../../viewer/viewport/figures.js';
 import {Handles} from '../../viewer/viewport/handles.js';
 import {Lens} from '../../viewer/viewport/lens.js';
@@ -42,12 +42,13 @@ const pixelOf = (camera, point) => Lens.of(camera, size).project(point).slice(0,
 
 test('a matrix of floats reprojects to where a point is seen from elsewhere', () => {
   for (const {camera, somewhere, scale} of trials()) {
-    const {projection} = Lens.of(camera, size);
+    const projection = {...Lens.of(camera, size).projection, shift: [50 * random(), 9 * random()]};
     const near_z = camera.orthographic ? 0 : 1e-4 * scale;
     const source = new Lens({...projection, near_z, far_z: 10 * scale}, size);
     const turned = orbited(camera, random(), random() / 2);
     for (const moved of [turned, otherProjection(turned)]) {
-      const target = Lens.of(moved, [500, 300]);
+      const middle = Lens.of(moved, [500, 300]);
+      const target = moved.orthographic ? middle : middle.aside(random() / 20, 6 * scale);
       const matrix = Float32Array.from(source.reprojectionTo(target));
       const point = somewhere();
       const [x, y, depth] = source.project(point);
@@ -104,9 +105,19 @@ test('an orthographic camera inside the data steps out of it, and shows the same
 
 test('an eye turns with the camera', () => {
   for (const {camera, scale} of trials()) {
-    const eye = Lens.of(orbited(camera, 0.05, 0), size).projection;
-    const {position} = eyeOf(orbited(camera, 1, 0), camera, eye);
-    assertNear(position, orbited(camera, 1.05, 0).position, 1e-6 * scale);
+    const turned = orbited(camera, 1, 0);
+    if (camera.orthographic) {
+      const eye = Lens.of(orbited(camera, 0.05, 0), size).projection;
+      const {projection} = lensOfEye(turned, size, camera, eye);
+      assertNear(projection.eye, orbited(camera, 1.05, 0).position, 1e-6 * scale);
+      continue;
+    }
+    const eye = Lens.of(camera, size).aside(0.05, 6 * scale).projection;
+    const [lens, middle] = [lensOfEye(turned, size, camera, eye), Lens.of(turned, size)];
+    assertNear(
+        middle.inView(subtract(lens.projection.eye, turned.position)), [0.3 * scale, 0, 0],
+        1e-6 * scale);
+    assertNear(lens.project(middle.unproject([7, 9], 6 * scale)).slice(0, 2), [7, 9], 1e-3);
   }
 });
 

@@ -47,6 +47,9 @@ def shared_server():
     return server
 
 
+on_one_rank = unittest.skipIf(RANKS > 1, "it concerns rank 0 alone")
+
+
 class ServedTest(unittest.TestCase):
     """Each test begins with the ball, and one client that may edit."""
 

@@ -13,7 +13,7 @@ from websocket import ABNF, WebSocketBadStatusException
 
 from serve_client import RefusedError
 from serve_proxy import Proxy
-from served import BALL, DATA, FOLDER, SIZE, ServedTest, start
+from served import BALL, DATA, FOLDER, SIZE, ServedTest, on_one_rank, start
 
 
 def get(url, **headers):
@@ -26,6 +26,7 @@ def get(url, **headers):
     return result
 
 
+@on_one_rank
 class Access(ServedTest):
     def refusal(self, url=None, **options):
         with self.assertRaises(WebSocketBadStatusException) as caught:

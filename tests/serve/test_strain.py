@@ -4,19 +4,19 @@ import json
 import os
 import random
 import time
-import unittest
 
 import websocket
 
 from serve_client import Client, RefusedError
 from serve_process import PATIENCE, Server
-from served import FOLDER, LAUNCHER, PROGRAM, RANKS, ServedTest
+from served import FOLDER, LAUNCHER, PROGRAM, ServedTest, on_one_rank
 
 
 class Greed(ServedTest):
     def watch(self):
         return self.connect(self.server.url_at(token=self.client.welcome["view_token"]))
 
+    @on_one_rank
     def test_changes_of_name_are_told_together(self):
         watcher = self.watch()
         for number in range(1000):
@@ -26,6 +26,7 @@ class Greed(ServedTest):
             told += 1
         self.assertLess(told, 200)
 
+    @on_one_rank
     def test_watchers_leave_places_for_editors(self):
         with self.assertRaises(websocket.WebSocketBadStatusException):
             for _ in range(60):
@@ -40,12 +41,13 @@ class Greed(ServedTest):
                 self.client.request("picture", size=(8, 8), samples=0)
         self.client.request("picture", size=(8, 8))
 
-    @unittest.skipIf(RANKS > 1, "it concerns rank 0 alone")
+    @on_one_rank
     def test_a_client_that_acknowledges_but_never_reads_is_dropped(self):
         noise = FOLDER / "noise.nrrd"
-        header = b"NRRD0004\ntype: uchar\ndimension: 3\nsizes: 800 800 2\nencoding: raw\n\n"
-        noise.write_bytes(header + random.Random(1).randbytes(800 * 800 * 2))
-        with Server(PROGRAM, "serve", noise, "--slice", "z=0.5") as server:
+        header = b"NRRD0004\ntype: uchar\ndimension: 3\nsizes: 200 200 2\nencoding: raw\n\n"
+        noise.write_bytes(header + random.Random(1).randbytes(200 * 200 * 2))
+        look = "--slice", "z=0.5", "--zoom", 1.5, "--colormap", "turbo"  # 2 MB a picture.
+        with Server(PROGRAM, "serve", noise, *look) as server:
             address = server.url.replace("http", "ws", 1).replace("/?", "/ws?")
             deaf = websocket.create_connection(address, http_no_proxy=["127.0.0.1"])
             self.addCleanup(deaf.shutdown)
@@ -55,7 +57,7 @@ class Greed(ServedTest):
                 while time.monotonic() < end:
                     deaf.send(picture)
                     deaf.send(json.dumps({"type": "received", "bytes": 1 << 50}))
-                    time.sleep(0.001)
+                    time.sleep(0.005)
             self.look(self.connect(server.url))
 
 

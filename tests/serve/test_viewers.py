@@ -1,7 +1,7 @@
 """Frames, and several people at once."""
 
 from serve_proxy import Proxy
-from served import FRONT, RANKS, SIDE, SIZE, ServedTest
+from served import FRONT, RANKS, SIDE, SIZE, ServedTest, on_one_rank
 
 
 class Frames(ServedTest):
@@ -23,6 +23,7 @@ class Frames(ServedTest):
                 self.skipTest("this build has no H.264 encoder")
             self.assertEqual(frame.parts["h264"][:5], b"\0\0\0\1\x67")
 
+    @on_one_rank
     def test_on_a_slow_link_views_are_skipped_and_the_last_one_is_shown(self):
         proxy = self.enterContext(Proxy(self.server.port, 1e6, 0.05))
         client = self.connect(self.server.url_at(proxy.port))
@@ -32,6 +33,7 @@ class Frames(ServedTest):
         self.assertEqual(frame.header["camera"]["position"], [199, -20, 4])
         self.assertLess(len(client.frames), 50)
 
+    @on_one_rank
     def test_motion_drops_a_frame_at_rest_that_is_on_its_way(self):
         proxy = self.enterContext(Proxy(self.server.port, 1e5))
         client = self.connect(self.server.url_at(proxy.port))

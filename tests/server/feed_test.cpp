@@ -19,7 +19,7 @@ TEST(Feeds, ComeToRestAgainIfTheSightChangesBackBeforeAFrameIsDrawn) {
   Conductor conductor(*ranks[0], {.device = "cpu"}, nullptr);
   Desk desk;
   Outlet outlet(std::make_shared<Uncomplaining>());
-  Feed feed(outlet, desk);
+  Feed feed(outlet, desk, 1);
   const auto becomes_due = [&](const Sight& sight) {
     for (int look = 0; look < 2000 && feed.due(sight, 0) == never; ++look) {
       outlet.received(all);

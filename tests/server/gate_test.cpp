@@ -14,7 +14,7 @@ class Gates : public testing::Test {
     return gate.judge({target, host, origin});
   }
 
-  const Gate gate{{"node7"}, {"Hub.example.org"}};
+  const Gate gate{{"node7"}, {"Hub.example.org"}, {"left", "right"}};
   const std::string query = "?token=" + gate.token();
 };
 
@@ -47,6 +47,20 @@ TEST_F(Gates, KeepTheEditingTokenFromWatchers) {
   EXPECT_EQ(socket.kind, Kind::socket);
   EXPECT_FALSE(socket.may_edit);
   EXPECT_EQ(get("/?token=" + gate.view_token()).text.find(gate.token()), std::string::npos);
+}
+
+TEST_F(Gates, LetAScreensTokenOpenScreensAlone) {
+  const std::string right = "?" + gate.screen_query("right");
+  const std::string token = right.substr(right.find("token="));
+  const Verdict socket = get("/proxy/ws" + right);
+  EXPECT_EQ(socket.screen, 1);
+  EXPECT_FALSE(socket.may_edit);
+  EXPECT_NE(get("/" + right).text.find("wall/main.js"), std::string::npos);
+  EXPECT_EQ(get("/proxy" + right).text, "./proxy/" + right);
+  EXPECT_EQ(get("/ws?" + token).kind, Kind::missing);
+  EXPECT_NE(get("/?screen=rigth&" + token).text.find("right"), std::string::npos);
+  EXPECT_EQ(get("/ws?screen=left&token=" + gate.view_token()).kind, Kind::refused);
+  EXPECT_FALSE(get("/ws" + query + "&screen=left").may_edit);
 }
 
 TEST_F(Gates, CheckHostAndOrigin) {

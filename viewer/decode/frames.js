@@ -1,5 +1,6 @@
 import {canDecodeH264, H264Decoder} from './h264.js';
 import {JpegDecoder} from './jpeg.js';
+import {TileWorker} from './tile_client.js';
 
 /** @typedef {import('../protocol').FrameHeader} FrameHeader */
 /** @typedef {import('../protocol').FullCamera} Camera */
@@ -23,42 +24,6 @@ import {JpegDecoder} from './jpeg.js';
 export function release(holders) {
   for (const {picture} of holders)
     if (picture && 'close' in picture) picture.close();
-}
-
-/** The page's end of tile_worker.js. */
-class TileWorker {
-  constructor() {
-    /** @type {{resolve: (tiles: Tiles) => void, reject: (error: Error) => void}[]} */
-    this.waiting = [];
-    /** @type {Error | null} */
-    this.failure = null;
-    this.worker = new Worker(new URL('decode/tile_worker.js', document.baseURI), {type: 'module'});
-    this.worker.onmessage = ({data}) => {
-      if (data instanceof Error) return this.close(data);
-      const job = this.waiting.shift();
-      if (job) job.resolve(data);
-    };
-    this.worker.onerror = () => this.close(new Error('The decoder could not be started.'));
-  }
-
-  /**
-   * @param {import('./tile_worker.js').TileJob} job Its bytes are given away.
-   * @returns {Promise<Tiles>}
-   */
-  decode(job) {
-    return new Promise((resolve, reject) => {
-      if (this.failure) throw this.failure;
-      this.waiting.push({resolve, reject});
-      this.worker.postMessage(job, [job.bytes.buffer]);
-    });
-  }
-
-  /** @param {Error} reason */
-  close(reason) {
-    this.failure = reason;
-    this.worker.terminate();
-    for (const {reject} of this.waiting.splice(0)) reject(reason);
-  }
 }
 
 /** The decoders of one connection, which remember its earlier frames. */

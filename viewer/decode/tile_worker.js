@@ -8,9 +8,9 @@ import {TileDecoder} from './tiles.js';
  * @typedef {object} TileJob
  * @property {Uint8Array} bytes
  * @property {import('../protocol').Size} size
- * @property {number} eye
- * @property {import('../protocol').Projection} projection
- * @property {number} reliefQuads
+ * @property {number} [eye]
+ * @property {import('../protocol').Projection} [projection] Without it, there is no relief.
+ * @property {number} [reliefQuads]
  *
  * @typedef {object} Tiles
  * @property {Uint8ClampedArray | null} color
@@ -21,9 +21,9 @@ import {TileDecoder} from './tiles.js';
 const decoder = new TileDecoder();
 
 /** @param {TileJob} job */
-async function answer({bytes, size, eye, projection, reliefQuads}) {
+async function answer({bytes, size, eye, projection, reliefQuads = 0}) {
   const {color, nearness} = await decoder.decode(bytes, {size, eye});
-  const relief = nearness && reliefOf(nearness, projection, size, reliefQuads);
+  const relief = nearness && projection ? reliefOf(nearness, projection, size, reliefQuads) : null;
   const transfer = [];
   if (color) transfer.push(color.buffer);
   if (nearness) transfer.push(nearness.values.buffer);

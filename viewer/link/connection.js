@@ -45,6 +45,11 @@ export class Connection extends Emitter {
     this.clients = [];
     /** @type {number | null} */
     this.following = null;
+    /**
+     * @private @type {number | null} This page's id when it last drove the wall, if it still
+     *     should.
+     */
+    this.driver = null;
     /** @type {Settings} */
     this.chosenSettings = {};
     this.isOpen = false;
@@ -114,6 +119,19 @@ export class Connection extends Emitter {
     this.emit('follow', client);
   }
 
+  /** Whether the wall has this client's camera. */
+  get isDriving() {
+    const {welcome} = this;
+    return this.isOpen && this.clients.some(it => it.drives && welcome && it.id === welcome.client);
+  }
+
+  /** @param {boolean} driving */
+  drive(driving) {
+    this.request({type: 'drive', driving})
+        .catch(({message:
+                     text}) => this.isOpen && this.emit('error', {type: 'error', id: null, text}));
+  }
+
   /** Gives up the socket, and opens another after a while. */
   restart() {
     if (!this.socket) return;
@@ -142,6 +160,17 @@ export class Connection extends Emitter {
       this.follow(null);
       this.emit('error', {type: 'error', id: null, text});
     });
+  }
+
+  /**
+   * After a lost link it drives on, unless somebody else has taken over.
+   * @private
+   */
+  keepDriving() {
+    const own = /** @type {import('../protocol').Welcome} */ (this.welcome).client;
+    const others = this.clients.filter(({id, drives}) => drives && id !== this.driver);
+    if (this.driver !== null && this.driver !== own && others.length === 0) this.drive(true);
+    this.driver = this.isDriving ? own : null;
   }
 
   /** @private */
@@ -211,6 +240,7 @@ export class Connection extends Emitter {
       case 'clients':
         this.clients = message.clients;
         if (!this.clients.some(({id}) => id === this.following)) this.follow(null);
+        this.keepDriving();
         return this.emit('clients', message);
       case 'done': return this.settle(message.id, message.answer);
       case 'error':
@@ -248,6 +278,8 @@ export class Connection extends Emitter {
     const {header, parts} = parcel;
     if (header.type === 'frame')
       this.emit('frame', {header, parts});
+    else if (header.type === 'screen')
+      this.emit('screen', {header, parts});
     else
       this.settle(header.id, new Blob(parts, {type: 'image/png'}));
   }

@@ -14,6 +14,7 @@ import {buildReading} from './tools/reading.js';
 import {saveMenu} from './tools/save.js';
 import {buildStatistics} from './tools/statistics.js';
 import {buildTimeBar} from './tools/time_bar.js';
+import {driveButton} from './tools/wall.js';
 
 /** @typedef {import('./model/store.js').Store} Store */
 
@@ -76,6 +77,7 @@ export function buildPage(store) {
   const {views, fit, orthographic} = cameraButtons(store);
   const {previous, play, next} = buildTimeBar(store);
   const handles = handlesButton(store);
+  const drive = driveButton(store);
   const plot = new Plot(store);
   const statistics = buildStatistics(store);
   const help = iconButton('help', 'Mouse and keys', {id: 'help'});
@@ -87,7 +89,7 @@ export function buildPage(store) {
   part('toolbar').append(
       div('group start', panel, heading(store), undo, redo),
       div('group middle', fit, ...views, orthographic, span('rule'), handles, plot.toggle),
-      div('group end', statistics, ...peopleMenu(store), ...saveMenu(store), help));
+      div('group end', drive, statistics, ...peopleMenu(store), ...saveMenu(store), help));
 
   bindShortcuts(
       [
@@ -100,6 +102,7 @@ export function buildPage(store) {
         {label: 'Orthographic', buttons: {O: orthographic}},
         {label: 'Handles', buttons: {H: handles}},
         {label: 'Plot along a line', buttons: {P: plot.toggle}},
+        ...drive.hidden ? [] : [{label: 'Drive the wall', buttons: {W: drive}}],
         {label: 'Statistics', buttons: {S: statistics}},
         {label: 'Play or pause', buttons: {Space: play}},
         {label: 'Previous, next time', shown: ', and .', buttons: {',': previous, '.': next}},

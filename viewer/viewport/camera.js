@@ -1,6 +1,6 @@
 // Moves of a camera. Each gives a new one.
 
-import {axesOf, spreadOf} from './lens.js';
+import {axesOf, Lens, spreadOf} from './lens.js';
 import {add, between, clamp, cornersOf, distance, dot, length, normalized, radians, scaled, subtract, turned} from './vectors.js';
 
 /** @typedef {import('../protocol').Bounds} Bounds */
@@ -134,13 +134,14 @@ export function clearOf(camera, bounds) {
 }
 
 /**
- * One eye of a stereo pair. It stands to `camera` as `eye` does to the camera that was `drawn`.
+ * One eye of an orthographic stereo pair, which is turned. It stands to `camera` as `eye` does to
+ * the camera that was `drawn`.
  * @param {FullCamera} camera
  * @param {FullCamera} drawn
  * @param {import('../protocol').Projection} eye
  * @returns {FullCamera}
  */
-export function eyeOf(camera, drawn, eye) {
+function turnedEyeOf(camera, drawn, eye) {
   const [from, to] = [axesOf(drawn), axesOf(camera)];
   /** @param {Vec3} axis */
   const carried = axis =>
@@ -149,4 +150,18 @@ export function eyeOf(camera, drawn, eye) {
   const focus = distance(camera.position, camera.look_at);
   const position = add(camera.look_at, carried(eye.forward), -focus);
   return {...camera, position, up: carried(eye.up)};
+}
+
+/**
+ * The lens of the eye that stands to `camera` as that of a frame does to the frame's camera.
+ * @param {FullCamera} camera
+ * @param {import('../protocol').Size} size
+ * @param {FullCamera} drawn
+ * @param {import('../protocol').Projection} eye
+ */
+export function lensOfEye(camera, size, drawn, eye) {
+  if (eye.orthographic) return Lens.of(turnedEyeOf(camera, drawn, eye), size);
+  const lens = Lens.of(camera, size);
+  if (camera.orthographic) return lens;
+  return lens.aside(eye.shift[0] / eye.focal, distance(camera.position, camera.look_at));
 }

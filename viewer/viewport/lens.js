@@ -45,7 +45,25 @@ export class Lens {
     const depths = orthographic ? {near_z: focus - reach, far_z: focus + reach} :
                                   {near_z: focus / 500, far_z: Infinity};
     const focal = zoom * size[1] / (orthographic ? height : spreadOf(camera));
-    return new Lens({eye: position, ...axesOf(camera), orthographic, focal, ...depths}, size);
+    return new Lens(
+        {eye: position, ...axesOf(camera), orthographic, focal, ...depths, shift: [0, 0]}, size);
+  }
+
+  /**
+   * One eye of a stereo pair whose axes are parallel. As for both, what is `focus` away stays at
+   * its pixel.
+   * @param {number} slope The eye's way to the right, over `focus`.
+   * @param {number} focus
+   */
+  aside(slope, focus) {
+    const {eye, right, focal} = this.projection;
+    const shift = /** @type {Pixel} */ ([slope * focal, 0]);
+    return new Lens({...this.projection, eye: add(eye, right, slope * focus), shift}, this.size);
+  }
+
+  /** The pixel that lies straight ahead. */
+  get centre() {
+    return this.size.map((pixels, axis) => pixels / 2 + this.projection.shift[axis]);
   }
 
   /**
@@ -96,7 +114,8 @@ export class Lens {
   project(point) {
     const [x, y, depth] = this.inView(subtract(point, this.projection.eye));
     const pixel = this.pixelAt(depth);
-    return [this.size[0] / 2 + x / pixel, this.size[1] / 2 - y / pixel, depth];
+    const {centre} = this;
+    return [centre[0] + x / pixel, centre[1] - y / pixel, depth];
   }
 
   /**
@@ -105,8 +124,8 @@ export class Lens {
    */
   unproject([x, y], depth) {
     const pixel = this.pixelAt(depth);
-    const [width, height] = this.size;
-    const offset = this.inScene([(x - width / 2) * pixel, (height / 2 - y) * pixel, depth]);
+    const {centre} = this;
+    const offset = this.inScene([(x - centre[0]) * pixel, (centre[1] - y) * pixel, depth]);
     return add(this.projection.eye, offset);
   }
 
@@ -120,12 +139,13 @@ export class Lens {
     const from = this.projection;
     const to = target.projection;
     const [width, height] = this.size.map(pixels => pixels / from.focal);
+    const [left, above] = this.centre.map(pixels => pixels / from.focal);
     // Homogeneous points of this view, for u, v, nearness and 1.
     const columns = [
       [width, 0, 0, 0],
       [0, -height, 0, 0],
       from.orthographic ? [0, 0, from.near_z - from.far_z, 0] : [0, 0, 0, 1 / from.near_z],
-      [-width / 2, height / 2, ...(from.orthographic ? [from.far_z, 1] : [1, 0])],
+      [-left, above, ...(from.orthographic ? [from.far_z, 1] : [1, 0])],
     ];
     const shift = subtract(from.eye, to.eye);
     const matrix = columns.flatMap(([right, up, ahead, weight]) => {
@@ -134,7 +154,8 @@ export class Lens {
       const nearness =
           to.orthographic ? (to.far_z * weight - z) / (to.far_z - to.near_z) : to.near_z * weight;
       const [across, down] = target.size.map(pixels => 2 * to.focal / pixels);
-      return [across * x, down * y, 2 * nearness - w, w];
+      const [aside, below] = to.shift.map((pixels, axis) => 2 * pixels / target.size[axis]);
+      return [across * x + aside * w, down * y - below * w, 2 * nearness - w, w];
     });
     const largest = Math.max(...matrix.map(Math.abs));
     return matrix.map(entry => entry / largest);

@@ -1,7 +1,7 @@
 import {FrameStream, release} from '../decode/frames.js';
 import {Emitter} from '../link/emitter.js';
 
-import {eyeOf, otherProjection, showsTheSame} from './camera.js';
+import {lensOfEye, otherProjection, showsTheSame} from './camera.js';
 import {Handles} from './handles.js';
 import {keysHelp, navigateByKey} from './keys.js';
 import {Lens} from './lens.js';
@@ -224,7 +224,7 @@ export class Viewport extends Emitter {
     const lift = roughness * Math.max(density, size[1] / header.size[1]);
     const panes = eyes.map((eye, index) => {
       const projection = header.projections[index];
-      const lens = Lens.of(eyeOf(camera, header.camera, projection), size);
+      const lens = lensOfEye(camera, size, header.camera, projection);
       const source = new Lens(projection, header.size);
       const place = [(size[0] - width) / 2, 0, width, size[1]];
       return {eye, source, lens, moved, place, marks: this.handles.marks(lens, density, lift)};

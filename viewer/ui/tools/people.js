@@ -79,13 +79,13 @@ export function peopleMenu(store) {
         },
         'Follow');
     const show = () => {
-      const {may_edit: mayEdit, follows} = /** @type {Client} */ (clients.get(id));
+      const {may_edit: mayEdit, follows, drives} = /** @type {Client} */ (clients.get(id));
       follow.hidden = id === store.welcome.client;
       follow.setAttribute('aria-label', `Follow ${nameOf(id)}`);
       setPressed(follow, connection.following === id);
       setText(name, nameOf(id));
       setText(role, [
-        follow.hidden && 'you', !mayEdit && 'view only',
+        follow.hidden && 'you', !mayEdit && 'view only', drives && 'drives the wall',
         follows !== null && `follows ${nameOf(follows)}`
       ].filter(Boolean).join(', '));
     };
