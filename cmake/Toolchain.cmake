@@ -9,6 +9,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+# With conda's compiler, CMake would pair conda's libraries with the system's headers.
+if(DEFINED ENV{CONDA_PREFIX})
+  set(weft_conda $ENV{CONDA_PREFIX})
+  cmake_path(IS_PREFIX weft_conda "${CMAKE_CXX_COMPILER}" weft_compiles_in_conda)
+  if(weft_compiles_in_conda)
+    list(APPEND CMAKE_PREFIX_PATH ${weft_conda})
+    list(APPEND CMAKE_SYSTEM_IGNORE_PREFIX_PATH /usr/local /usr /)
+  endif()
+endif()
+
 # Fusing only where the source says `fma` is what makes all instruction sets draw the same picture.
 set(weft_cxx_flags -ffp-contract=off -fno-math-errno -fno-semantic-interposition
                    -Wall -Wextra -Wshadow -Wno-missing-field-initializers)

@@ -13,7 +13,12 @@ target_sources(weft_io PRIVATE
 # `hdf5` names the MPI build where both are installed.
 pkg_search_module(hdf5 IMPORTED_TARGET GLOBAL hdf5-serial hdf5)
 if(NOT hdf5_FOUND)
-  return()
+  # Some builds, as by conda and by HDF5's own configure script, have no pkg-config file.
+  find_package(HDF5 QUIET COMPONENTS C GLOBAL)
+  if(NOT HDF5_FOUND OR HDF5_IS_PARALLEL)
+    return()
+  endif()
+  add_library(PkgConfig::hdf5 ALIAS HDF5::HDF5)
 endif()
 add_library(weft_hdf5_turn STATIC hdf5_turn.cpp)
 target_link_libraries(weft_hdf5_turn PUBLIC weft_io PkgConfig::hdf5)

@@ -1,5 +1,6 @@
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
-pkg_check_modules(texture_codecs REQUIRED IMPORTED_TARGET GLOBAL spng libturbojpeg)
+pkg_check_modules(texture_codecs REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
+find_package(PNG REQUIRED GLOBAL)
 
 target_sources(weft_io PRIVATE
   gltf.cpp
@@ -20,6 +21,6 @@ target_sources(weft_io PRIVATE
   write_vtp.cpp
 )
 target_include_directories(weft_io SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR})
-target_link_libraries(weft_io PRIVATE PkgConfig::texture_codecs)
+target_link_libraries(weft_io PRIVATE PkgConfig::texture_codecs PNG::PNG)
 
 add_subdirectory(gltf)

@@ -1,11 +1,12 @@
 #include "io/mesh/texture_file.h"
 
-#include <spng.h>
+#include <png.h>
 #include <turbojpeg.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <new>
 
 #include "core/error.h"
 #include "core/names.h"
@@ -21,17 +22,35 @@ Texture blank_texture(std::int64_t width, std::int64_t height, const std::string
   return {static_cast<int>(width), static_cast<int>(height), Buffer<Rgba8>(width * height)};
 }
 
-Texture decode_png(std::string_view bytes, const std::string& name) {
-  const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> png(spng_ctx_new(0), spng_ctx_free);
-  const auto check = [&](int error) {
-    if (error) fail("{} is a damaged PNG image: {}", name, spng_strerror(error));
+Texture decode_png(std::string_view bytes, std::string name) {
+  const auto refuse = [](png_structp png, const char* cause) {
+    fail("{} is a damaged PNG image: {}", *static_cast<std::string*>(png_get_error_ptr(png)),
+         cause);
   };
-  check(spng_set_png_buffer(png.get(), bytes.data(), bytes.size()));
-  spng_ihdr header{};
-  check(spng_get_ihdr(png.get(), &header));
-  Texture texture = blank_texture(header.width, header.height, name);
-  check(spng_decode_image(png.get(), texture.texels.data(), texture.texels.bytes(), SPNG_FMT_RGBA8,
-                          SPNG_DECODE_TRNS));
+  struct Decoder {
+    png_structp png;
+    png_infop info = png_create_info_struct(png);
+    ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
+  } decoder{png_create_read_struct(PNG_LIBPNG_VER_STRING, &name, refuse, [](auto, auto) {})};
+  auto& [png, info] = decoder;
+  if (!info) throw std::bad_alloc();
+  png_set_read_fn(png, &bytes, [](png_structp reader, png_bytep out, std::size_t count) {
+    auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(reader));
+    if (count > rest.size()) png_error(reader, "it is cut short");
+    rest.remove_prefix(rest.copy(reinterpret_cast<char*>(out), count));
+  });
+  png_read_info(png, info);
+  Texture texture =
+      blank_texture(png_get_image_width(png, info), png_get_image_height(png, info), name);
+  // To RGBA of 8 bits, with the values as stored: no gamma step.
+  png_set_expand(png);
+  png_set_strip_16(png);
+  png_set_gray_to_rgb(png);
+  png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+  auto* const texels = reinterpret_cast<png_bytep>(texture.texels.data());
+  for (int pass = png_set_interlace_handling(png); pass > 0; --pass)
+    for (std::ptrdiff_t row = 0; row < texture.height; ++row)
+      png_read_row(png, texels + 4 * row * texture.width, nullptr);
   return texture;
 }
 

@@ -1,8 +1,5 @@
 find_package(BZip2 REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
-# Debian's NIFTIConfig.cmake names files that its packages do not hold.
-find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
-find_library(NIFTI_LIBRARY nifti2 REQUIRED)
 
 target_sources(weft_io PRIVATE
   array_cursor.cpp
@@ -11,7 +8,6 @@ target_sources(weft_io PRIVATE
   file_names.cpp
   header_text.cpp
   metaimage.cpp
-  nifti.cpp
   nrrd.cpp
   nrrd_axes.cpp
   placement.cpp
@@ -20,8 +16,19 @@ target_sources(weft_io PRIVATE
   stored_array.cpp
   voxel_copy.cpp
 )
-target_include_directories(weft_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
-target_link_libraries(weft_io PRIVATE BZip2::BZip2 PkgConfig::isal ${NIFTI_LIBRARY})
+target_link_libraries(weft_io PRIVATE BZip2::BZip2 PkgConfig::isal)
+
+# Debian's NIFTIConfig.cmake names files that its packages do not hold.
+find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti)
+find_library(NIFTI_LIBRARY nifti2)
+if(NIFTI_INCLUDE_DIR AND NIFTI_LIBRARY)
+  target_sources(weft_io PRIVATE nifti.cpp)
+  target_include_directories(weft_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
+  target_link_libraries(weft_io PRIVATE ${NIFTI_LIBRARY})
+else()
+  message(STATUS "libnifti was not found: this build will not read NIfTI")
+  target_sources(weft_io PRIVATE nifti_absent.cpp)
+endif()
 
 # DCMTK's pkg-config file links all of its libraries; four are needed.
 find_path(DCMTK_INCLUDE_DIR dcmtk/dcmdata/dcfilefo.h)
