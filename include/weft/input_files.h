@@ -20,6 +20,9 @@ class InputWatch {
   InputWatch(const InputWatch&) = delete;
   InputWatch& operator=(const InputWatch&) = delete;
 
+  /// Off, it passes over what is read, as by other renderers.
+  void listen(bool on);
+
   /// Whether one of them may differ from when it was first read, by its size and times.
   [[nodiscard]] bool changed() const;
 

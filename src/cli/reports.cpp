@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "weft/encodings.h"
 #include "weft/text.h"
 
 namespace weft::cli {
@@ -14,39 +15,6 @@ using Json = nlohmann::ordered_json;
 
 std::string text_of(const Json& value) {
   return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-Json json_of(const std::vector<FieldDescription>& fields) {
-  const auto range_of = [](const FieldDescription& field) {
-    return field.range ? Json(*field.range) : Json();
-  };
-  Json by_name = Json::object();
-  // A name that both cells and points have stands for the cell field, as it does in a scene.
-  for (const FieldDescription& field : fields)
-    if (!by_name.contains(field.name) || field.association == "cell")
-      by_name[field.name] = {{"association", field.association},
-                             {"components", field.components},
-                             {"type", field.type},
-                             {"range", range_of(field)}};
-  for (const FieldDescription& field : fields)
-    if (by_name[field.name]["association"] != field.association)
-      by_name[field.name]["also_point_range"] = range_of(field);
-  return by_name;
-}
-
-Json json_of(const Described& input) {
-  const Description& data = input.description;
-  Json object{{"path", input.path},    {"format", data.format}, {"cells", data.cells},
-              {"points", data.points}, {"bounds", data.bounds}, {"times", data.times}};
-  if (data.grid) {
-    object["dimensions"] = data.grid->dimensions;
-    object["spacing"] = data.grid->spacing;
-    object["origin"] = data.grid->origin;
-  }
-  object["fields"] = json_of(data.fields);
-  object["patches"] = data.patches;
-  object["zones"] = data.zones;
-  return object;
 }
 
 std::string row(std::string_view label, std::string_view value) {
@@ -133,7 +101,7 @@ std::string info_report(const std::vector<Described>& inputs, bool json) {
   std::string text;
   for (const Described& input : inputs) {
     if (json)
-      list.push_back(json_of(input));
+      list.push_back(Json::parse(description_to_json(input.path, input.description)));
     else
       text += (text.empty() ? "" : "\n") + text_of(input);
   }

@@ -1,12 +1,15 @@
 #pragma once
 
-// The pictures that readers have opened in this process: an input can name some as its textures.
+// Readers say here what they use; weft/input_files.h answers from that.
 
 #include <string>
 
 namespace weft {
 
-/// Files with other names are passed over, as a long film reads them without end.
+/// Call it before reading, so that a change during the reading is noticed.
 void remember_opened(const std::string& path);
+
+/// For a folder whose entries are data, such as time steps or slices.
+void remember_listed(const std::string& folder);
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 weft_module(scene USES core SOURCES
   colormaps.cpp
   json_file.cpp
+  description_json.cpp
   json_node.cpp
   scene_keys.cpp
   named_colors.cpp

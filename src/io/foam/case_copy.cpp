@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/error.h"
+#include "io/opened_files.h"
 #include "io/volume/header_text.h"
 
 namespace weft::foam {
@@ -13,6 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void add_to_listing(const std::string& folder, Listing& listing) {
+  remember_listed(folder);
   std::error_code error, ignored;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {

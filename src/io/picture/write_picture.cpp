@@ -5,6 +5,7 @@
 #include "core/names.h"
 #include "core/trace.h"
 #include "io/picture/encoders.h"
+#include "weft/encodings.h"
 #include "weft/output_file.h"
 #include "weft/picture_file.h"
 
@@ -93,6 +94,16 @@ void PictureFile::commit() {
   if (state_->left.height > 0)
     fail("cannot write {}: {} rows are missing", state_->path, state_->left.height);
   state_->file.commit();
+}
+
+std::vector<std::byte> png_of(const Picture& picture) {
+  if (picture.width <= 0 || picture.height <= 0 ||
+      std::ssize(picture.pixels) != std::int64_t{picture.width} * picture.height)
+    fail("{} pixels do not make a picture of {}x{}", picture.pixels.size(), picture.width,
+         picture.height);
+  std::vector<std::byte> bytes;
+  append_png(picture, bytes);
+  return bytes;
 }
 
 void write_picture(const Picture& picture, const std::string& path) {

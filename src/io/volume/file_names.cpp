@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/names.h"
+#include "io/opened_files.h"
 #include "io/volume/header_text.h"
 
 namespace weft {
@@ -68,6 +69,7 @@ std::string_view take_token(std::string_view& text) {
 }
 
 void list_files(const fs::path& folder, int depth, std::vector<std::string>& files) {
+  remember_listed(folder);
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "io/grids/hdf5_turn.h"
+#include "io/opened_files.h"
 #include "weft/text.h"
 
 namespace weft::grids {
@@ -53,6 +54,7 @@ std::optional<ValueType> value_type_of(hid_t stored) {
 HdfNode::HdfNode(std::string path, std::string name)
     : path_(std::move(path)), name_(std::move(name)) {
   const Hdf5Turn turn(path_);
+  remember_opened(path_);
   const hid_t opened = H5Fopen(path_.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
   if (opened < 0) fail("{} is cut short, damaged or not an HDF5 file: {}", path_, last_error());
   const Handle file{opened};

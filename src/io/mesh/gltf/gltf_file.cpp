@@ -1,10 +1,12 @@
 #include "io/mesh/gltf/gltf_file.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <limits>
 
 #include "io/input_file.h"
+#include "io/opened_files.h"
 #include "io/volume/header_text.h"
 
 namespace weft {
@@ -60,6 +62,15 @@ std::string_view json_chunk(std::string_view bytes, const std::string& path) {
   return bytes.substr(json_start, word(12));
 }
 
+/// The library decodes a URI to find its file, but keeps only the URI.
+std::string percent_decoded(std::string uri) {
+  std::ranges::replace(uri, '+', ' ');
+  for (std::size_t at = 0; (at = uri.find('%', at)) != uri.npos; ++at)
+    uri.replace(at, 3, 1,
+                static_cast<char>(std::strtol(uri.substr(at + 1, 2).c_str(), nullptr, 16)));
+  return uri;
+}
+
 }  // namespace
 
 GltfFile::GltfFile(std::string path) : path_(std::move(path)) {
@@ -86,6 +97,9 @@ GltfFile::GltfFile(std::string path) : path_(std::move(path)) {
     error = thrown.what();
   }
   check_extensions(model_, path_);
+  for (const tinygltf::Buffer& buffer : model_.buffers)
+    if (!buffer.uri.empty() && !buffer.uri.starts_with("data:"))
+      remember_opened(folder + '/' + percent_decoded(buffer.uri));
   if (model_.asset.version.starts_with('1'))
     fail("cannot read {}: it is glTF 1, and weft reads glTF 2", path_);
   // The library reports a primitive that it cannot parse, drops it and carries on.
