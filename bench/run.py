@@ -21,6 +21,7 @@ import decomposition_cases
 import flow_cases
 import lattice_cases
 import particle_cases
+import python_cases
 import serve_cases
 import streams
 from cases import Bench
@@ -40,6 +41,7 @@ CASES = (
     | compositing.CASES
     | streams.CASES
     | serve_cases.CASES
+    | python_cases.CASES
 )
 
 

@@ -19,6 +19,9 @@ function(weft_shared_library target name file)
   endif()
   # Calls within a library are then direct, and the loader has little to look up.
   target_link_options(${target} PRIVATE -Wl,-Bsymbolic-functions -Wl,--version-script=${exports})
+  if(NOT WEFT_SANITIZE)  # Clang leaves its sanitizers' code to the program.
+    target_link_options(${target} PRIVATE -Wl,--no-undefined)
+  endif()
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                  $<INSTALL_INTERFACE:include>)
   # CMake rejects a C++ feature in a project that has enabled only C.

@@ -28,3 +28,8 @@ if(TARGET weft::gl)
   add_executable(example_opengl opengl.cpp)
   target_link_libraries(example_opengl PRIVATE weft::gl OpenGL::OpenGL)
 endif()
+
+if(TARGET weft::weft)
+  add_executable(example_picture picture.cpp)
+  target_link_libraries(example_picture PRIVATE weft::weft)
+endif()

@@ -18,6 +18,9 @@ if(Python_FOUND)
   find_package(pybind11 2.10 CONFIG QUIET)
 endif()
 if(NOT pybind11_FOUND)
+  if(SKBUILD)
+    message(FATAL_ERROR "The Python package needs Python's headers: install python3-dev.")
+  endif()
   message(STATUS "Skipping the Python package: it needs Python 3.11, its headers, numpy and pybind11")
   return()
 endif()
@@ -26,12 +29,19 @@ set(package ${PROJECT_BINARY_DIR}/python/weft)
 python_add_library(weft_python MODULE WITH_SOABI native/module.cpp)
 set_target_properties(weft_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden
-  WEFT_INTERPRETER ${Python_EXECUTABLE}
-  WEFT_INSTALL_FOLDER lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages/weft)
-target_compile_definitions(weft_python PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  UNITY_BUILD ${WEFT_UNITY} WEFT_INTERPRETER ${Python_EXECUTABLE}
+  WEFT_PYTHON_MINOR ${Python_VERSION_MINOR})
+target_compile_definitions(weft_python PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX
+                           WEFT_VERSION="${PROJECT_VERSION}")
 # It only passes arguments on, and pybind11 takes long to optimise.
 target_compile_options(weft_python PRIVATE -Og)
 target_link_libraries(weft_python PRIVATE weft::composite pybind11::headers MPI::MPI_C)
+if(WEFT_RENDERER)
+  target_sources(weft_python PRIVATE native/renderer.cpp)
+  target_compile_definitions(weft_python PRIVATE WEFT_RENDERER)
+  target_link_libraries(weft_python PRIVATE weft::weft)
+  add_dependencies(weft_python weft_plugins)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/weft weft/*.py weft/*.pyi
      weft/py.typed)

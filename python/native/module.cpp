@@ -1,28 +1,34 @@
 // weft._native: the compositor in terms of addresses and tuples. The package's Python code checks
 // the arrays; weft/_native.pyi describes what is here.
 
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
+#include <unistd.h>
 
+#include <cstdlib>
+#include <cstring>
+
+#include "keywords.h"
+#include "renderer.h"
 #include "shared_compositor.h"
 #include "weft/mpi.h"
-#include "weft/text.h"
 
 namespace weft::python {
+
+template <>
+void read(const py::handle& value, Choice& into) {
+  into = value.is_none() ? Choice::automatic : value.cast<bool>() ? Choice::on : Choice::off;
+}
+
+template <>
+void read(const py::handle& value, ProgressMode& into) {
+  into = named<ProgressMode>("progress", value.cast<std::string>(), {"calls", "steps", "thread"});
+}
+
 namespace {
 
-using Address = std::uintptr_t;
 using Size = std::array<int, 2>;
 using Corners = std::array<int, 4>;
 using Strided = std::tuple<Address, std::ptrdiff_t, std::ptrdiff_t>;
 using Counted = std::pair<Address, std::size_t>;
-
-template <class T>
-T* pointer_to(Address address) {
-  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
-}
-
-Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
 
 template <class T>
 PixelArray<T> array_of(const Strided& array) {
@@ -42,58 +48,22 @@ py::tuple tuple_of(const Rect& rect) {
 
 Memory memory_of(bool on_gpu) { return on_gpu ? Memory::gpu : Memory::host; }
 
-[[noreturn]] void refuse_unknown(const std::string& what, std::string_view name,
-                                 const std::vector<std::string>& known) {
-  throw Error("unknown " + what + " '" + std::string(name) + "'" + suggest(name, known));
-}
-
-/// `names` are in the order of the enum's values.
-template <class Enum>
-Enum named(const char* what, std::string_view name, std::initializer_list<const char*> names) {
-  const auto* found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) refuse_unknown(what, name, {names.begin(), names.end()});
-  return static_cast<Enum>(found - names.begin());
-}
-
-template <class T>
-void read(const py::handle& value, T& option) {
-  option = value.cast<T>();
-}
-
-void read(const py::handle& value, Choice& option) {
-  option = value.is_none() ? Choice::automatic : value.cast<bool>() ? Choice::on : Choice::off;
-}
-
-void read(const py::handle& value, ProgressMode& option) {
-  option = named<ProgressMode>("progress", value.cast<std::string>(), {"calls", "steps", "thread"});
-}
-
 CompositorOptions options_of(const py::dict& given) {
   CompositorOptions options;
-  std::vector<std::string> known;
-  const auto take = [&](const char* name, auto& option) {
-    known.emplace_back(name);
-    try {
-      if (given.contains(name)) read(given[name], option);
-    } catch (const py::cast_error&) {
-      throw Error(name + (" cannot be " + std::string(py::repr(given[name]))));
-    }
-  };
-  take("schedule", options.schedule);
-  take("ranks_per_node", options.ranks_per_node);
-  take("shared_bytes", options.shared_bytes);
-  take("coding", options.coding);
-  take("skip_unchanged", options.skip_unchanged);
-  take("interlace", options.interlace);
-  take("gpu_aware", options.gpu_aware);
-  take("progress", options.progress);
-  take("frames_at_once", options.frames_at_once);
-  take("fragment_budget", options.fragment_budget);
-  take("time_limit", options.time_limit);
-  take("threads", options.threads);
-  for (const auto& [key, value] : given)
-    if (const auto name = key.cast<std::string>(); std::ranges::find(known, name) == known.end())
-      refuse_unknown("option", name, known);
+  Keywords keywords(given);
+  keywords.take("schedule", options.schedule);
+  keywords.take("ranks_per_node", options.ranks_per_node);
+  keywords.take("shared_bytes", options.shared_bytes);
+  keywords.take("coding", options.coding);
+  keywords.take("skip_unchanged", options.skip_unchanged);
+  keywords.take("interlace", options.interlace);
+  keywords.take("gpu_aware", options.gpu_aware);
+  keywords.take("progress", options.progress);
+  keywords.take("frames_at_once", options.frames_at_once);
+  keywords.take("fragment_budget", options.fragment_budget);
+  keywords.take("time_limit", options.time_limit);
+  keywords.take("threads", options.threads);
+  keywords.refuse_the_rest();
   return options;
 }
 
@@ -115,6 +85,56 @@ std::shared_ptr<Communicator> ranks_of_fortran_handle(MPI_Fint handle) {
   MPI_Initialized(&running);
   if (!running) throw Error("mpi4py and weft were built with different MPI libraries");
   return mpi_ranks(MPI_Comm_f2c(handle));
+}
+
+/// If this starts MPI, it is finalised only when the process ends well: that waits for all ranks,
+/// and after one has failed, the launcher must end the others.
+std::shared_ptr<Communicator> launched_ranks() {
+  [[maybe_unused]] static const int registered = [] {
+    static const pid_t starter = getpid();
+    const auto finalise = [](int status, void* owner) {
+      if (status == 0 && getpid() == starter) delete static_cast<Communicator*>(owner);
+    };
+    Communicator* const owner = join_launched_ranks(true).release();
+    return on_exit(finalise, owner);
+  }();
+  return join_launched_ranks();
+}
+
+/// Raises on all ranks if any has a `mistake`.
+void agree(Communicator& ranks, const std::optional<std::string>& mistake, bool is_usage) {
+  const py::gil_scoped_release unlocked;
+  ranks.together([&] {
+    if (mistake && is_usage) throw UsageError(*mistake);
+    if (mistake) throw Error(*mistake);
+  });
+}
+
+/// A message may quote bytes of a file, or of its name, that are not UTF-8.
+void raise_as(const py::handle& kind, const char* text) {
+  const auto message = py::reinterpret_steal<py::object>(
+      PyUnicode_DecodeUTF8(text, static_cast<py::ssize_t>(std::strlen(text)), "backslashreplace"));
+  PyErr_SetObject(kind.ptr(), message.ptr());
+}
+
+void define_errors(py::module_& module) {
+  static const py::handle error =
+      PyErr_NewExceptionWithDoc("weft.Error", "Work that could not be done. All ranks raise it.",
+                                PyExc_RuntimeError, nullptr);
+  static const py::handle usage_error = PyErr_NewExceptionWithDoc(
+      "weft.UsageError", "A request that is wrong whatever the data holds.", error.ptr(), nullptr);
+  module.attr("Error") = error;
+  module.attr("UsageError") = usage_error;
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11's signature
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      if (thrown) std::rethrow_exception(thrown);
+    } catch (const UsageError& failure) {
+      raise_as(usage_error, failure.what());
+    } catch (const Error& failure) {
+      raise_as(error, failure.what());
+    }
+  });
 }
 
 void merge_in_python(void* context, const void* front, const void* back, void* result,
@@ -217,7 +237,18 @@ py::dict dict_of(const CompositeStatistics& statistics) {
 void define_ranks(py::module_& module) {
   py::class_<Communicator, std::shared_ptr<Communicator>>(module, "Ranks")
       .def_property_readonly("rank", &Communicator::rank)
-      .def_property_readonly("size", &Communicator::size);
+      .def_property_readonly("size", &Communicator::size)
+      .def("_agree", agree)
+      .def("_any",
+           [](Communicator& self, bool mine) {
+             const py::gil_scoped_release unlocked;
+             return self.reduce(mine, Communicator::Reduction::max) > 0;
+           })
+      .def("_duplicate", [](Communicator& self) {
+        const py::gil_scoped_release unlocked;
+        return std::shared_ptr<Communicator>(self.duplicate());
+      });
+  module.def("launched_ranks", launched_ranks, py::call_guard<py::gil_scoped_release>());
   module.def("mpi_ranks", ranks_of_fortran_handle, py::call_guard<py::gil_scoped_release>());
   module.def("thread_ranks", [](int count) {
     auto ranks = thread_ranks(count);
@@ -259,10 +290,13 @@ void define_compositor(py::module_& module) {
 }  // namespace
 
 PYBIND11_MODULE(_native, module) {
-  py::register_local_exception<Error>(module, "Error", PyExc_RuntimeError).attr("__module__") =
-      "weft";
+  define_errors(module);
   define_ranks(module);
   define_compositor(module);
+#ifdef WEFT_RENDERER
+  define_renderer(module);
+#endif
+  module.attr("version") = WEFT_VERSION;
   module.def("schedules", compositor_names);
   module.def("project_box", [](const std::array<double, 6>& box,
                                const std::array<double, 16>& clip_from_world, Size size) {

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ._native import Error
+from ._dlpack import with_array_interface
+from ._native import Error, UsageError
 from ._types import Array
 
 
@@ -37,14 +38,28 @@ FORMATS = {
 class View:
     """A caller's array, which this keeps alive."""
 
-    __slots__ = ("address", "array", "dtype", "name", "on_gpu", "shape", "strides", "writable")
+    __slots__ = (
+        "address",
+        "array",
+        "dtype",
+        "is_copy",
+        "name",
+        "on_gpu",
+        "shape",
+        "strides",
+        "writable",
+    )
 
-    def __init__(self, name: str, array: Array) -> None:
+    def __init__(self, name: str, array: Array, *, any_stream: bool = False) -> None:
         self.name = name
+        self.is_copy = isinstance(array, list | tuple)
+        array = with_array_interface(name, array)
         described = getattr(array, "__cuda_array_interface__", None)
         self.on_gpu = described is not None
         if described is None:
             self._look_at_host(np.asarray(array))
+        elif not any_stream and described.get("stream") not in (None, 1):
+            raise Error(f"{self.name} must be on CUDA's default stream")
         else:
             self._look_at_gpu(array, described)
 
@@ -57,8 +72,6 @@ class View:
         self.writable = array.flags.writeable
 
     def _look_at_gpu(self, array: Array, described: dict[str, Any]) -> None:
-        if described.get("stream") not in (None, 1):
-            raise Error(f"{self.name} must be on CUDA's default stream")
         self.array = array
         self.address, read_only = described["data"]
         self.writable = not read_only
@@ -113,6 +126,17 @@ class View:
             self._convert(dtype)
         return self.address, self.shape[0]
 
+    def as_numbers(self) -> None:
+        """For data, which is read in any layout but a broadcast or byte-swapped one."""
+        if self.dtype.kind not in "biuf":
+            raise UsageError(f"{self}, but must hold real numbers")
+        dtype = self.dtype.newbyteorder("=")
+        if dtype.kind == "f" and dtype.itemsize not in (4, 8):
+            dtype = np.dtype(np.float32 if dtype.itemsize < 4 else np.float64)
+        repeats = any(n > 1 and not step for n, step in zip(self.shape, self.strides, strict=True))
+        if repeats or dtype != self.dtype:
+            self._convert(dtype)
+
     def keep_apart_from(self, out: "View", flipped: bool) -> None:
         """An input can be read while it is written only if the two match pixel for pixel."""
         place = self.address, self.shape, self.strides
@@ -124,6 +148,7 @@ class View:
     def _convert(self, dtype: np.dtype[Any]) -> None:
         if self.on_gpu:
             raise Error(f"{self.name} is on a GPU, where it is not converted: pass packed {dtype}")
+        self.is_copy = True
         with np.errstate(over="ignore"):  # A depth too far for float32 is just as empty.
             self._look_at_host(np.array(self.array, dtype, order="C"))
 

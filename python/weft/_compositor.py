@@ -1,7 +1,6 @@
 """The compositor and its started frames."""
 
 import contextlib
-import functools
 import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, Unpack
@@ -13,6 +12,7 @@ from . import _native
 from ._arrays import DEPTH, array_at
 from ._native import Error, Ranks
 from ._operators import CustomOperator, DeepImage
+from ._ranks import close_with_mpi, ranks_of
 from ._requests import integers, pixel_type, start_frame
 from ._results import Composite, ResultForm
 from ._types import (
@@ -39,7 +39,7 @@ class Compositor:
 
     def __init__(self, comm: MpiCommunicator | Ranks, **options: Unpack[CompositorOptions]) -> None:
         """`comm` is an mpi4py communicator, or one of `weft.thread_ranks()`."""
-        ranks = comm if isinstance(comm, Ranks) else _mpi_ranks(comm)
+        ranks = ranks_of(comm)
         self.rank = ranks.rank
         self.rank_count = ranks.size
         self._native = _native.Compositor(ranks, options)
@@ -47,7 +47,7 @@ class Compositor:
         # Also runs at exit, which is before mpi4py finalises MPI.
         self._close = weakref.finalize(self, self._native.close)
         if ranks is not comm:
-            _closed_with_mpi().add(self)
+            close_with_mpi(self)
 
     def composite(
         self,
@@ -176,30 +176,3 @@ def _unknown_keyword(name: str, known: frozenset[str]) -> str:
     if name in _FRAME_KEYWORDS:
         return f"composite() returns one image\n  For {name}, use start(...).finish()."
     return f"unknown keyword {name!r}\n  The choices are: {', '.join(sorted(known))}."
-
-
-def _mpi_ranks(comm: object) -> Ranks:
-    if not hasattr(comm, "Get_rank"):
-        raise Error(f"comm must be an mpi4py communicator or one of thread_ranks(), not {comm!r}")
-    from mpi4py import MPI
-
-    if not isinstance(comm, MPI.Intracomm) or not comm:
-        raise Error("comm must be an intracommunicator, and not COMM_NULL")
-    if not MPI.Is_initialized() or MPI.Is_finalized():
-        raise Error("MPI is not running")
-    return _native.mpi_ranks(comm.py2f())
-
-
-@functools.cache
-def _closed_with_mpi() -> weakref.WeakSet[Compositor]:
-    """Compositors to close if MPI is finalised first, which begins with COMM_SELF's attributes."""
-    from mpi4py import MPI
-
-    compositors: weakref.WeakSet[Compositor] = weakref.WeakSet()
-
-    def close_all(*_: object) -> None:
-        for compositor in list(compositors):
-            compositor.close()
-
-    MPI.COMM_SELF.Set_attr(MPI.Comm.Create_keyval(delete_fn=close_all), True)
-    return compositors

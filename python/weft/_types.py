@@ -1,7 +1,8 @@
 """The types of keywords and results."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypedDict
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, TypedDict
 
 from numpy.typing import NDArray
 
@@ -14,7 +15,11 @@ Rect: TypeAlias = tuple[int, int, int, int]
 Format: TypeAlias = Literal["rgba8", "rgba16", "rgba32f", "float32"]
 
 Array: TypeAlias = NDArray[Any] | Any
-"""A numpy array, or anything with `__cuda_array_interface__`."""
+"""A numpy array, or anything with `__cuda_array_interface__` or DLPack."""
+
+PathLike: TypeAlias = str | bytes | os.PathLike[str]
+
+Completeness: TypeAlias = Literal["approximate", "partial", "incomplete", "full"]
 
 
 class MpiCommunicator(Protocol):
@@ -78,3 +83,61 @@ class Statistics(TypedDict):
     saved_by_coding: int
     saved_by_skipping_unchanged: int
     passes: int
+
+
+class RendererOptions(TypedDict, total=False):
+    """As the command's flags of these names."""
+
+    device: str
+    threads: int
+    compositor: str
+    ranks_per_node: int
+    decomposition: str
+    groups: int
+    balance: bool
+    clusters: str
+    expected_frames: int
+    gpus: Sequence[int]
+    gpu_memory: int
+
+
+class SceneKeys(TypedDict, total=False):
+    """As in a scene file."""
+
+    data: Any
+    time: float | Literal["first", "last", "all"]
+    size: Sequence[int]
+    samples: int
+    background: str | Sequence[float]
+    transparent: bool
+    annotations: bool
+    camera: str | Mapping[str, Any]
+    layers: Sequence[Mapping[str, Any]]
+
+
+class ServerOptions(TypedDict, total=False):
+    address: str
+    port: int | None
+    certificate: PathLike
+    key: PathLike
+    hosts: Sequence[str]
+    display: PathLike
+
+
+class RenderKeywords(SceneKeys, RendererOptions, total=False): ...
+
+
+class SituServeKeywords(SceneKeys, ServerOptions, total=False): ...
+
+
+class ServeKeywords(SituServeKeywords, RendererOptions, total=False): ...
+
+
+class Load(NamedTuple):
+    """What one rank did for a picture."""
+
+    render_ms: float
+    composite_ms: float
+    """With the wait for other ranks."""
+    migrate_ms: float
+    triangles: int

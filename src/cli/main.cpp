@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 
 #include "cli/command_line.h"
+#include "cli/completion.h"
 #include "core/error.h"
 #include "weft/process.h"
 #include "weft/text.h"
@@ -57,6 +59,11 @@ int main(int argc, char** argv) {
   using namespace weft::cli;
   weft::claim_process();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
+  // Before MPI, which a shell inside a job could not start.
+  if (argc > 1 && argv[1] == std::string_view("--complete")) {
+    std::fputs(completions(std::vector<std::string>(argv + 2, argv + argc)).c_str(), stdout);
+    return done;
+  }
   // The ranks stay joined until the message is out: mpirun ends them all once one has left.
   const auto ranks = weft::join_launched_ranks(argc > 1 && argv[1] == std::string_view("serve"));
   Console console(ranks->is_root());

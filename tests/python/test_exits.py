@@ -32,6 +32,23 @@ except KeyboardInterrupt:
     print("interrupted")
 """
 
+RENDERS = """
+import weft
+picture = weft.render("demo:8", size=(16, 16))
+if picture is not None:
+    print("drawn", flush=True)
+"""
+
+FORKS = """
+import multiprocessing
+def draw(angle):
+    return weft.render("demo:24", size=(64, 64), camera={"azimuth": angle}).tobytes()
+angles = range(0, 80, 10)
+expected = list(map(draw, angles))
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    assert pool.map(draw, angles) == expected
+"""
+
 
 class Exits(unittest.TestCase):
     def check(self, program, launcher=(), prints=""):
@@ -52,3 +69,18 @@ class Exits(unittest.TestCase):
 
     def test_after_ctrl_c_while_waiting_for_a_rank(self):
         self.check(INTERRUPTED, prints="interrupted\n")
+
+    def test_rendering_alone_and_in_forked_workers_does_not_start_mpi(self):
+        asks = "import mpi4py; mpi4py.rc.initialize = False; from mpi4py import MPI; "
+        self.check(RENDERS + FORKS + asks + "print(MPI.Is_initialized())", prints="drawn\nFalse\n")
+
+    def test_rendering_without_mpi4py_and_with_a_server_left_running(self):
+        serves = "weft.serve('demo:8', wait=False, port=0)"
+        self.check(RENDERS + serves, [os.environ["WEFT_LAUNCHER"], "-n", "2"], prints="drawn\n")
+
+    def test_one_ranks_exception_ends_the_job(self):
+        program = RENDERS + "assert picture is not None, 'only mine'; weft.render('demo:8')"
+        command = [os.environ["WEFT_LAUNCHER"], "-n", "2", sys.executable, "-c", program]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn("only mine", done.stderr)

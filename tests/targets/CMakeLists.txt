@@ -15,7 +15,8 @@ list(TRANSFORM libraries REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE ob
 file(GENERATE OUTPUT objects.txt CONTENT "$<JOIN:${objects},\n>\n")
 file(GENERATE OUTPUT leaking_objects.txt CONTENT "$<JOIN:$<TARGET_OBJECTS:weft_test_leak>,\n>\n")
 
-weft_test(targets SOURCES emulated_test.cpp examples_test.cpp install_test.cpp symbols_test.cpp
+weft_test(targets SOURCES emulated_test.cpp examples_test.cpp install_test.cpp manual_test.cpp
+          symbols_test.cpp
           USES test_pictures)
 target_compile_definitions(test_targets PRIVATE WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
                            WEFT_CMAKE="${CMAKE_COMMAND}" WEFT_NM="${CMAKE_NM}"

@@ -39,7 +39,9 @@ TEST_F(InstalledTree, BuildsTheExamplesWithCMake) {
   const std::string build = scratch.path("build");
   ASSERT_TRUE(succeeds({WEFT_CMAKE, "-S", source_folder + "/examples", "-B", build,
                         "-DCMAKE_PREFIX_PATH=" + moved}));
-  ASSERT_TRUE(succeeds({WEFT_CMAKE, "--build", build}));
+  ASSERT_TRUE(succeeds({WEFT_CMAKE, "--build", build, "--target", "example_spheres",
+                        "example_veils", "example_picture"}));
+  EXPECT_TRUE(succeeds({build + "/example_picture", scratch.path("c.png")}));
   EXPECT_TRUE(succeeds({WEFT_LAUNCHER, "-n", "2", build + "/example_spheres", scratch.path("a")}));
   EXPECT_TRUE(succeeds({build + "/example_veils", scratch.path("b")}));
 }
@@ -58,9 +60,42 @@ TEST_F(InstalledTree, BuildsStrictC99WithNeitherMpiNorCMake) {
   )");
   const std::string script = scratch.write("build.sh", R"sh(cd "$1"
     export PKG_CONFIG_PATH="$PWD/moved tree/lib/pkgconfig" LD_LIBRARY_PATH="$PWD/moved tree/lib"
-    eval "cc -std=c99 -pedantic-errors main.c $(pkg-config --cflags --libs weft)" && ./a.out
+    eval "cc -std=c99 -pedantic-errors main.c $(pkg-config --cflags --libs weft-composite)" && ./a.out
   )sh");
   EXPECT_TRUE(succeeds({"sh", script, scratch.path()}));
+}
+
+TEST_F(InstalledTree, KeepsTheCompositorApartAndItsStateInOnePlace) {
+  const auto symbols = [&](const std::string& library) {
+    return run_command({WEFT_NM, "-C", "--defined-only", moved + "/lib/" + library}).output;
+  };
+  const std::string below = symbols("libweft.so"), above = symbols("libweft-render.so");
+  for (const char* name : {" weft::parallel_for(", " weft::mpi_ranks(", " weft::Trace::current"}) {
+    EXPECT_NE(below.find(name), below.npos) << name;
+    EXPECT_EQ(above.find(name), above.npos) << name;
+  }
+  for (const char* name : {" weft::open_source(", " weft::Renderer::render(", " weft::Server::"}) {
+    EXPECT_EQ(below.find(name), below.npos) << name;
+    EXPECT_NE(above.find(name), above.npos) << name;
+  }
+}
+
+TEST_F(InstalledTree, CompletesCommandsFlagsAndValuesInBash) {
+  const std::string script = scratch.write("ask.sh", R"sh(
+    source "$1/share/bash-completion/completions/weft"
+    COMP_WORDS=("$1/bin/weft" "${@:2}") COMP_CWORD=$(($# - 1))
+    _weft "${COMP_WORDS[0]}"
+    echo "${COMPREPLY[*]}"
+  )sh");
+  const auto offers = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {"bash", script, moved});
+    return run_command(words).output;
+  };
+  EXPECT_EQ(offers({"ren"}), "render\n");
+  EXPECT_EQ(offers({"serve", "a.vtu", "--por"}), "--port\n");
+  EXPECT_EQ(offers({"info", "--por"}), "\n");
+  EXPECT_EQ(offers({"render", "--compositor", "=", "binary-s"}), "binary-swap\n");
+  EXPECT_EQ(offers({"render", "-o", ""}), "\n");
 }
 
 TEST(Subproject, OffersTheCompositorWithoutTheRenderersDependencies) {
