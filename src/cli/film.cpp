@@ -1,6 +1,9 @@
 #include "cli/film.h"
 
+#include <algorithm>
 #include <cmath>
+#include <exception>
+#include <iterator>
 
 #include "cli/follow.h"
 #include "cli/recorder.h"
@@ -49,28 +52,51 @@ class Storyboard {
   std::size_t frames_;
 };
 
-void film_all(Job& job, const Storyboard& board, const ResultNames& names, Recorder* recorder) {
-  const std::size_t frames = board.frames();
-  for (std::size_t frame = 0; frame < frames; ++frame) {
-    job.begin(making(names.of(frame), frame, frames));
-    const Picture picture = job->render(board.scene_of(frame), board.step_of(frame));
-    if (recorder) recorder->add(picture, frame + 1 == frames);
-  }
+void film_all(Job& job, const Storyboard& board, const ShotList& shots,
+              const std::vector<ResultNames>& names, Recorder* recorder) {
+  const std::size_t frames = board.frames(), pieces = shots.pieces().size();
+  const auto announce = [&](std::size_t number) {
+    const std::size_t frame = number / pieces, piece = number % pieces;
+    const std::string path = names[shots.pieces()[piece].output].of(frame);
+    job.begin(frames > 1 ? making(path, frame, frames) : making(path, piece, pieces));
+  };
+  const auto take = [&](std::size_t number) {
+    const std::size_t frame = number / pieces;
+    return shots.take(board.scene_of(frame), board.step_of(frame), number % pieces);
+  };
+  announce(0);
+  job->render(frames * pieces, take, [&](std::size_t number, const Picture& picture) {
+    const bool last = number + 1 == frames * pieces;
+    recorder->add(number % pieces, picture, last);
+    if ((number + 1) % pieces == 0) recorder->keep();
+    if (!last) announce(number + 1);
+  });
   if (recorder) recorder->finish();
 }
 
-void film_as_written(Job& job, const Storyboard& board, Recorder* recorder) {
+void film_as_written(Job& job, const Storyboard& board, const ShotList& shots, Recorder* recorder) {
   job->hold();
   std::size_t frame = 0;
-  Picture picture;
+  // A step that fails is tried again, but a file that cannot be written ends the film.
+  std::exception_ptr unwritten;
+  const auto record = [&](std::size_t piece, const Picture& picture) {
+    try {
+      recorder->add(piece, picture, false);
+    } catch (const Error&) {
+      unwritten = std::current_exception();
+    }
+  };
   const auto draw = [&](double time) {
     Scene scene = board.scene_of(frame);
     scene.time = {TimeChoice::Kind::value, time};
-    picture = job->render(scene);
+    job->render(
+        shots.pieces().size(), [&](std::size_t piece) { return shots.take(scene, 0, piece); },
+        record);
   };
   const auto keep = [&] {
     ++frame;
-    if (recorder) recorder->add(picture, false);
+    if (unwritten) std::rethrow_exception(unwritten);
+    if (recorder) recorder->keep();
   };
   const auto finish = [&] {
     if (recorder) recorder->finish();
@@ -90,16 +116,22 @@ void make_film(Communicator& ranks, const Request& request, Console& console) {
   const Storyboard board(request, steps);
   const bool numbered = !is_movie_path(request.output) &&
                         (steps > 0 || request.orbit || request.frames || request.follow);
-  const ResultNames names(request.output, numbered ? board.frames() : 0);
-  Job job(ranks, request, console, names.known(),
-          request.follow ? usual_orbit_frames : board.frames());
+  const ShotList shots(request);
+  std::vector<ResultNames> names;
+  std::vector<std::string> paths;
+  for (const Output& output : shots.outputs()) {
+    names.emplace_back(with_suffix(request.output, output.name), numbered ? board.frames() : 0);
+    std::ranges::copy(names.back().known(), std::back_inserter(paths));
+  }
+  const std::size_t frames = request.follow ? usual_orbit_frames : board.frames();
+  Job job(ranks, request, console, paths, frames * (request.stereo == Stereo::none ? 1 : 2));
   const auto recorder =
-      ranks.is_root() ? std::make_unique<Recorder>(request, names, console) : nullptr;
+      ranks.is_root() ? std::make_unique<Recorder>(request, shots, names, console) : nullptr;
   ranks.check_in();
   if (request.follow)
-    film_as_written(job, board, recorder.get());
+    film_as_written(job, board, shots, recorder.get());
   else
-    film_all(job, board, names, recorder.get());
+    film_all(job, board, shots, names, recorder.get());
   job.finish();
 }
 

@@ -1,6 +1,7 @@
-weft_test(frame USES api SOURCES
+weft_test(frame USES api display SOURCES
   decomposition_test.cpp
   defaults_test.cpp
+  display_test.cpp
   failure_test.cpp
   migration_test.cpp
   pictures.cpp
@@ -15,4 +16,5 @@ weft_test(frame USES api SOURCES
 )
 target_link_libraries(test_frame PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(test_frame weft_plugins)
-target_compile_definitions(test_frame PRIVATE WEFT_HAS_GLTF=$<TARGET_EXISTS:weft_plugin_gltf>)
+target_compile_definitions(test_frame PRIVATE WEFT_HAS_GLTF=$<TARGET_EXISTS:weft_plugin_gltf>
+                           WEFT_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")

@@ -34,31 +34,6 @@ Scene from_above(const std::vector<Layer>& layers, bool orthographic = true) {
   return scene;
 }
 
-/// Every kind of pass, alone and together.
-std::vector<Scene> varied_scenes(const Scratch& scratch) {
-  const DataSpec grid = write_volume(scratch, {30, 26, 22}, hills(3));
-  const DataSpec shards = write_shards(scratch, 40, 26);
-  Layer lit = hazy_volume(), peaks = hazy_volume(), cells = hazy_volume();
-  lit.shade = true;
-  peaks.mode = VolumeMode::maximum;
-  cells.data = write_cube(
-      scratch, [hill = hills(2)](const Vec3& at) { return hill(at * 3); }, true);
-  cells.transform = {3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 3, 0};
-  Layer wires = pane(shards), cell_peaks = cells;
-  wires.representation = Representation::wireframe;
-  cell_peaks.mode = VolumeMode::maximum;
-  std::vector<Scene> scenes;
-  for (const std::vector<Layer>& layers : {std::vector{pane(shards), wires},
-                                           {lit, wires},
-                                           {lit, pane(shards, 0.4), peaks},
-                                           {cells, cell_peaks, wires}}) {
-    scenes.push_back(plain_scene(grid, layers));
-    scenes.back().size = {101, 75};
-    scenes.back().samples = scenes.size() % 2 + 1;
-  }
-  return scenes;
-}
-
 TEST_P(Shots, AreTheSameInAnyWindowAndWithNearness) {
   const Scratch scratch;
   for (const Scene& scene : varied_scenes(scratch))

@@ -33,8 +33,9 @@ Vec3 unprojected(const Shot& shot, int x, int y) {
                                      : lens.near_z / nearness;
   const double scale = lens.orthographic ? lens.focal : lens.focal / z;
   return to_vec(lens.eye) + to_vec(lens.forward) * z +
-         to_vec(lens.right) * ((x + 0.5 - shot.picture.width / 2.0) / scale) +
-         to_vec(lens.up) * ((shot.picture.height / 2.0 - y - 0.5) / scale);
+         to_vec(lens.right) * ((x + 0.5 - shot.picture.width / 2.0 - lens.shift[0]) / scale) +
+         to_vec(lens.up) *
+             ((shot.picture.height / 2.0 + lens.shift[1] - y - 0.5) / (scale * lens.stretch));
 }
 
 DataSpec write_ramp(const Scratch& scratch, double height, double slope) {
@@ -56,6 +57,30 @@ DataSpec write_cube(const Scratch& scratch, const Function& value, bool listed) 
   const std::string text = "# vtk DataFile Version 3.0\ncube\nASCII\nDATASET " + shape +
                            "POINT_DATA 729\nFIELD arrays 1\nf 1 729 float\n" + values;
   return {scratch.write(fmt::format("cube{}.vtk", std::hash<std::string>()(text)), text)};
+}
+
+std::vector<Scene> varied_scenes(const Scratch& scratch) {
+  const DataSpec grid = write_volume(scratch, {30, 26, 22}, hills(3));
+  const DataSpec shards = write_shards(scratch, 40, 26);
+  Layer lit = hazy_volume(), peaks = hazy_volume(), cells = hazy_volume();
+  lit.shade = true;
+  peaks.mode = VolumeMode::maximum;
+  cells.data = write_cube(
+      scratch, [hill = hills(2)](const Vec3& at) { return hill(at * 3); }, true);
+  cells.transform = {3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 3, 0};
+  const Layer solid{.type = LayerType::surface, .data = shards};
+  Layer wires = solid, glass = solid, cell_peaks = cells;
+  wires.representation = Representation::wireframe;
+  glass.opacity = 0.4;
+  cell_peaks.mode = VolumeMode::maximum;
+  std::vector<Scene> scenes;
+  for (const std::vector<Layer>& layers :
+       {std::vector{solid, wires}, {lit, wires}, {lit, glass, peaks}, {cells, cell_peaks, wires}}) {
+    scenes.push_back(plain_scene(grid, layers));
+    scenes.back().size = {101, 75};
+    scenes.back().samples = scenes.size() % 2 + 1;
+  }
+  return scenes;
 }
 
 }  // namespace weft::test

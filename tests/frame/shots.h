@@ -23,4 +23,7 @@ void with_live(const Scene& scene, const Options& options, int ranks,
 /// grid.
 [[nodiscard]] DataSpec write_cube(const Scratch& scratch, const Function& value, bool listed);
 
+/// Every kind of pass, alone and together.
+[[nodiscard]] std::vector<Scene> varied_scenes(const Scratch& scratch);
+
 }  // namespace weft::test

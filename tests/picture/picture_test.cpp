@@ -3,6 +3,7 @@
 #include "image/pixels.h"
 #include "picture/read_picture.h"
 #include "support/support.h"
+#include "weft/picture_file.h"
 
 namespace weft::test {
 namespace {
@@ -69,6 +70,32 @@ TEST(PicturePath, IsCheckedWithoutLeavingAFile) {
   EXPECT_TRUE(mentions(check("a.gif", false), "must end in .png"));
   EXPECT_TRUE(mentions(check("absent/a.png", false), "No such file or directory"));
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
+}
+
+TEST(PictureFile, TakesRowsInAnyPortionsAndAppearsOnlyWhole) {
+  const Scratch scratch;
+  constexpr int width = 37, height = 90;
+  std::vector<Rgba8> pixels(std::size_t{width} * height);
+  std::mt19937 random(4);
+  for (Rgba8& pixel : pixels) pixel = {static_cast<std::uint8_t>(random()), 7, 9, 255};
+  for (const std::string extension : {".png", ".jpg"}) {
+    const std::string whole = scratch.path("whole" + extension),
+                      parts = scratch.path("parts" + extension);
+    write_picture({width, height, pixels}, whole);
+    PictureFile file(parts, {width, height}, false);
+    std::span<const Rgba8> rest = pixels;
+    for (const int rows : {1, 40, 8, 41}) {
+      EXPECT_TRUE(mentions(error_of([&] { file.commit(); }), "rows are missing"));
+      file.add({width, rows, rest.first(std::size_t{width} * rows)});
+      rest = rest.subspan(std::size_t{width} * rows);
+    }
+    EXPECT_FALSE(std::filesystem::exists(parts));
+    file.commit();
+    if (extension == ".png")
+      EXPECT_EQ(read_png(parts).pixels, pixels);
+    else
+      EXPECT_EQ(read_jpeg(parts).pixels, read_jpeg(whole).pixels);
+  }
 }
 
 TEST(WritePicture, RefusesWhatItWouldGetWrong) {
