@@ -18,6 +18,7 @@ import cases
 import cell_cases
 import compositing
 import decomposition_cases
+import display_cases
 import flow_cases
 import lattice_cases
 import particle_cases
@@ -34,6 +35,7 @@ CASES = (
     cases.CASES
     | balance_cases.CASES
     | cell_cases.CASES
+    | display_cases.CASES
     | flow_cases.CASES
     | lattice_cases.CASES
     | particle_cases.CASES
