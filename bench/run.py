@@ -20,6 +20,7 @@ import compositing
 import decomposition_cases
 import display_cases
 import flow_cases
+import gpu_cases
 import lattice_cases
 import particle_cases
 import python_cases
@@ -38,6 +39,7 @@ CASES = (
     | display_cases.CASES
     | flow_cases.CASES
     | lattice_cases.CASES
+    | gpu_cases.CASES
     | particle_cases.CASES
     | decomposition_cases.CASES
     | compositing.CASES

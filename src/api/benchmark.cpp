@@ -4,7 +4,7 @@
 #include "api/renderer_state.h"
 #include "api/tasks.h"
 #include "core/error.h"
-#include "core/gpu.h"
+#include "core/gpu_share.h"
 #include "core/parallel.h"
 #include "frame/auto_decomposition.h"
 
@@ -123,12 +123,18 @@ Timings benchmark(Crew& crew, const Scene& scene, int frames) {
   timings.first_frame_ms = table.first_frame();
   timings.loads.push_back(world.all_gather(session.load_book->last));
   std::vector<double> times;
+  const std::size_t streamed_before = session.gpu->streamed_bytes;
   for (int frame = 1; frame <= frames; ++frame) {
     times.push_back(table.frames(frame, frame + 1));
     timings.loads.push_back(world.all_gather(session.load_book->last));
     session.announce("timing frames", static_cast<double>(frame) / frames);
   }
   timings.frame_ms = median_of(times);
+  const auto streamed = static_cast<double>(session.gpu->streamed_bytes - streamed_before);
+  timings.streamed_bytes =
+      std::llround(world.reduce(streamed / frames, Communicator::Reduction::sum));
+  timings.gpu_bytes = std::llround(
+      world.reduce(static_cast<double>(session.gpu->most_held), Communicator::Reduction::max));
 
   const int chosen = groups_for_a_film(crew, scene, timings);
   const bool automatic = decomposition_of(session.options) == Decomposition::automatic;
@@ -136,9 +142,9 @@ Timings benchmark(Crew& crew, const Scene& scene, int frames) {
                           : automatic ? "sort-last"
                                       : session.options.decomposition;
   timings.groups = std::max(chosen, session.groups);
-  // Unless they are made to wait, other ranks start the next frame while rank 0 finishes this one.
+  // Unless they are made to wait, a GPU and other ranks start a frame while the last is finished.
   double all_ms = std::accumulate(times.begin(), times.end(), 0.0);
-  if (world.size() > 1)
+  if (world.size() > 1 || session.device == Device::cuda)
     all_ms = chosen > 1 ? frames_in_turn(crew, chosen, scene, frames) : table.frames(1, frames + 1);
   timings.frames_per_second = 1000.0 * frames / all_ms;
   timings.particles = table.particles();

@@ -1,5 +1,6 @@
 #include "api/renderer_state.h"
 #include "core/host_memory.h"
+#include "frame/device_choice.h"
 
 namespace weft {
 namespace {
@@ -28,7 +29,10 @@ void Crew::run_across_groups(const std::function<void()>& task) {
   const auto resume = [before = Trace::current](Trace*) { Trace::current = before; };
   const std::unique_ptr<Trace, decltype(resume)> tracing(&trace, resume);
   if (session.options.trace) Trace::current = &trace;
-  session.all_ranks().together([&] { team.run(task); });
+  session.all_ranks().together([&] {
+    const DeviceTurn turn(session);
+    team.run(task);
+  });
 }
 
 }  // namespace weft

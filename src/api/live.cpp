@@ -37,6 +37,7 @@ struct LiveRenderer::State {
       : bulletin(std::move(on_change)),
         builder(ranks, options, bulletin),
         crew(ranks, unheard(std::move(options))) {
+    crew.session.gpu = builder.gpu();
     use_named_device(crew.session);
     crew.session.load_book->is_interactive = true;
   }

@@ -26,6 +26,8 @@ class LiveBuilder {
   static auto& state_of(Whole& renderer) {
     return *renderer.state_;
   }
+  /// This rank's share of a GPU, which the thread that draws uses too.
+  [[nodiscard]] std::shared_ptr<gpu::Share> gpu() const { return session_.gpu; }
 
  private:
   void work();

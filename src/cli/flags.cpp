@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "cli/flag_values.h"
+#include "cli/gpus.h"
 #include "cli/request.h"
 #include "core/error.h"
 #include "weft/scene_keys.h"
@@ -239,6 +240,9 @@ constexpr Flag data[]{
 constexpr Flag run[]{
     {"--device", "NAME", "auto (default), cpu or cuda",
      [](Request& r, Text t) { r.options.device = lower_case(t); }},
+    {"--gpus", "LIST", "Draw on these GPUs, a thread each: 0,1 or all", set_gpus},
+    {"--gpu-memory", "SIZE", "Use at most this of each GPU, such as 8G, and stream the rest",
+     set_gpu_memory},
     {"--threads", "N", "Per rank (default: its fair share of the cores)",
      [](Request& r, Text t) { r.options.threads = parse_count(t, 4096); }},
     {"--compositor", "NAME", "How ranks merge their pictures (default auto)",

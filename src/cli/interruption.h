@@ -22,6 +22,7 @@ class Interruption {
   void sleep(std::chrono::steady_clock::duration time) const { saving_.wait_for(time); }
 
  private:
+  int ending_;  // an event
   std::shared_future<void> saving_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "cli/command_line.h"
 #include "cli/completion.h"
+#include "cli/gpus.h"
 #include "core/error.h"
 #include "weft/process.h"
 #include "weft/text.h"
@@ -49,7 +50,7 @@ void run(Communicator& ranks, std::vector<std::string> words, Console& console) 
   const Command command = command_named(words[0]);
   CommandLine line = parse_command_line(command, std::span(words).subspan(1));
   if (!line.help.empty()) return console.print(line.help);
-  command.run(ranks, request_from(std::move(line.arguments)), console);
+  run_on_gpus(command, ranks, request_from(std::move(line.arguments)), console);
 }
 
 }  // namespace

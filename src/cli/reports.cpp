@@ -126,7 +126,9 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
                         {"device", timings.device},
                         {"imbalance", imbalances_of(timings)},
                         {"migrations", migrations_of(timings)},
-                        {"loads", loads_of(timings)}});
+                        {"loads", loads_of(timings)},
+                        {"gpu_bytes", timings.gpu_bytes},
+                        {"streamed_bytes", timings.streamed_bytes}});
   const auto ms = [](double value) { return fmt::format("{:.2f} ms", value); };
   return row("size", fmt::format("{}", fmt::join(request.scene.size, "x"))) +
          row("device", timings.device) + row("ranks", std::to_string(ranks)) +
@@ -136,6 +138,11 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
          row("threads", fmt::format("{} a rank", timings.threads)) +
          row("triangles", std::to_string(timings.triangles)) +
          (timings.particles > 0 ? row("particles", std::to_string(timings.particles)) : "") +
+         (timings.streamed_bytes > 0
+              ? row("streamed",
+                    fmt::format("{:.1f} MiB a frame",
+                                static_cast<double>(timings.streamed_bytes) / (1 << 20)))
+              : "") +
          row("load", ms(timings.load_ms)) + row("extract", ms(timings.extract_ms)) +
          row("first frame", ms(timings.first_frame_ms)) +
          row("frame", fmt::format("{} (median of {})", ms(timings.frame_ms), frames)) +

@@ -26,6 +26,7 @@ struct Request {
   std::optional<int> frames;
   bool json = false;
   bool quiet = false;
+  bool all_gpus = false;
 
   // Films.
   std::optional<double> orbit;  ///< Degrees.

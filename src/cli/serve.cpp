@@ -58,7 +58,12 @@ void serve(Communicator& ranks, const Request& request, Console& console) {
     fail_usage("--stereo needs --display here\n  A viewer turns on its own, in the Scene tab.");
   ServerOptions server_options = request.server;
   server_options.display = request.display;
-  Server server(ranks, request.scene, server_options, request.options);
+  Options options = request.options;
+  // Notes on the scene are for its viewers, but which GPUs it runs on is for whoever started it.
+  options.on_note = [&](std::string_view note) {
+    if (!request.quiet && note.find("GPU") != std::string_view::npos) console.say(note);
+  };
+  Server server(ranks, request.scene, server_options, options);
   const Interruption interruption([&] {
     server.stop();
     exit_soon();

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdlib>
 
 namespace weft {
 
@@ -35,6 +36,9 @@ Device fastest_cpu() {
 }
 
 bool has_nvidia_driver() {
+#ifdef WEFT_SIMULATES_GPU
+  if (std::getenv("WEFT_SIMULATED_GPUS")) return true;
+#endif
   return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
 }
 

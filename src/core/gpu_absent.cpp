@@ -1,6 +1,7 @@
 // A build without CUDA: every use of a GPU is an error.
 
-#include "core/gpu.h"
+#include "core/gpu_backend.h"
+#include "core/gpu_cards.h"
 #include "weft/error.h"
 
 namespace weft::gpu {
@@ -11,8 +12,7 @@ namespace {
 std::string why_unavailable() { return "this weft was built without CUDA"; }
 std::string select(int) { refuse(); }
 std::size_t free_bytes() { refuse(); }
-void* allocate(std::size_t) { refuse(); }
-void release(void*) noexcept {}
+std::vector<Card> visible_cards() { refuse(); }
 void copy(void*, const void*, std::size_t) { refuse(); }
 void fill(void*, std::uint8_t, std::size_t) { refuse(); }
 void finish() { refuse(); }
@@ -28,5 +28,22 @@ void* open(const Handle&) { refuse(); }
 void close(void*) noexcept {}
 std::uint64_t exclusive_scan(std::uint32_t*, std::size_t) { refuse(); }
 std::uint64_t exclusive_scan(std::uint64_t*, std::size_t) { refuse(); }
+
+namespace backend {
+Stream new_stream() { refuse(); }
+Stream new_copy_stream() { refuse(); }
+void drain(Stream) noexcept {}
+void* allocate(Stream, std::size_t) { refuse(); }
+void release(Stream, void*) noexcept {}
+void trim(int) noexcept {}
+void* allocate_mapped(std::size_t) { refuse(); }
+void release_mapped(void*) noexcept {}
+Event new_event() { refuse(); }
+void delete_event(Event) noexcept {}
+void record(Event, Stream) { refuse(); }
+void await(Event) { refuse(); }
+void hold_back(Stream, Event) { refuse(); }
+void start_copy(Stream, void*, const void*, std::size_t) { refuse(); }
+}  // namespace backend
 
 }  // namespace weft::gpu

@@ -5,7 +5,8 @@
 #include <memory>
 
 #include "core/device.h"
-#include "core/gpu.h"
+#include "core/gpu_backend.h"
+#include "core/gpu_cards.h"
 #include "weft/error.h"
 
 namespace weft::gpu {
@@ -21,11 +22,10 @@ bool succeeded(cudaError_t status) {
   return status == cudaSuccess;
 }
 
-void check_allocation(cudaError_t status, std::size_t bytes) {
-  if (!succeeded(status) && status == cudaErrorMemoryAllocation)
-    throw Error("the GPU has no room for another " + std::to_string(bytes >> 20) +
-                " MiB\n  Use more GPUs, or --device cpu.");
+bool had_room(cudaError_t status) {
+  if (!succeeded(status) && status == cudaErrorMemoryAllocation) return false;
   check(status);
+  return true;
 }
 
 template <class Count>
@@ -35,9 +35,10 @@ std::uint64_t scan(Count* values, std::size_t count) {
   Count before_last = 0;
   copy(&last, values + count - 1, sizeof last);
   std::size_t scratch_bytes = 0;
-  check(cub::DeviceScan::ExclusiveSum(nullptr, scratch_bytes, values, values, count));
+  check(cub::DeviceScan::ExclusiveSum(nullptr, scratch_bytes, values, values, count, stream()));
   const std::unique_ptr<void, void (*)(void*)> scratch(allocate(scratch_bytes), release);
-  check(cub::DeviceScan::ExclusiveSum(scratch.get(), scratch_bytes, values, values, count));
+  check(
+      cub::DeviceScan::ExclusiveSum(scratch.get(), scratch_bytes, values, values, count, stream()));
   copy(&before_last, values + count - 1, sizeof before_last);
   return std::uint64_t{before_last} + last;
 }
@@ -66,7 +67,21 @@ std::string select(int slot) {
   return properties.name;
 }
 
-Stream stream() { return nullptr; }
+std::vector<Card> visible_cards() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count));
+  std::vector<Card> cards;
+  for (int gpu = 0; gpu < count; ++gpu) {
+    cudaDeviceProp properties{};
+    int mode = cudaComputeModeDefault;
+    check(cudaGetDeviceProperties(&properties, gpu));
+    check(cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, gpu));
+    const auto uuid = std::bit_cast<Uuid>(properties.uuid);
+    const std::uint64_t free = managed_free_bytes(uuid).value_or(properties.totalGlobalMem);
+    cards.push_back({uuid, mode == cudaComputeModeProhibited ? 0 : free, properties.name});
+  }
+  return cards;
+}
 
 int current() {
   int gpu = 0;
@@ -83,23 +98,16 @@ std::size_t free_bytes() {
   return free;
 }
 
-void* allocate(std::size_t bytes) {
-  void* memory = nullptr;
-  check_allocation(cudaMallocAsync(&memory, bytes, nullptr), bytes);
-  return memory;
-}
-
-void release(void* memory) noexcept { cudaFreeAsync(memory, nullptr); }
-
 void copy(void* to, const void* from, std::size_t bytes) {
-  check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+  finish();
 }
 
 void fill(void* to, std::uint8_t value, std::size_t bytes) {
-  check(cudaMemsetAsync(to, value, bytes));
+  check(cudaMemsetAsync(to, value, bytes, stream()));
 }
 
-void finish() { check(cudaStreamSynchronize(nullptr)); }
+void finish() { check(cudaStreamSynchronize(stream())); }
 void check_launch(cudaError_t status) { check(status); }
 
 void* allocate_pinned(std::size_t bytes) {
@@ -113,8 +121,14 @@ void release_pinned(void* memory) noexcept { cudaFreeHost(memory); }
 void* allocate_shareable(std::size_t bytes) {
   // Smaller blocks would share a page, and so a handle, with other allocations.
   constexpr std::size_t page = std::size_t{2} << 20;
+  const std::size_t whole_pages = (bytes + page - 1) / page * page;
   void* memory = nullptr;
-  check_allocation(cudaMalloc(&memory, (bytes + page - 1) / page * page), bytes);
+  if (succeeded(cudaMalloc(&memory, whole_pages))) return memory;
+  finish();
+  backend::trim(current());
+  if (!had_room(cudaMalloc(&memory, whole_pages)))
+    throw Error("the GPU has no room for another " + std::to_string(bytes >> 20) +
+                " MiB to composite in\n  Leave it some with --gpu-memory.");
   return memory;
 }
 
@@ -149,4 +163,59 @@ std::uint64_t exclusive_scan(std::uint64_t* values, std::size_t count) {
   return scan(values, count);
 }
 
+namespace backend {
+
+Stream new_stream() {
+  Stream made = nullptr;
+  check(cudaStreamCreate(&made));
+  return made;
+}
+
+Stream new_copy_stream() {
+  Stream made = nullptr;
+  check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking));
+  return made;
+}
+
+void drain(Stream stream) noexcept { succeeded(cudaStreamSynchronize(stream)); }
+
+void* allocate(Stream stream, std::size_t bytes) {
+  void* memory = nullptr;
+  return had_room(cudaMallocAsync(&memory, bytes, stream)) ? memory : nullptr;
+}
+
+void release(Stream stream, void* memory) noexcept { succeeded(cudaFreeAsync(memory, stream)); }
+
+void trim(int gpu) noexcept {
+  cudaMemPool_t pool = nullptr;
+  if (succeeded(cudaDeviceGetDefaultMemPool(&pool, gpu))) succeeded(cudaMemPoolTrimTo(pool, 0));
+}
+
+// With unified addressing, which every 64-bit process has, kernels use the host's own address.
+void* allocate_mapped(std::size_t bytes) {
+  void* memory = nullptr;
+  if (!had_room(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped)))
+    throw Error("neither the GPU nor the host has room for another " + std::to_string(bytes >> 20) +
+                " MiB\n  Share the data among more nodes.");
+  return memory;
+}
+
+void release_mapped(void* memory) noexcept { succeeded(cudaFreeHost(memory)); }
+
+Event new_event() {
+  Event made = nullptr;
+  check(cudaEventCreateWithFlags(&made, cudaEventDisableTiming));
+  return made;
+}
+
+void delete_event(Event event) noexcept { succeeded(cudaEventDestroy(event)); }
+void record(Event event, Stream stream) { check(cudaEventRecord(event, stream)); }
+void await(Event event) { check(cudaEventSynchronize(event)); }
+void hold_back(Stream stream, Event event) { check(cudaStreamWaitEvent(stream, event, 0)); }
+
+void start_copy(Stream stream, void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+}
+
+}  // namespace backend
 }  // namespace weft::gpu

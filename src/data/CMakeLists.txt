@@ -1,6 +1,7 @@
 weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   boundary_survey.cpp
   box_trade.cpp
+  box_pieces.cpp
   cell_parts.cpp
   cluster_deals.cpp
   cost_grid.cpp
@@ -13,6 +14,7 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   mesh_normals.cpp
   mesh_parts.cpp
   mesh_picking.cpp
+  mesh_pieces.cpp
   mesh_probe.cpp
   mesh_sharing.cpp
   outline.cpp

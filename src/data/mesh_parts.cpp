@@ -27,22 +27,27 @@ Buffer<T> runs_of(const Buffer<T>& from, Runs runs, std::size_t width = 1, std::
 }
 
 /// Numbers the vertices that the primitives use from 0, and returns their old numbers.
-std::vector<std::uint32_t> renumber(Mesh& part, std::size_t old_vertices) {
+std::vector<std::uint32_t> renumber(Mesh& part) {
   const auto all_indices = {part.triangles.span(), part.lines.span(), part.points.span()};
-  std::vector<char> marks(old_vertices);
+  // A large mesh may be cut into a thousand parts, of which each uses a short stretch of vertices.
+  std::uint32_t lowest = UINT32_MAX, highest = 0;
   for (const auto indices : all_indices)
-    for (const std::uint32_t vertex : indices) marks[vertex] = 1;
+    for (const std::uint32_t vertex : indices)
+      lowest = std::min(lowest, vertex), highest = std::max(highest, vertex);
+  std::vector<char> marks(lowest <= highest ? std::size_t{highest} - lowest + 1 : 0);
+  for (const auto indices : all_indices)
+    for (const std::uint32_t vertex : indices) marks[vertex - lowest] = 1;
 
   std::vector<std::uint32_t> used;
-  Buffer<std::uint32_t> numbers(old_vertices);
+  Buffer<std::uint32_t> numbers(marks.size());
   const std::string_view search(marks.data(), marks.size());
   for (std::size_t vertex = search.find('\1'); vertex != std::string_view::npos;
        vertex = search.find('\1', vertex + 1)) {
     numbers[vertex] = used.size();
-    used.push_back(vertex);
+    used.push_back(lowest + vertex);
   }
   for (const auto indices : all_indices)
-    for (std::uint32_t& vertex : indices) vertex = numbers[vertex];
+    for (std::uint32_t& vertex : indices) vertex = numbers[vertex - lowest];
   return used;
 }
 
@@ -59,7 +64,7 @@ Mesh bare_part_of(const Mesh& mesh, Runs runs) {
   for (std::size_t i = 0; i < mesh.fields.size(); ++i)
     if (const Field& field = mesh.fields[i]; field.info.association == Association::cell)
       part.fields[i].values = runs_of(field.values, runs, field.info.bytes_per_element());
-  pick_vertices(mesh, renumber(part, mesh.positions.size()), part);
+  pick_vertices(mesh, renumber(part), part);
   return part;
 }
 

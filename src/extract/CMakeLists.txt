@@ -13,7 +13,8 @@ weft_module(extract USES data
     grid_probe.cpp
     mesh_surfaces.cpp
     neighbourhood.cpp
-    surface_builder.cpp
+    streamed_isosurface.cpp
+  surface_builder.cpp
   KERNELS
     average.kernel.cpp
     carry.kernel.cpp

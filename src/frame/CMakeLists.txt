@@ -26,7 +26,11 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   film_start.cpp
   flow_data.cpp
   flow_lines.cpp
+  frame_pool.cpp
   gallery.cpp
+  gpu_assignment.cpp
+  gpu_fitting.cpp
+  gpu_placement.cpp
   grid_cells.cpp
   grid_data.cpp image_merger.cpp
   grid_previews.cpp
@@ -40,6 +44,7 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   migration_plan.cpp
   migrator.cpp
   moving_cuts.cpp
+  overlap.cpp
   painter.cpp
   particle_points.cpp
   particle_source.cpp

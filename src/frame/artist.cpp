@@ -24,6 +24,30 @@ Annotations annotations_of(const Stage& stage, const Scene& scene) {
   return {stage.legends(), stage.time(), to_vec(scene.background)};
 }
 
+namespace {
+
+std::vector<Sticker> stickers_on(const Motif& motif) {
+  if (!motif.annotated) return {};
+  const TraceSpan span("annotate");
+  return stickers_of(motif.stage, motif.scene, motif.viewing);
+}
+
+void paste_within(std::span<const Sticker> stickers, Extent size, std::span<const Rect> windows,
+                  Rgba8* picture) {
+  Canvas canvas({picture, static_cast<std::size_t>(size.pixels())}, Rect::of(size));
+  for (const Sticker& sticker : stickers)
+    for (const Rect& window : windows) {
+      const Rect& place = sticker.place;
+      const Rect part = place.within(window);
+      for (int y = part.top; y < part.bottom; ++y)
+        canvas.paste({part.left, y, part.right, y + 1},
+                     std::span(sticker.pixels)
+                         .subspan((y - place.top) * place.width() + part.left - place.left));
+    }
+}
+
+}  // namespace
+
 void Artist::paint(const Motif& motif, const View& view, const Portion& portion,
                    const Easel& easel) {
   small_frames_ = 4 * view.size.pixels() <= most_pixels_ ? small_frames_ + 1 : 0;
@@ -39,17 +63,18 @@ void Artist::paint(const Motif& motif, const View& view, const Portion& portion,
                   portion.has_some_samples() ? portion.end_sample : samples, motif.viewing.track);
 }
 
-Shot Artist::draw(const Motif& motif) {
+std::function<Shot()> Artist::start(const Motif& motif) {
   const TraceSpan span("frame");
   const View view = view_of(motif.viewing, motif.stage.subject().bounds);
   paint(motif, view, {}, {});
-  if (!session_.ranks.is_root()) return {};
-  FrameCanvas& canvas = painter_->canvas();
-  const std::span<Rgba8> pixels = canvas.picture();
-  annotate(motif, std::array{view.wanted()}, pixels.data());
-  Shot shot{{view.size.width, view.size.height, pixels}, canvas.picture_on_gpu()};
-  if (motif.viewing.with_nearness) shot.nearness = canvas.nearness();
-  return shot;
+  if (!session_.ranks.is_root()) return [] { return Shot{}; };
+  return [frame = painter_->canvas().send(), stickers = stickers_on(motif), view] {
+    const std::span pixels = frame->picture.on_host<Rgba8>();
+    paste_within(stickers, view.size, std::array{view.wanted()}, pixels.data());
+    Shot shot{{view.size.width, view.size.height, pixels}, frame->picture.on_gpu<Rgba8>()};
+    if (view.soundings.wanted()) shot.nearness = frame->nearness.on_host<float>();
+    return shot;
+  };
 }
 
 bool Artist::draw_portion(const Motif& motif, const Portion& portion, const Easel& easel) {
@@ -72,19 +97,7 @@ bool Artist::draw_portion(const Motif& motif, const Portion& portion, const Ease
 }
 
 void annotate(const Motif& motif, std::span<const Rect> windows, Rgba8* picture) {
-  if (!motif.annotated || !motif.scene.annotations) return;
-  const TraceSpan span("annotate");
-  const Extent size = motif.viewing.size;
-  Canvas canvas({picture, static_cast<std::size_t>(size.pixels())}, Rect::of(size));
-  for (const Sticker& sticker : stickers_of(motif.stage, motif.scene, motif.viewing))
-    for (const Rect& window : windows) {
-      const Rect& place = sticker.place;
-      const Rect part = place.within(window);
-      for (int y = part.top; y < part.bottom; ++y)
-        canvas.paste({part.left, y, part.right, y + 1},
-                     std::span(sticker.pixels)
-                         .subspan((y - place.top) * place.width() + part.left - place.left));
-    }
+  paste_within(stickers_on(motif), motif.viewing.size, windows, picture);
 }
 
 std::vector<Sticker> stickers_of(const Stage& stage, const Scene& scene, const Viewing& viewing) {

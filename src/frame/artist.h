@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "frame/painter.h"
 #include "frame/portion.h"
 #include "weft/live.h"
@@ -22,7 +24,10 @@ class Artist {
   explicit Artist(const Session& session) : session_(session) {}
 
   /// The Shot has no projection and no loads, and is valid until the next call. Collective.
-  [[nodiscard]] Shot draw(const Motif& motif);
+  [[nodiscard]] Shot draw(const Motif& motif) { return start(motif)(); }
+  /// The same, but a GPU may still be at work. The result waits for it, and needs the motif no
+  /// more. On a GPU it stays valid through later calls for as long as it is held.
+  [[nodiscard]] std::function<Shot()> start(const Motif& motif);
 
   /// The group's first rank writes to its `easel`, and returns whether that got the nearness.
   /// Collective.

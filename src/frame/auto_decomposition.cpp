@@ -67,6 +67,7 @@ Options taking_turns(const Session& session, int groups) {
   options.decomposition = "time";
   options.groups = groups;
   options.device = name_of(session.device);
+  options.gpus.clear();
   options.on_note = nullptr;  // They were made for the first frames.
   return options;
 }

@@ -21,15 +21,18 @@ void average_samples(Device device, const Easel& easel, Extent size, const Rect&
 void FrameCanvas::lend(const Easel& easel) {
   easel_ = easel;
   has_nearness_ = false;
+  frame_ = nullptr;
+  frame_ = pool_.take();
 }
 
 template <class Pixel>
-Pixel* FrameCanvas::target(Pixel* lent, Buffer<Pixel>& own) {
-  return lent && device_ != Device::cuda ? lent : room_for(own, device_, view_.size.pixels());
+Pixel* FrameCanvas::target(Pixel* lent, FrameArray& own) {
+  return lent && device_ != Device::cuda ? lent
+                                         : own.room<Pixel>(device_, view_.size, view_.wanted());
 }
 
-Rgba8* FrameCanvas::resolved_colors() { return target(easel_.picture, picture_); }
-float* FrameCanvas::resolved_nearness() { return target(easel_.nearness, nearness_); }
+Rgba8* FrameCanvas::resolved_colors() { return target(easel_.picture, frame_->picture); }
+float* FrameCanvas::resolved_nearness() { return target(easel_.nearness, frame_->nearness); }
 
 void FrameCanvas::begin(const View& view) {
   view_ = view;
@@ -69,7 +72,7 @@ void FrameCanvas::resolve(const DepthImage& opaque, Rgba8 background, int sample
                                sample > easel_.first_sample,
                                sample + 1 == samples && !easel_.sums,
                                samples > 1 ? target(easel_.sums, sums_) : nullptr,
-                               target(easel_.picture, picture_)},
+                               target(easel_.picture, frame_->picture)},
                     pixels);
   if (!view_.soundings.wanted()) return;
   has_nearness_ = true;
@@ -81,19 +84,14 @@ void FrameCanvas::resolve(const DepthImage& opaque, Rgba8 background, int sample
                   translucent,
                   {translucent_.soundings.pixels.data(), translucent_.soundings.drawn},
                   view_.soundings,
-                  target(easel_.nearness, nearness_)},
+                  target(easel_.nearness, frame_->nearness)},
       pixels);
 }
 
-template <class Pixel>
-std::span<Pixel> FrameCanvas::on_host(Buffer<Pixel>& pixels, Buffer<Pixel>& read_back) const {
-  const std::size_t count = view_.size.pixels(), width = view_.size.width;
-  if (!pixels.on_gpu()) return pixels.span().first(count);
-  const TraceSpan span("read-back");
-  const std::size_t first = width * view_.wanted().top;
-  memory::copy(true, room_for(read_back, Device::scalar, count) + first, pixels.data() + first,
-               width * view_.wanted().height() * sizeof(Pixel));
-  return read_back.span().first(count);
+std::shared_ptr<FrameArrays> FrameCanvas::send() {
+  frame_->picture.send();
+  if (has_nearness_) frame_->nearness.send();
+  return frame_;
 }
 
 bool FrameCanvas::hand_over() {
@@ -106,14 +104,14 @@ bool FrameCanvas::hand_over() {
     }
   };
   if (easel_.sums)
-    copy_wanted(on_host(sums_, host_sums_), easel_.sums);
+    copy_wanted(sums_.on_host<Rgba16>(), easel_.sums);
   else
     copy_wanted(picture(), easel_.picture);
   if (has_nearness_) copy_wanted(nearness(), easel_.nearness);
   return has_nearness_;
 }
 
-std::span<Rgba8> FrameCanvas::picture() { return on_host(picture_, host_picture_); }
-std::span<float> FrameCanvas::nearness() { return on_host(nearness_, host_nearness_); }
+std::span<Rgba8> FrameCanvas::picture() { return frame_->picture.on_host<Rgba8>(); }
+std::span<float> FrameCanvas::nearness() { return frame_->nearness.on_host<float>(); }
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "frame/frame_pool.h"
 #include "image/partial_image.h"
 #include "render/view.h"
 
@@ -45,29 +46,25 @@ class FrameCanvas {
   // After the last sample, without an easel.
   [[nodiscard]] std::span<Rgba8> picture();
   [[nodiscard]] std::span<float> nearness();
-  /// Null unless the device is a GPU.
-  [[nodiscard]] const Rgba8* picture_on_gpu() const {
-    return picture_.on_gpu() ? picture_.data() : nullptr;
-  }
   /// On the device, for other ranks' bands. begin() with the whole view makes those count.
   [[nodiscard]] Rgba8* resolved_colors();
   [[nodiscard]] float* resolved_nearness();
+  /// Starts them on their way to the host. Later frames leave them alone while they are held.
+  [[nodiscard]] std::shared_ptr<FrameArrays> send();
 
  private:
   void stack(PlainImage<Rgba16>& front, PlainImage<Rgba16>& behind) const;
   template <class Pixel>
-  std::span<Pixel> on_host(Buffer<Pixel>& pixels, Buffer<Pixel>& read_back) const;
-  template <class Pixel>
-  Pixel* target(Pixel* lent, Buffer<Pixel>& own);
+  Pixel* target(Pixel* lent, FrameArray& own);
 
   Device device_;
   Easel easel_;
   bool has_nearness_ = false;
   View view_;
   BlendImage translucent_;
-  Buffer<Rgba16> sums_, host_sums_;
-  Buffer<Rgba8> picture_, host_picture_;
-  Buffer<float> nearness_, host_nearness_;
+  FrameArray sums_;
+  FramePool pool_;
+  std::shared_ptr<FrameArrays> frame_ = pool_.take();
 };
 
 }  // namespace weft

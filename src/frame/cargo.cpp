@@ -4,17 +4,16 @@
 
 #include "data/shares.h"
 
+#include "data/mesh_pieces.h"
+
 namespace weft {
 
 double bytes_held(const BuiltLayer& layer) {
   if (layer.brick) return static_cast<double>(layer.brick->values_on_host().values.bytes());
   const Mesh& mesh = layer.surface->mesh();
-  std::size_t bytes = mesh.positions.bytes() + mesh.normals.bytes() + mesh.uvs.bytes() +
-                      mesh.vertex_colors.bytes() + mesh.triangles.bytes() + mesh.lines.bytes() +
-                      mesh.points.bytes() + mesh.primitive_colors.bytes();
-  for (const Field& field : mesh.fields) bytes += field.values.bytes();
   constexpr std::size_t prepared_bytes_a_primitive = 8;
-  return static_cast<double>(bytes + prepared_bytes_a_primitive * mesh.primitive_count());
+  return static_cast<double>(size_in_bytes(mesh) +
+                             prepared_bytes_a_primitive * mesh.primitive_count());
 }
 
 std::vector<double> evened(std::span<const double> costs, std::span<const double> sizes,

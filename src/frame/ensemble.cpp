@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <exception>
 
+#include "frame/overlap.h"
+
 namespace weft {
 namespace {
 
@@ -58,7 +60,7 @@ void Ensemble::draw_in_order(std::size_t first, std::size_t end,
                              const std::function<Viewing(std::size_t)>& outline,
                              const Prepare& prepare, const Deliver& deliver) {
   // One group need not wait between pictures: others draw on while rank 0 finishes one.
-  for (; session_.groups == 1 && first < end; ++first) deliver(first, artist_.draw(prepare(first)));
+  if (session_.groups == 1) return draw_overlapped(session_, artist_, first, end, prepare, deliver);
 
   std::vector<Viewing> outlines;
   for (; first < end; first += outlines.size()) {

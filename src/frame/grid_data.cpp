@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "core/gpu_share.h"
 #include "core/parallel.h"
 #include "extract/derived_fields.h"
 #include "extract/grid_probe.h"
@@ -18,6 +19,7 @@ constexpr std::size_t every_step = SIZE_MAX;
 
 const Field& LoadedField::on(Device device) {
   if (device != Device::cuda) return host_;
+  if (!gpu_ && !gpu::fits(device, host_.values.size())) return host_;
   if (!gpu_) gpu_ = Field{host_.info, host_.values.copy_to(device)};
   return *gpu_;
 }

@@ -19,6 +19,7 @@ class LoadedField {
  public:
   explicit LoadedField(Field on_host) : host_(std::move(on_host)) {}
   [[nodiscard]] const Field& on_host() const { return host_; }
+  /// The host's after all, if the GPU has no room for them.
   [[nodiscard]] const Field& on(Device device);
 
  private:

@@ -1,10 +1,12 @@
 #include "frame/layer_geometry.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "core/error.h"
-#include "extract/grid_surfaces.h"
+#include "core/gpu_share.h"
 #include "extract/mesh_surfaces.h"
+#include "extract/streamed_isosurface.h"
 #include "frame/field_lookup.h"
 #include "weft/scene_keys.h"
 
@@ -91,21 +93,33 @@ std::vector<double> isovalues(const Session& session, const PlacedLayer& placed)
 Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
                    std::span<const FieldChoice> carried, LoadedFields& loaded) {
   const Layer& layer = placed.layer;
-  const Device device = session.device;
   GridData& grid = *placed.data.grid;
   const Brick brick = grid.brick();
-  const auto load = [&](const FieldChoice& choice) {
-    return &loaded.emplace_back(grid.load(choice, brick))->on(device);
+  const bool is_plane = layer.type == LayerType::surface || layer.type == LayerType::slice;
+  std::vector<FieldChoice> choices(carried.begin(), carried.end());
+  if (!is_plane) choices.push_back(shown_field(placed));
+  const auto load = [&](Device device) {
+    std::vector<const Field*> fields;
+    for (const FieldChoice& choice : choices)
+      fields.push_back(&loaded.emplace_back(grid.load(choice, brick))->on(device));
+    return fields;
   };
-  std::vector<const Field*> fields;
-  for (const FieldChoice& choice : carried) fields.push_back(load(choice));
+  std::vector<const Field*> fields = load(session.device);
+  const bool fit = std::ranges::all_of(
+      fields, [&](const Field* field) { return field->values.usable_on(session.device); });
+  if (!fit) fields = load(fastest_cpu());
 
+  // A plane touches so few cells that cutting it on the host costs less than uploading them.
+  const Device device = fit ? session.device : fastest_cpu();
   if (layer.type == LayerType::surface) return grid_boundary(device, brick, fields);
   if (layer.type == LayerType::slice)
     return grid_slice(device, brick, origin_of(placed), to_vec(layer.normal), fields);
 
-  const Field* scalars = load(shown_field(placed));
-  return grid_isosurface(device, brick, *scalars, isovalues(session, placed), fields);
+  const std::vector<double> values = isovalues(session, placed);
+  const CarriedFields others = std::span(fields).first(carried.size());
+  return fit ? grid_isosurface(device, brick, *fields.back(), values, others)
+             : streamed_isosurface(session.device, gpu::driven()->piece_bytes(), brick,
+                                   *fields.back(), values, others);
 }
 
 Mesh mesh_lines(const Session& session, const PlacedLayer& placed) {

@@ -21,7 +21,8 @@ namespace weft {
 /// Those given, or a telling one. Collective.
 [[nodiscard]] std::vector<double> isovalues(const Session& session, const PlacedLayer& placed);
 
-/// This rank's part of a surface, slice or isosurface of a grid, on `device`. Collective.
+/// This rank's part of a surface, slice or isosurface of a grid: on the session's device, or
+/// on the host if the values do not fit there. Collective.
 [[nodiscard]] Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
                                  std::span<const FieldChoice> carried, LoadedFields& loaded);
 

@@ -8,6 +8,7 @@
 #include "core/names.h"
 #include "data/mesh_normals.h"
 #include "data/mesh_sharing.h"
+#include "frame/gpu_fitting.h"
 
 namespace weft {
 namespace {
@@ -111,11 +112,8 @@ ValueRange MeshData::range(std::size_t field, int component) const {
 
 std::shared_ptr<const Mesh> MeshData::on(Device device) {
   if (device != Device::cuda) return host_;
-  if (!gpu_) {
-    Mesh copy = copy_of(*host_);
-    copy.move_to(device);
-    gpu_ = std::make_shared<Mesh>(std::move(copy));
-  }
+  if (!gpu_ && !fits_whole(device, *host_)) return host_;
+  if (!gpu_) gpu_ = std::make_shared<Mesh>(copy_on(device, *host_));
   return gpu_;
 }
 

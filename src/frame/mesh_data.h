@@ -40,7 +40,7 @@ class MeshData {
   [[nodiscard]] const std::vector<FieldInfo>& fields() const { return fields_; }
   [[nodiscard]] ValueRange range(std::size_t field, int component) const;
 
-  /// This rank's share.
+  /// This rank's share. It stays on the host if the GPU has no room for it.
   [[nodiscard]] std::shared_ptr<const Mesh> on(Device device);
 
  private:

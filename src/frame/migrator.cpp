@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/gpu_share.h"
 #include "core/host_memory.h"
 
 namespace weft {
@@ -173,7 +174,7 @@ double Migrator::room() const {
   double room =
       memory::available(std::min(in_group * session_.groups, session_.all_ranks().size())) / 5;
   if (session_.device == Device::cuda)
-    room = std::min(room, static_cast<double>(gpu::free_bytes()) / 2);
+    room = std::min(room, static_cast<double>(session_.gpu->room()));
   return ranks.reduce(room, Reduction::min);
 }
 

@@ -2,6 +2,7 @@
 
 #include "frame/cell_geometry.h"
 #include "frame/flow_lines.h"
+#include "frame/gpu_fitting.h"
 #include "frame/layer_geometry.h"
 #include "frame/particle_source.h"
 #include "weft/scene_keys.h"
@@ -10,7 +11,7 @@ namespace weft {
 namespace {
 
 /// Turns the colour channels that a grid's surface carries into its own colours.
-void adopt_colors(Device device, Mesh& mesh) {
+void adopt_colors(Mesh& mesh) {
   Field channels = std::move(mesh.fields.back());
   mesh.fields.pop_back();
   channels.values.move_to(Device::scalar);
@@ -25,7 +26,6 @@ void adopt_colors(Device device, Mesh& mesh) {
       value += channels.info.components;
     }
   });
-  mesh.vertex_colors.move_to(device);
 }
 
 std::vector<FieldChoice> carried_for(const LayerPaint& paint) {
@@ -39,13 +39,9 @@ Mesh extracted(const Session& session, PlacedLayer& placed, const LayerPaint& pa
   if (is_flow_lines(placed.layer.type))
     return flow_lines(session, placed, carried, LineForm::drawn);
   if (placed.data.cells) return cell_geometry(session, placed, carried, Purpose::drawing);
-  if (placed.data.mesh) {
-    Mesh lines = mesh_lines(session, placed);
-    lines.move_to(session.device);
-    return lines;
-  }
+  if (placed.data.mesh) return mesh_lines(session, placed);
   Mesh mesh = grid_geometry(session, placed, carried, loaded);
-  if (paint.own_colors) adopt_colors(session.device, mesh);
+  if (paint.own_colors) adopt_colors(mesh);
   return mesh;
 }
 
@@ -73,7 +69,9 @@ Shape shape_of(const Session& session, PlacedLayer placed, const LayerPaint& pai
     for (const FieldChoice& choice : fields_needed(placed))
       loaded.push_back(data.grid->load(choice, data.grid->brick()));
   if (layer.type == LayerType::isosurface) layer.values = isovalues(session, placed);
-  Shape shape{std::make_shared<Mesh>(extracted(session, placed, paint, loaded))};
+  Mesh mesh = extracted(session, placed, paint, loaded);
+  move_where_it_fits(session.device, mesh);
+  Shape shape{std::make_shared<Mesh>(std::move(mesh))};
   if (layer.type == LayerType::particles)
     shape.particles = particle_source(session, placed, carried_for(paint));
   shape.chosen = layer;

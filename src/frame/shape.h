@@ -32,7 +32,7 @@ struct Shape {
   [[nodiscard]] bool takes(const Dataset& data, const LayerPaint& paint) const;
 };
 
-/// On the session's device. Collective.
+/// On the session's device, or on the host if it does not fit there. Collective.
 [[nodiscard]] Shape shape_of(const Session& session, PlacedLayer placed, const LayerPaint& paint,
                              LoadedFields& loaded);
 

@@ -127,11 +127,12 @@ std::vector<double> Studio::refresh(const Scene& scene) {
 }
 
 void Studio::consider_gpu(std::span<const PlacedLayer> layers, const Scene& scene) {
-  if (session_.options.device != "auto" || session_.device == Device::cuda) return;
-  const double pixel_samples =
-      static_cast<double>(size_of(scene).pixels()) * scene.samples.value_or(1);
-  const std::string reason = try_gpu(session_, workload_of(session_, layers, pixel_samples));
-  if (session_.device == Device::cuda) workshop_.forget_all();
+  if (!may_use_gpu(session_.options)) return;
+  const Device before = session_.device;
+  const auto pixels = static_cast<double>(size_of(scene).pixels());
+  const std::string reason =
+      choose_device(session_, workload_of(session_, layers, pixels, scene.samples.value_or(1)));
+  if (session_.device != before) workshop_.forget_all();
   if (!reason.empty() && !std::exchange(explained_device_, true))
     session_.note("not using the GPU: " + reason);
 }

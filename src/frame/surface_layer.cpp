@@ -6,6 +6,7 @@
 #include "frame/chosen_layer.h"
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
+#include "frame/gpu_fitting.h"
 #include "frame/particle_source.h"
 #include "weft/scene_keys.h"
 
@@ -70,9 +71,12 @@ SurfaceLayer::SurfaceLayer(const SurfaceLayer& home, Mesh primitives)
       style_(home.style_),
       translucent_(home.translucent_),
       is_from_file_(home.is_from_file_) {
-  primitives.move_to(device_);
+  // The textures of a streamed mesh lie on the host, and only another such mesh can use them.
+  const std::vector<Texture>& textures = home.mesh_->textures;
+  if (textures.empty() || textures[0].texels.usable_on(device_))
+    move_where_it_fits(device_, primitives);
   mesh_ = std::make_shared<Mesh>(std::move(primitives));
-  style_.textures = home.mesh_->textures;
+  style_.textures = textures;
 }
 
 const Mesh& SurfaceLayer::mesh_on_host() const {
@@ -117,13 +121,13 @@ std::vector<Vec3> SurfaceLayer::outline(Communicator& ranks) const {
     return corners;
   }
   Mesh fetched{mesh_->to_world};
-  if (device_ == Device::cuda) {
+  if (mesh_->positions.on_gpu()) {
     fetched.positions = mesh_->positions.copy_to(Device::scalar);
     for (const auto indices : {&Mesh::triangles, &Mesh::lines, &Mesh::points})
       fetched.*indices = ((*mesh_).*indices).copy_to(Device::scalar);
   }
   std::vector<Vec3> points =
-      outline_of(ranks, device_ == Device::cuda ? fetched : *mesh_, data_bounds_);
+      outline_of(ranks, mesh_->positions.on_gpu() ? fetched : *mesh_, data_bounds_);
   for (Vec3& point : points) point = placement_.point(point);
   return points;
 }

@@ -7,6 +7,7 @@
 #include "core/bytes.h"
 #include "core/error.h"
 #include "core/trace.h"
+#include "frame/gpu_fitting.h"
 
 namespace weft {
 namespace {
@@ -66,7 +67,7 @@ Translucency::Translucency(const Session& session, Rasteriser& rasteriser, Image
       merger_(merger),
       meter_(meter),
       // A GPU needs more work at a time to be busy.
-      room_((device_ == Device::cuda ? 4 : 1) * usual_room),
+      room_(fragments_that_fit(device_, (device_ == Device::cuda ? 4 : 1) * usual_room)),
       pool_(device_),
       soundings_(device_) {}
 

@@ -90,9 +90,7 @@ const PaletteEntry* VolumeLayers::march_peaks(std::size_t number, const View& vi
 }
 
 std::vector<int> VolumeLayers::front_to_back(const View& view) const {
-  const Affine to_index = blended_[0]->to_scene().inverse();
-  return view.orthographic ? partition_->front_to_back(to_index.vector(-view.forward), 0)
-                           : partition_->front_to_back(to_index.point(view.eye), 1);
+  return weft::front_to_back(*partition_, *blended_[0], view);
 }
 
 }  // namespace weft

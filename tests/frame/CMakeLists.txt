@@ -4,12 +4,15 @@ weft_test(frame USES api display SOURCES
   display_test.cpp
   failure_test.cpp
   migration_test.cpp
+  gpu_choice_test.cpp
+  gpus_test.cpp
   pictures.cpp
   promise_test.cpp
   reference_test.cpp
   shot_test.cpp
   shots.cpp
   sort_middle_test.cpp
+  streaming_test.cpp
   translucency_test.cpp
   values_test.cpp
   volume_test.cpp

@@ -18,6 +18,11 @@ class ClusterArrays {
   [[nodiscard]] Clusters clusters() const {
     return {static_cast<int>(starts_.size()) - 1, order_.data(), starts_.data(), boxes_.data()};
   }
+  /// Calls `use` on each array.
+  template <class Use>
+  void for_each_buffer(const Use& use) const {
+    use(order_), use(starts_), use(boxes_);
+  }
 
  private:
   Buffer<int> order_, starts_;

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/launch.h"
 #include "render/raster/prepare_jobs.h"
+#include "render/streaming/streamed_mesh.h"
 
 namespace weft {
 namespace {
@@ -14,9 +15,6 @@ using raster::Elements;
 using raster::Paint;
 using raster::Palette;
 using Shape = Elements::Shape;
-
-/// Three times as many can still be numbered in a signed 32-bit lane.
-constexpr std::size_t most_per_mesh = 700'000'000;
 
 std::vector<int> palette_bins(const ColorScale& scale) {
   constexpr double width = 1. / Palette::bin_count;
@@ -134,8 +132,14 @@ std::array<Elements, 3> elements_of(const Mesh& mesh, SurfaceStyle::Draw draw) {
 }  // namespace
 
 Drawable::Drawable(Device device, const Mesh& mesh, const Affine& placement,
-                   const SurfaceStyle& style, const Drawable* like)
+                   const SurfaceStyle& style, const Drawable* like, std::size_t piece_bytes)
     : state_(std::make_unique<State>()) {
+  if (mesh.primitive_count() > 0 && (piece_bytes > 0 || !mesh.positions.usable_on(device))) {
+    state_->streamed = std::make_shared<StreamedMesh>(
+        device, piece_bytes, mesh, placement, style, like ? like->state().streamed.get() : nullptr);
+    return;
+  }
+  if (mesh.primitive_count() == 0) return;
   if (std::max(mesh.primitive_count(), mesh.positions.size()) > most_per_mesh)
     fail(
         "one rank has {} primitives on {} vertices of a mesh, but can draw at most {} of each\n"
@@ -175,6 +179,7 @@ Drawable::Drawable(Device device, const Bounds& room, const Affine& to_world,
   spots.paint.palette = make_palette(device, scale, *state_);
 }
 
+Drawable::Drawable(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Drawable::~Drawable() = default;
 
 void Drawable::show(std::span<const Spot> spots) {

@@ -8,6 +8,12 @@
 
 namespace weft {
 
+class StreamedMesh;
+
+/// Primitives or vertices, unless streamed. Three times as many can still be numbered in a signed
+/// 32-bit lane.
+inline constexpr std::size_t most_per_mesh = 700'000'000;
+
 struct Drawable::State {
   Affine to_world;
   Bounds bounds;  ///< Of the mesh's positions.
@@ -22,6 +28,8 @@ struct Drawable::State {
   Buffer<int> bins;
   Buffer<raster::Palette::Stop> stops;
   Buffer<raster::TextureView> textures;
+
+  std::shared_ptr<const StreamedMesh> streamed;  ///< If set, it has no parts.
 };
 
 }  // namespace weft

@@ -7,6 +7,8 @@
 #include "core/launch.h"
 #include "render/raster/seen_parts.h"
 #include "render/raster/spots.h"
+#include "render/streaming/absorb.h"
+#include "render/streaming/streamed_mesh.h"
 
 namespace weft {
 namespace {
@@ -85,6 +87,7 @@ void Rasteriser::State::list_parts(std::span<const Drawable* const> drawables, c
   for (const Drawable* drawable : drawables) {
     const Drawable::State& state = drawable->state();
     if (state.spots.count > 0) list_spots(state, view);
+    if (state.streamed) drawn = drawn.joined(state.streamed->footprint(view));
     for (Part part : state.parts) {
       part.paint.radius = scaled_radius(part, view);
       const Rect covered = view.footprint(state.bounds, state.to_world, 2 + stroke_radius(part));
@@ -216,6 +219,11 @@ void Rasteriser::draw(std::span<const Drawable* const> drawables, const View& vi
   pass.depth = image.depth.data();
   state.draw(pass, view);
   for (const raster::Spots& spots : state.spots) state.stamper.draw(state.device, {pass, spots});
+  DepthImage of_piece;
+  for_each_piece(drawables, view, image.drawn, [&](std::span<const Drawable* const> piece) {
+    draw(piece, view, of_piece);
+    absorb(state.device, of_piece, image);
+  });
 }
 
 Rect Rasteriser::footprint(std::span<const Drawable* const> drawables, const View& view) {
@@ -226,6 +234,9 @@ Rect Rasteriser::footprint(std::span<const Drawable* const> drawables, const Vie
 void Rasteriser::collect(std::span<const Drawable* const> drawables, const View& view,
                          const DepthImage* opaque, FragmentPool& pool) {
   State& state = *state_;
+  for_each_piece(drawables, view, pool.area(), [&](std::span<const Drawable* const> piece) {
+    collect(piece, view, opaque, pool);
+  });
   const Rect area = footprint(drawables, view).within(pool.area());
   if (area.empty()) return;
   Pass pass = state.pass_over(area, view);
@@ -248,7 +259,12 @@ std::vector<Touch> Rasteriser::touches(std::span<const Drawable* const> drawable
                                        const View& view) {
   State& state = *state_;
   const int x = view.wanted().left, y = view.wanted().top;
-  if (footprint(drawables, view).empty()) return {};
+  std::vector<Touch> touches;
+  for_each_piece(drawables, view, {x, y, x + 1, y + 1},
+                 [&](std::span<const Drawable* const> piece) {
+                   std::ranges::copy(this->touches(piece, view), std::back_inserter(touches));
+                 });
+  if (footprint(drawables, view).empty()) return touches;
   Pass pass = state.pass_over({x & -16, y & -4, x + 1, y + 1}, view);
   FragmentPool pool(state.device);
   do {
@@ -261,7 +277,6 @@ std::vector<Touch> Rasteriser::touches(std::span<const Drawable* const> drawable
                std::ssize(tagged));
   const std::vector<LooseFragment> shaded = pool.to_vector();
 
-  std::vector<Touch> touches;
   for (std::size_t i = 0; i < tagged.size(); ++i) {
     if (tagged[i].x != x || tagged[i].y != y) continue;
     const auto tag = static_cast<std::uint32_t>(tagged[i].fragment.first);

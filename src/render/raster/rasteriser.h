@@ -35,13 +35,14 @@ struct SurfaceStyle {
   std::span<const Texture> textures;  ///< Borrowed, for a mesh that has none of its own.
 };
 
-/// A mesh made ready for drawing. It borrows the mesh, which is usable on `device`.
+/// A mesh made ready for drawing. It borrows the mesh. One that lies on the host is streamed to a
+/// GPU, and to any device if `piece_bytes` is given.
 class Drawable {
  public:
   /// `placement` applies after the mesh's own `to_world`. `like`, which has the same mesh and the
   /// same SurfaceStyle::draw, spares it the sorting of the primitives.
   Drawable(Device device, const Mesh& mesh, const Affine& placement, const SurfaceStyle& style,
-           const Drawable* like = nullptr);
+           const Drawable* like = nullptr, std::size_t piece_bytes = 0);
   /// For spots, which lie within `room` before `to_world` places them. They are unlit discs, and
   /// have no touches.
   Drawable(Device device, const Bounds& room, const Affine& to_world, const SurfaceStyle& style);
@@ -52,6 +53,7 @@ class Drawable {
   [[nodiscard]] std::size_t spot_count() const;
 
   struct State;
+  explicit Drawable(std::unique_ptr<State> state);
   [[nodiscard]] const State& state() const { return *state_; }
 
  private:

@@ -2,25 +2,29 @@
 
 #include <algorithm>
 
+#include "data/partition.h"
 #include "image/pixel_runs.h"
+#include "render/streaming/absorb.h"
+#include "render/streaming/streamed_march.h"
 #include "render/volume/packets.h"
 
 namespace weft {
 namespace {
 
-RayBundle rays_for(const Volume& first, const MarchRegion& region, const Rect& pixels,
-                   const View& view, const DepthImage* opaque) {
-  const Bounds bounds = bounds_of(region, first.brick().grid, 1e30);
-  return {rays_through(pixels, view, opaque), static_cast<float>(first.step() / view.unit),
+RayBundle rays_for(const Volume& first, const MarchPiece& piece, const View& view,
+                   const DepthImage* opaque) {
+  const Bounds bounds = bounds_of(piece.region, first.brick().grid, 1e30);
+  return {rays_through(piece.pixels, view, opaque), static_cast<float>(first.step() / view.unit),
           vector_cast<float>(bounds.low), vector_cast<float>(bounds.high)};
 }
 
-void blend(Device device, std::span<const Volume* const> volumes, const RayBundle& rays,
-           const View& view, const BlendTarget& target, const Volume* only = nullptr) {
+void blend(Device device, std::span<const Volume* const> volumes, const MarchPiece& piece,
+           const RayBundle& rays, const BlendTarget& target, const Volume* only = nullptr) {
   const auto launch_as = [&]<class Job>(Job job) {
     job = {.rays = rays, .target = target};
     for (const Volume* volume : volumes) {
-      VolumeView& seen = job.volumes[job.volume_count++] = volume->seen_from(view);
+      const int number = job.volume_count++;
+      VolumeView& seen = job.volumes[number] = piece.seen[number];
       // The first volume must stay, as the region is in its indices. Rays miss a mere point.
       if (only && volume != only) seen.last_point = {0, 0, 0};
     }
@@ -48,10 +52,19 @@ Rect footprint(std::span<const Volume* const> volumes, const MarchRegion& region
   Rect pixels;
   for (const Volume* volume : volumes)
     pixels = pixels.joined(view.footprint(volume->shown(), volume->to_scene()));
-  // A ray has the same neighbours in its packet whatever the window.
+  return region.empty() ? Rect{} : on_packets(pixels);
+}
+
+Rect on_packets(Rect pixels) {
   pixels.left &= -4;
   pixels.top &= -4;
-  return region.empty() ? Rect{} : pixels;
+  return pixels;
+}
+
+std::vector<int> front_to_back(const Partition& partition, const Volume& volume, const View& view) {
+  const Affine to_index = volume.to_scene().inverse();
+  return view.orthographic ? partition.front_to_back(to_index.vector(-view.forward), 0)
+                           : partition.front_to_back(to_index.point(view.eye), 1);
 }
 
 Box cells_covering(const Grid& grid, const Grid& leader, const MarchRegion& region, double step) {
@@ -89,17 +102,29 @@ void begin(BlendImage& image, Device device, Extent size, const Rect& drawn, boo
 
 void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
            const View& view, const DepthImage* opaque, BlendImage& image) {
-  begin(image, device, view.size, footprint(volumes, region, view), view.soundings.wanted());
-  blend(device, volumes, rays_for(*volumes[0], region, image.drawn, view, opaque), view,
-        {image.pixels.data(), image.soundings.pixels.data()});
+  const bool sounding = view.soundings.wanted(), in_pieces = any_streamed(volumes);
+  begin(image, device, view.size, footprint(volumes, region, view), sounding);
+  if (in_pieces) clear_drawn(device, image), clear_drawn(device, image.soundings);
+  BlendImage of_piece;
+  BlendImage& target = in_pieces ? of_piece : image;
+  for_each_piece(volumes, region, view, Rect(image.drawn), [&](const MarchPiece& piece) {
+    begin(target, device, view.size, piece.pixels, sounding);
+    blend(device, volumes, piece, rays_for(*volumes[0], piece, view, opaque),
+          {target.pixels.data(), target.soundings.pixels.data()});
+    if (!in_pieces) return;
+    absorb(device, of_piece, image);
+    absorb(device, of_piece.soundings, image.soundings);
+  });
 }
 
 void march(Device device, std::span<const Volume* const> volumes, const MarchRegion& region,
            const View& view, const DepthImage* opaque, const Breaks& breaks, FragmentPool& pool,
            const Volume* only) {
   const Rect pixels = footprint(volumes, region, view).within(pool.area());
-  blend(device, volumes, rays_for(*volumes[0], region, pixels, view, opaque), view,
-        {.breaks = breaks, .sink = pool.sink(), .sounding_sink = pool.sounding_sink()}, only);
+  for_each_piece(volumes, region, view, pixels, [&](const MarchPiece& piece) {
+    blend(device, volumes, piece, rays_for(*volumes[0], piece, view, opaque),
+          {.breaks = breaks, .sink = pool.sink(), .sounding_sink = pool.sounding_sink()}, only);
+  });
 }
 
 void march_peaks(Device device, const Volume& volume, const View& view, const DepthImage* opaque,
@@ -107,8 +132,16 @@ void march_peaks(Device device, const Volume& volume, const View& view, const De
   const MarchRegion& region = volume.brick().cells;
   image.reset(device, view.size);
   image.drawn = footprint(std::array{&volume}, region, view);
-  launch_tiles(device, PeakJob{rays_for(volume, region, image.drawn, view, opaque),
-                               volume.seen_from(view), image.pixels.data()});
+  if (volume.streamed()) clear_drawn(device, image);
+  PeakImage of_piece;
+  for_each_piece(std::array{&volume}, region, view, image.drawn, [&](const MarchPiece& piece) {
+    if (volume.streamed()) of_piece.reset(device, view.size);
+    PeakImage& target = volume.streamed() ? of_piece : image;
+    target.drawn = piece.pixels;
+    launch_tiles(device, PeakJob{rays_for(volume, piece, view, opaque), piece.seen[0],
+                                 target.pixels.data()});
+    if (volume.streamed()) absorb(device, of_piece, image);
+  });
 }
 
 void color_peaks(Device device, const PaletteEntry* palette, const PeakImage& peaks,

@@ -8,6 +8,8 @@
 
 namespace weft {
 
+class Partition;
+
 /// This rank's share of space: the cells of the first volume's grid that it owns, continued without
 /// end past the grid's outer faces. Each volume's brick holds all that it has in there, and
 /// is not empty unless the region is.
@@ -16,6 +18,13 @@ using MarchRegion = Box;
 /// The pixels that this rank's samples may cover.
 [[nodiscard]] Rect footprint(std::span<const Volume* const> volumes, const MarchRegion& region,
                              const View& view);
+
+/// Widens them so that a ray has the same neighbours in its packet whatever the window.
+[[nodiscard]] Rect on_packets(Rect pixels);
+
+/// The parts of a partition of the volume's grid, from front to back.
+[[nodiscard]] std::vector<int> front_to_back(const Partition& partition, const Volume& volume,
+                                             const View& view);
 
 /// The cells of `grid` that the samples in `region` of `leader` may touch, or any one cell if there
 /// are none. Both are placed in the scene. A volume's first and last samples lie up to half a step

@@ -100,4 +100,20 @@ std::vector<float> BlockRanges::peaks(const Palette& palette) const {
   return peaks;
 }
 
+Bounds shown_blocks(const std::vector<float>& distances, const Index3& blocks, const Box& part) {
+  constexpr double side = block_cells;
+  Bounds shown;
+  for (std::int64_t z = part.low.z; z < part.high.z; ++z)
+    for (std::int64_t y = part.low.y; y < part.high.y; ++y) {
+      const std::span line = std::span(distances).subspan(
+          Box{{0, 0, 0}, blocks}.offset({part.low.x, y, z}), part.size().x);
+      const std::int64_t first = std::ranges::find(line, 0.f) - line.begin();
+      if (first == part.size().x) continue;
+      const std::int64_t end = line.rend() - std::find(line.rbegin(), line.rend(), 0.f);
+      shown.include(vector_cast<double>(Index3{part.low.x + first, y, z}) * side);
+      shown.include(vector_cast<double>(Index3{part.low.x + end, y + 1, z + 1}) * side);
+    }
+  return shown;
+}
+
 }  // namespace weft

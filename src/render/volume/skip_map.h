@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "core/geometry.h"
 #include "data/box.h"
 #include "data/field.h"
 #include "render/volume/palette.h"
@@ -35,5 +36,10 @@ class BlockRanges {
   Index3 blocks_{0, 0, 0};
   std::vector<Range> ranges_;
 };
+
+/// The cells, counted from the first one stored, of the blocks at distance 0 within `part` of all
+/// `blocks`.
+[[nodiscard]] Bounds shown_blocks(const std::vector<float>& distances, const Index3& blocks,
+                                  const Box& part);
 
 }  // namespace weft

@@ -3,33 +3,15 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "render/streaming/streamed_voxels.h"
 #include "render/volume/skip_map.h"
 
 namespace weft {
-namespace {
-
-/// The cells, counted from the first one stored, of the blocks at distance 0.
-Bounds shown_blocks(const std::vector<float>& distances, const Index3& blocks) {
-  constexpr double side = 1 << block_shift;
-  Bounds shown;
-  for (std::int64_t row = 0; row < blocks.y * blocks.z; ++row) {
-    const std::span line = std::span(distances).subspan(row * blocks.x, blocks.x);
-    const std::int64_t first = std::ranges::find(line, 0.f) - line.begin();
-    if (first == blocks.x) continue;
-    const std::int64_t end = line.rend() - std::find(line.rbegin(), line.rend(), 0.f);
-    const Index3 low{first, row % blocks.y, row / blocks.y};
-    shown.include(vector_cast<double>(low) * side);
-    shown.include(vector_cast<double>(Index3{end, low.y + 1, low.z + 1}) * side);
-  }
-  return shown;
-}
-
-}  // namespace
 
 double mean_scale(const Affine& map) { return std::cbrt(std::abs(map.determinant())); }
 
 Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Field& on_device,
-               const Affine& placement, const VolumeStyle& style)
+               const Affine& placement, const VolumeStyle& style, std::size_t piece_bytes)
     : brick_(brick),
       to_scene_(placement * brick.grid.to_world),
       step_(style.step * mean_scale(placement)) {
@@ -48,15 +30,20 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
   describe_voxels(on_device, palette);
 
   const BlockRanges ranges(on_host, stored.size());
-  const std::vector<float> distances = ranges.clear_distances(palette);
+  std::vector<float> distances = ranges.clear_distances(palette);
   skip_map_ = to_buffer(style.peaks ? ranges.peaks(palette) : distances, device);
   const Affine from_stored = Affine::scaling({1, 1, 1}, vector_cast<double>(stored.low));
   if (!distances.empty() && !style.peaks)
-    shown_ = shown_blocks(distances, ranges.blocks()).transformed(from_stored);
+    shown_ = shown_blocks(distances, ranges.blocks(), {{0, 0, 0}, ranges.blocks()})
+                 .transformed(from_stored);
   else if (!stored.empty())
     shown_ = {vector_cast<double>(stored.low), vector_cast<double>(stored.high - Index3{1, 1, 1})};
   blocks_.high = ranges.blocks();
   if (!style.peaks) clear_blocks_.assign(distances.begin(), distances.end());
+  if (!stored.empty() && (piece_bytes > 0 || !on_device.values.usable_on(device)))
+    streamed_ = std::make_shared<StreamedVoxels>(
+        device, piece_bytes, on_host, stored,
+        style.peaks ? std::vector<float>() : std::move(distances), ranges.blocks());
 
   const double across = length(brick.grid.bounds().extent()) / style.flat_slope;
   const double span = palette.span();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "data/grid.h"
@@ -8,6 +9,8 @@
 #include "render/volume/palette.h"
 
 namespace weft {
+
+class StreamedVoxels;
 
 struct VolumeStyle {
   TransferFunction transfer;
@@ -27,8 +30,10 @@ class Volume {
  public:
   /// The field over brick.stored_points() is given on the host and on `device`, where it is
   /// borrowed. `placement` applies after the grid's `to_world`. The grid is not flat.
+  /// If `on_device` is not there after all, or `piece_bytes` is given, the host's field is borrowed
+  /// and streamed.
   Volume(Device device, const Brick& brick, const Field& on_host, const Field& on_device,
-         const Affine& placement, const VolumeStyle& style);
+         const Affine& placement, const VolumeStyle& style, std::size_t piece_bytes = 0);
 
   [[nodiscard]] const Brick& brick() const { return brick_; }
   /// From the grid's indices to the scene.
@@ -40,6 +45,8 @@ class Volume {
   /// False only if one of the brick's cells is clear, and so are those near it.
   [[nodiscard]] bool may_show(const Index3& cell) const;
   [[nodiscard]] const PaletteEntry* palette() const { return palette_.data(); }
+  /// Null if its voxels are on the device whole. If not, a view of it has to be narrowed to a part.
+  [[nodiscard]] const StreamedVoxels* streamed() const { return streamed_.get(); }
 
   [[nodiscard]] VolumeView seen_from(const View& view) const;
 
@@ -55,6 +62,7 @@ class Volume {
   double slope_per_gradient_ = 0;   // for a gradient in samples per unit of the scene
   Buffer<PaletteEntry> palette_;
   Buffer<float> skip_map_;
+  std::shared_ptr<const StreamedVoxels> streamed_;
   VolumeView fixed_{};  // the part that no camera changes
 };
 

@@ -17,7 +17,7 @@ void check(nvjpegStatus_t status) {
 template <class Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, nvjpegStatus_t (*)(Handle)>;
 
-/// All work is on the default stream, after that which drew the frame.
+/// All work is on the calling thread's stream. The frame has been drawn.
 class NvJpeg : public GpuJpeg {
  public:
   explicit NvJpeg(int number) : gpu_(number) {
@@ -26,17 +26,17 @@ class NvJpeg : public GpuJpeg {
     check(nvjpegCreateSimple(&library));
     library_.reset(library);
     nvjpegEncoderState_t state = nullptr;
-    check(nvjpegEncoderStateCreate(library, &state, nullptr));
+    check(nvjpegEncoderStateCreate(library, &state, gpu::stream()));
     state_.reset(state);
     nvjpegEncoderParams_t settings = nullptr;
-    check(nvjpegEncoderParamsCreate(library, &settings, nullptr));
+    check(nvjpegEncoderParamsCreate(library, &settings, gpu::stream()));
     settings_.reset(settings);
-    check(nvjpegEncoderParamsSetSamplingFactors(settings, NVJPEG_CSS_420, nullptr));
+    check(nvjpegEncoderParamsSetSamplingFactors(settings, NVJPEG_CSS_420, gpu::stream()));
   }
 
   void compress(const FrameView& frame, int quality, std::span<JpegTile> tiles) override {
     gpu::use(gpu_);
-    check(nvjpegEncoderParamsSetQuality(settings_.get(), quality, nullptr));
+    check(nvjpegEncoderParamsSetQuality(settings_.get(), quality, gpu::stream()));
     const YuvPlanes planes = to_yuv(frame);
     for (JpegTile& tile : tiles) compress(planes, tile);
   }
@@ -61,13 +61,14 @@ class NvJpeg : public GpuJpeg {
     const nvjpegImage_t image{{planes.luma + luma, planes.blue + chroma, planes.red + chroma},
                               {luma_stride, chroma_stride, chroma_stride}};
     check(nvjpegEncodeYUV(library_.get(), state_.get(), settings_.get(), &image, NVJPEG_CSS_420,
-                          place.width(), place.height(), nullptr));
+                          place.width(), place.height(), gpu::stream()));
     std::size_t size = 0;
-    check(nvjpegEncodeRetrieveBitstream(library_.get(), state_.get(), nullptr, &size, nullptr));
+    check(
+        nvjpegEncodeRetrieveBitstream(library_.get(), state_.get(), nullptr, &size, gpu::stream()));
     gpu::finish();
     tile.jpeg.resize(size);
     auto* to = reinterpret_cast<unsigned char*>(tile.jpeg.data());
-    check(nvjpegEncodeRetrieveBitstream(library_.get(), state_.get(), to, &size, nullptr));
+    check(nvjpegEncodeRetrieveBitstream(library_.get(), state_.get(), to, &size, gpu::stream()));
     gpu::finish();
   }
 
