@@ -33,6 +33,7 @@ CellStep::CellStep(Session& session, CellFile& file, const CellChoice& choice, s
 void CellStep::fetch(std::span<const FieldInfo> wanted) {
   const std::lock_guard lock(file_.reading);
   cells_->read_points(header_, number_);
+  if (header_.lattice && !lattice()) return;  // which gives the values their order
   for (const FieldInfo& like : wanted)
     if (const auto field = find_like(header_.fields, like))
       fetched_.emplace_back(*field, cells_->read_field(fields_[*field], number_));
@@ -135,6 +136,7 @@ CellValues CellStep::read(std::size_t field) {
   const auto found =
       std::ranges::find_if(fetched_, [&](const auto& one) { return one.first == field; });
   if (found == fetched_.end()) {
+    if (header_.lattice) place();
     const Loading loading(session_);
     const std::lock_guard lock(file_.reading);
     return cells_->read_field(fields_[field], number_);

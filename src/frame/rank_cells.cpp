@@ -38,6 +38,22 @@ void copy_as_floats(const Field& from, std::size_t first, std::size_t count, Fie
   });
 }
 
+/// Element `i` of the result is element `which[i]` of `from`.
+Field picked_as_floats(const Field& from, std::span<const std::int32_t> which, FieldInfo like) {
+  Field to{{std::move(like.name), like.association, like.components}};
+  to.values = Buffer<std::byte>(which.size() * to.info.bytes_per_element());
+  with_type(from.info.type, [&]<class T>(T) {
+    parallel_for(std::ssize(which), values_a_task, [&](std::int64_t i, std::int64_t end) {
+      const std::int64_t width = like.components;
+      const double slope = from.info.slope, intercept = from.info.intercept;
+      for (float* out = to.as<float>() + i * width; i < end; ++i)
+        for (const T value : std::span(from.as<T>() + which[i] * width, width))
+          *out++ = static_cast<float>(static_cast<double>(value) * slope + intercept);
+    });
+  });
+  return to;
+}
+
 template <class Real>
 void copy_centred(const Field& from, const Affine& frame, Vec3f* to) {
   parallel_for(static_cast<std::int64_t>(from.elements()), values_a_task,
@@ -132,7 +148,14 @@ void RankCells::read_points(const CellHeader& header, std::size_t step) {
 
 CellValues RankCells::read_field(const FieldInfo& field, std::size_t step) const {
   const auto range = field.association == Association::cell ? &CellPart::cells : &CellPart::points;
-  CellValues joined{unknown_floats(field, parts_.empty() ? 0 : (parts_.back().*range).end)};
+  const std::size_t count = parts_.empty() ? 0 : (parts_.back().*range).end;
+  if (lattice_ && count > 0) {
+    const Field read = chosen_.mine[0].cells->read_field(field, step).values;
+    if (read.info.components != field.components || read.elements() != count)
+      fail("{} has no {} values of '{}' for each site", path_, field.components, field.name);
+    return {picked_as_floats(read, lattice_->listed.span(), field)};
+  }
+  CellValues joined{unknown_floats(field, count)};
   const bool has_boundary = field.association == Association::cell && !patches_.empty();
   joined.boundary =
       unknown_floats(field, has_boundary ? parts_.back().boundary.end - inner_count_ : 0);

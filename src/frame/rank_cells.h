@@ -20,7 +20,7 @@ class RankCells {
 
   /// For the next place(). Does nothing if it has these points already.
   void read_points(const CellHeader& header, std::size_t step);
-  /// As float32, and NaN where a piece lacks it.
+  /// As float32, and NaN where a piece lacks it. A lattice must have been placed.
   [[nodiscard]] CellValues read_field(const FieldInfo& field, std::size_t step) const;
 
   [[nodiscard]] bool is_placed(const CellHeader& header) const {

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "data/outline.h"
 #include "frame/chosen_layer.h"
 #include "frame/coloring.h"
 #include "frame/field_lookup.h"
@@ -43,21 +42,8 @@ SiteField site_field(const Session& session, const Dataset& data, const FieldCho
 
 }  // namespace
 
-std::vector<Vec3> RayLayer::outline(Communicator& ranks) const {
-  const SiteLattice& lattice = subject->lattice();
-  if (lattice.total == 0) return {};
-  // Only the ends of the runs of fluid along x matter, and no partition changes which those are.
-  std::vector<Vec3f> corners;
-  for (std::size_t block = 0; block < lattice.blocks.size(); ++block)
-    lattice.for_each_site(block, [&](const SiteIndex& at, std::int32_t site) {
-      if ((lattice.walls[site] & 3) == 0) return;
-      for (int corner = 0; corner < 8; ++corner)
-        if ((lattice.walls[site] >> (corner & 1) & 1) != 0)
-          corners.push_back(
-              vector_cast<float>(at + SiteIndex{corner & 1, corner >> 1 & 1, corner >> 2}));
-    });
-  std::vector<Vec3> points =
-      outline_of(ranks, corners, std::vector<std::uint8_t>(corners.size(), 1), {}, lattice.space());
+std::vector<Vec3> RayLayer::outline(Communicator& /*ranks*/) const {
+  std::vector<Vec3> points = subject->lattice().outline;
   for (Vec3& point : points) point = subject->style().to_scene.point(point);
   return points;
 }

@@ -3,11 +3,14 @@ weft_test(frame USES api display SOURCES
   defaults_test.cpp
   display_test.cpp
   failure_test.cpp
+  hemelb_test.cpp
+  lattice_rays_test.cpp
   migration_test.cpp
   gpu_choice_test.cpp
   gpus_test.cpp
   pictures.cpp
   promise_test.cpp
+  ray_flights_test.cpp
   reference_test.cpp
   shot_test.cpp
   shots.cpp
@@ -17,7 +20,8 @@ weft_test(frame USES api display SOURCES
   values_test.cpp
   volume_test.cpp
 )
-target_link_libraries(test_frame PRIVATE nlohmann_json::nlohmann_json)
+find_package(ZLIB REQUIRED)
+target_link_libraries(test_frame PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 add_dependencies(test_frame weft_plugins)
 target_compile_definitions(test_frame PRIVATE WEFT_HAS_GLTF=$<TARGET_EXISTS:weft_plugin_gltf>
                            WEFT_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")

@@ -117,6 +117,16 @@ TEST_P(CellReference, HasTheExpectedFactsAndAreas) {
     }
 }
 
+TEST_P(CellReference, HasTheExpectedLattices) {
+  WEFT_SKIP_WITHOUT_REFERENCE_DATA();
+  const json lattices = references_in("hemelb/");
+  EXPECT_FALSE(lattices.empty());
+  for (const auto& [path, expected] : lattices.items()) {
+    SCOPED_TRACE(path);
+    expect_description(path, expected, GetParam());
+  }
+}
+
 /// Plain means of cell fields, and of point fields unless ranks have copies of points.
 void expect_means(Communicator& ranks, CellData& cells, const json& fields) {
   for (const auto& [name, wanted] : fields.items()) {

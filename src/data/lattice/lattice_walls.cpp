@@ -116,11 +116,10 @@ class Surroundings {
 
 }  // namespace
 
-void find_walls(Communicator& ranks, SiteLattice& lattice, std::size_t sites,
-                const std::string& path) {
+void find_walls(Communicator& ranks, SiteLattice& lattice, const std::string& path) {
   const FluidBlocks fluid = fluid_nearby(ranks, lattice, path);
-  lattice.walls = Buffer<std::uint8_t>(sites);
-  lattice.normals = Buffer<std::int32_t>(sites);
+  lattice.walls = Buffer<std::uint8_t>(lattice.listed.size());
+  lattice.normals = Buffer<std::int32_t>(lattice.listed.size());
   parallel_for(std::ssize(lattice.blocks), 16, [&](std::size_t block, std::size_t end) {
     for (; block < end; ++block) {
       const Surroundings around(fluid, block_of(lattice.blocks[block].low));

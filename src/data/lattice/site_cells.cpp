@@ -113,7 +113,8 @@ void for_each_face_of(const SiteLattice& lattice, std::span<const std::uint16_t>
   }
   lattice.for_each_site(block, [&](const SiteIndex& at, std::int32_t site) {
     const int place = BlockWithRim::index_of(at, indices * site_block_side);
-    const int walls = lattice.walls[site], named = patches.empty() ? 0 : patches[site];
+    const int walls = lattice.walls[site],
+              named = patches.empty() ? 0 : patches[lattice.listed[site]];
     for (int face = 0; face < 6; ++face) {
       const int beyond = sites[place + (face % 2 * 2 - 1) * BlockWithRim::stride_of(face / 2)];
       if ((walls >> face & 1) != 0)

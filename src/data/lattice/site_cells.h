@@ -5,7 +5,8 @@
 
 namespace weft {
 
-/// A rank's sites as cells of any shape, in their order. Faces towards other ranks' are seams.
+/// A rank's sites as cells of any shape, in the lattice's order. Faces towards other ranks' are
+/// seams.
 struct SiteCells {
   CellFaces faces;
   Buffer<SiteIndex> corners;  ///< For each point, in the lattice's space.

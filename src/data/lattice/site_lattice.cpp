@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/trace.h"
 #include "data/lattice/lattice_walls.h"
+#include "data/outline.h"
 #include "data/statistics.h"
 
 namespace weft {
@@ -14,7 +15,7 @@ namespace {
 
 constexpr SiteBox no_sites{{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
 
-void widen(SiteBox& box, const SiteIndex& low, const SiteIndex& high) {
+inline void widen(SiteBox& box, const SiteIndex& low, const SiteIndex& high) {
   box = {
       {std::min(box.low.x, low.x), std::min(box.low.y, low.y), std::min(box.low.z, low.z)},
       {std::max(box.high.x, high.x), std::max(box.high.y, high.y), std::max(box.high.z, high.z)}};
@@ -32,7 +33,8 @@ SiteLattice::SiteLattice(Communicator& ranks, const Sites& sites, const Affine& 
   find_extent(ranks, sites, path);
   to_world = {centres.axes, centres.point(vector_cast<double>(first_) - Vec3{0.5, 0.5, 0.5})};
   fill_blocks(sites, path);
-  find_walls(ranks, *this, sites.indices.size(), path);
+  find_walls(ranks, *this, path);
+  if (total > 0) find_outline(ranks);
 }
 
 void SiteLattice::find_extent(Communicator& ranks, const Sites& sites, const std::string& path) {
@@ -94,6 +96,22 @@ void SiteLattice::fill_blocks(const Sites& sites, const std::string& path) {
     if (slot >= 0) fail_for_twin(place, path);
     slot = static_cast<std::int32_t>(site);
   }
+  listed = Buffer<std::int32_t>(homes.size());
+  for (std::int32_t number = 0; std::int32_t & slot : slots.span())
+    if (slot >= 0) listed[number] = slot, slot = number++;
+}
+
+// Only the ends of the runs of fluid along x matter, and no partition changes which those are.
+void SiteLattice::find_outline(Communicator& ranks) {
+  std::vector<Vec3f> corners;
+  for (std::size_t block = 0; block < blocks.size(); ++block)
+    for_each_site(block, [&](const SiteIndex& at, std::int32_t site) {
+      for (int end = 0; end < 2; ++end)
+        if ((walls[site] >> end & 1) != 0)
+          for (int corner = 0; corner < 4; ++corner)
+            corners.push_back(vector_cast<float>(at + SiteIndex{end, corner % 2, corner / 2}));
+    });
+  outline = outline_of(ranks, corners, std::vector<std::uint8_t>(corners.size(), 1), {}, space());
 }
 
 void SiteLattice::fail_for_twin(const SiteIndex& place, const std::string& path) const {

@@ -49,13 +49,16 @@ class SiteLattice {
   std::int64_t total = 0;
   /// The mean length of a line through the fluid, in sites. For a pipe it is the diameter.
   double thickness = 0;
+  std::vector<Vec3> outline;  ///< In its own space; see data/outline.h.
 
   std::vector<Cluster> clusters;
   std::vector<SiteBox> blocks;  ///< Around the sites of each.
   Buffer<std::int32_t> slots;   ///< For each place in each block: the number of its site, or -1.
   std::unordered_map<std::uint64_t, std::uint32_t> block_numbers;  ///< By key_of_place().
 
-  // For each site. Other ranks' sites count, so neither depends on the partition.
+  // For each site. They are numbered in the order of their slots, so neighbours lie together.
+  Buffer<std::int32_t> listed;  ///< Its place among the Sites that were given.
+  // Other ranks' sites count for these, so neither depends on the partition.
   Buffer<std::uint8_t> walls;    ///< A bit for each face without fluid beyond it, as in Sites.
   Buffer<std::int32_t> normals;  ///< Of the smoothed wall, outwards; 0 without `walls`.
 
@@ -86,6 +89,7 @@ class SiteLattice {
  private:
   void find_extent(Communicator& ranks, const Sites& sites, const std::string& path);
   void fill_blocks(const Sites& sites, const std::string& path);
+  void find_outline(Communicator& ranks);
 
   SiteIndex first_{};  // the indices of the site at the origin
 };
