@@ -2,11 +2,10 @@
 
 #include "renderer.h"
 
-#include <cstring>
-
 #include "held.h"
 #include "session.h"
 #include "weft/encodings.h"
+#include "weft/kept_picture.h"
 
 namespace weft::python {
 namespace {
@@ -60,11 +59,8 @@ struct Pixels {
   std::shared_ptr<Rgba8[]> memory;
 };
 
-Pixels keep(const Picture& picture, Completeness completeness) {
-  if (picture.pixels.empty()) return {};
-  auto memory = std::make_shared_for_overwrite<Rgba8[]>(picture.pixels.size());
-  std::memcpy(memory.get(), picture.pixels.data(), picture.pixels.size_bytes());
-  return {picture.width, picture.height, completeness, std::move(memory)};
+Pixels pixels_of(const Picture& picture, Completeness completeness) {
+  return {picture.width, picture.height, completeness, keep(picture)};
 }
 
 Pixels render(Session& self, const Scene& scene, std::size_t step, bool unchanged) {
@@ -72,11 +68,11 @@ Pixels render(Session& self, const Scene& scene, std::size_t step, bool unchange
   if (Session::names_held_data(scene))
     self.with_situ([&](Situ& situ) {
       const SituPicture made = situ.render(scene, unchanged ? Arrays::unchanged : Arrays::changed);
-      pixels = keep(made.picture, made.completeness);
+      pixels = pixels_of(made.picture, made.completeness);
     });
   else
     self.with_renderer(scene, [&](Renderer& renderer) {
-      pixels = keep(renderer.render(scene, step), Completeness::full);
+      pixels = pixels_of(renderer.render(scene, step), Completeness::full);
     });
   return pixels;
 }

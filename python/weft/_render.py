@@ -1,5 +1,6 @@
 """One call from a scene to a picture."""
 
+import difflib
 import functools
 import os
 import threading
@@ -12,7 +13,9 @@ from ._pictures import Picture
 from ._ranks import Comm, ranks_of
 from ._renderer import Renderer
 from ._scenes import Scene
-from ._types import RendererOptions, RenderKeywords
+from ._types import RendererOptions, RenderKeywords, ServeKeywords
+
+_KEYWORDS = ServeKeywords.__optional_keys__
 
 
 class _Keeper:
@@ -67,9 +70,14 @@ def unload() -> None:
 def split_keywords(
     keywords: Mapping[str, Any], names: frozenset[str]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Those with one of `names`, and the rest."""
-    named = {name: keywords[name] for name in sorted(names & keywords.keys())}
-    return named, {name: value for name, value in keywords.items() if name not in names}
+    """Those with one of `names` or a misspelling of it, which gets its advice there; the rest."""
+    named, rest = {}, dict(keywords)
+    for name in sorted(keywords):
+        if name in names or (
+            name not in _KEYWORDS and difflib.get_close_matches(name, names, 1, 0.8)
+        ):
+            named[name] = rest.pop(name)
+    return named, rest
 
 
 def _keeper_of(comm: Any) -> _Keeper:  # noqa: ANN401

@@ -91,6 +91,7 @@ class Scenes(InFolder):
     def test_mistakes_are_named(self):
         for scene, keywords, words in (
             ("demo", {"sise": (4, 4)}, "size"),
+            ("demo", {"thread": 2}, "mean 'threads'"),
             ("demo", {"threads": "two"}, "threads cannot be 'two'"),
             ("demo", {"step": -1}, "index from 0"),
             ("demo", {"camera": {"fov": np.nan}}, "JSON"),
@@ -118,11 +119,14 @@ class Scenes(InFolder):
 
 class Pictures(InFolder):
     def test_a_picture_is_the_callers_own_array(self):
-        first = weft.render("demo:12", **SMALL)
-        kept = np.array(first)
-        weft.render("demo:12", background="red", **SMALL)[...] = 0
+        # The first few are handed over, and the rest copied.
+        pictures = [weft.render("demo:12", background=(i / 8, 0, 0), **SMALL) for i in range(8)]
+        weft.render("demo:12", **SMALL)[...] = 0
         weft.unload()
-        assert_array_equal(first, kept)
+        assert_array_equal(
+            [p[0, 0] for p in pictures], [(32 * i - (i > 4), 0, 0, 255) for i in range(8)]
+        )
+        first = pictures[0]
         self.assertIs(type(first.max()), np.uint8)
         self.assertIs(type(first > 0), np.ndarray)
         self.assertIsNone(first[0]._repr_png_())
