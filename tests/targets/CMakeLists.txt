@@ -17,7 +17,7 @@ file(GENERATE OUTPUT leaking_objects.txt CONTENT "$<JOIN:$<TARGET_OBJECTS:weft_t
 
 weft_test(targets SOURCES emulated_test.cpp examples_test.cpp install_test.cpp manual_test.cpp
           symbols_test.cpp
-          USES test_pictures)
+          USES api test_pictures)
 target_compile_definitions(test_targets PRIVATE WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
                            WEFT_CMAKE="${CMAKE_COMMAND}" WEFT_NM="${CMAKE_NM}"
                            WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
