@@ -10,7 +10,7 @@ constexpr int free_tries = 4, most_strikes = free_tries + 6;
 constexpr int frames_to_time = 2;
 /// So many even frames make up for one try.
 constexpr int calm_frames = 16;
-constexpr double least_gain_ms = 0.2, least_move_ms = 1;
+constexpr double least_saved_ms = 0.2, least_move_ms = 1;
 constexpr double frames_of_a_look = 30, frames_after_rest = 300;
 
 }  // namespace
@@ -18,7 +18,7 @@ constexpr double frames_of_a_look = 30, frames_after_rest = 300;
 void MigrationJudge::count_frame(double slowest, double even) {
   ++frames_, ++age_, ++since_try_;
   // It takes more to start moving than to go on.
-  is_uneven_ = slowest > (is_refining_ ? 1.05 : 1.1) * even && slowest - even > least_gain_ms;
+  is_uneven_ = slowest > (is_refining_ ? 1.05 : 1.1) * even && slowest - even > least_saved_ms;
   calm_ = is_uneven_ ? 0 : calm_ + 1;
   if (calm_ < calm_frames) return;
   calm_ = 0;
@@ -67,7 +67,7 @@ double MigrationJudge::frames_ahead() const {
 
 bool MigrationJudge::pays(double bytes, double slowest, double gain, bool idle) const {
   const double frames = idle ? frames_after_rest : frames_ahead();
-  return gain > std::max(least_gain_ms, 0.03 * slowest) &&
+  return gain > std::max(least_saved_ms, 0.03 * slowest) &&
          gain * frames > 1.5 * (least_move_ms + bytes * ms_a_byte_);
 }
 

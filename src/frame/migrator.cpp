@@ -11,7 +11,7 @@ namespace {
 
 using Reduction = Communicator::Reduction;
 
-constexpr std::size_t sightings_a_track = 4, most_tracks = 32;
+constexpr std::size_t sightings_a_track = 4, most_sighted_tracks = 32;
 /// A rank is given at most so many times the mean of what the ranks have built.
 constexpr double most_times_mean = 4;
 
@@ -116,7 +116,7 @@ void Migrator::follow_track(const Glance& glance) {
     judge_.forgive();
   }
   std::erase_if(resting_, [&](const Glance& other) { return other.track == glance.track; });
-  if (resting_.size() == most_tracks) resting_.erase(resting_.begin());
+  if (resting_.size() == most_sighted_tracks) resting_.erase(resting_.begin());
   resting_.push_back(glance);
 }
 
