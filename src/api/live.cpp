@@ -84,7 +84,6 @@ const Status& LiveRenderer::update() {
     Session& session = state.crew.session;
     if (session.device != state.shown.stage->device()) {
       session.device = state.shown.stage->device();
-      bind_thread(session);
     }
     Stage& stage = *state.shown.stage;
     stage.show(state.particles);

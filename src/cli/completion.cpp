@@ -15,6 +15,7 @@ std::vector<std::string> values_for(std::string_view flag) {
   if (flag == "--colormap") return colormap_names();
   if (flag == "--compositor") return compositor_names();
   if (flag == "--decomposition") return decomposition_names();
+  if (flag == "--gpus") return {"all"};
   if (flag == "--device") return {"auto", "cpu", "cuda"};
   if (flag == "--direction") return list(direction_names);
   if (flag == "--field-placement") return list(field_placement_names);

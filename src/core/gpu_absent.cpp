@@ -30,6 +30,7 @@ std::uint64_t exclusive_scan(std::uint32_t*, std::size_t) { refuse(); }
 std::uint64_t exclusive_scan(std::uint64_t*, std::size_t) { refuse(); }
 
 namespace backend {
+std::optional<int> in_use() noexcept { return std::nullopt; }
 Stream new_stream() { refuse(); }
 Stream new_copy_stream() { refuse(); }
 void drain(Stream) noexcept {}

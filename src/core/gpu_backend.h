@@ -3,11 +3,16 @@
 // What CUDA, its simulation or its absence provides besides core/gpu.h, for the rest of core/.
 // Streams and events belong to the calling thread's GPU.
 
+#include <optional>
+
 #include "core/gpu.h"
 
 struct CUevent_st;
 
 namespace weft::gpu::backend {
+
+/// The calling thread's GPU, if it has used one. Starts nothing.
+[[nodiscard]] std::optional<int> in_use() noexcept;
 
 /// Its work is also ordered with that of the default stream, which other libraries use.
 [[nodiscard]] Stream new_stream();

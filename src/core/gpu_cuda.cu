@@ -1,4 +1,6 @@
+#include <cuda.h>
 #include <cuda_runtime.h>
+#include <dlfcn.h>
 
 #include <bit>
 #include <cub/device/device_scan.cuh>
@@ -164,6 +166,20 @@ std::uint64_t exclusive_scan(std::uint64_t* values, std::size_t count) {
 }
 
 namespace backend {
+
+// The runtime would start the driver to answer, and then say 0 for a thread that has none.
+std::optional<int> in_use() noexcept {
+  static const bool has_driver = has_nvidia_driver();
+  void* const library = has_driver ? dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD) : nullptr;
+  if (!library) return std::nullopt;
+  const auto get = reinterpret_cast<CUresult (*)(CUcontext*)>(dlsym(library, "cuCtxGetCurrent"));
+  CUcontext context = nullptr;
+  int gpu = 0;
+  const bool known =
+      get && get(&context) == CUDA_SUCCESS && context && succeeded(cudaGetDevice(&gpu));
+  dlclose(library);
+  return known ? std::optional(gpu) : std::nullopt;
+}
 
 Stream new_stream() {
   Stream made = nullptr;

@@ -49,6 +49,7 @@ constexpr std::size_t address_space = std::size_t{1} << 40;
 constexpr int any_gpu = -1;
 
 thread_local int current_gpu = 0;
+thread_local bool has_chosen_gpu = false;
 
 struct Allocation {
   std::size_t bytes;
@@ -197,6 +198,7 @@ int current() { return current_gpu; }
 void use(int gpu) {
   if (gpu < 0 || gpu >= std::ssize(machine().cards)) fail("GPU: invalid device ordinal");
   current_gpu = gpu;
+  has_chosen_gpu = true;
 }
 
 std::size_t free_bytes() { return visible_cards()[current_gpu].free_bytes; }
@@ -240,6 +242,10 @@ std::uint64_t exclusive_scan(std::uint64_t* values, std::size_t count) {
 }
 
 namespace backend {
+
+std::optional<int> in_use() noexcept {
+  return has_chosen_gpu ? std::optional(current_gpu) : std::nullopt;
+}
 
 Stream new_stream() {
   const std::lock_guard lock(machine().mutex);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/error.h"
+#include "core/gpu_backend.h"
 #include "core/gpu_share.h"
 #include "core/names.h"
 #include "core/parallel.h"
@@ -145,6 +146,7 @@ void use_named_device(Session& session) {
   if (name == "cuda" || !session.options.gpus.empty()) {
     const std::string reason = place_on_gpus(session, session.all_ranks());
     if (!reason.empty()) fail("cannot use CUDA: {}\n  Try --device cpu.", reason);
+    const DeviceTurn turn(session);
     if (!session.gpu->started()) {
       session.gpu->start();
       announce_gpus(session);
@@ -170,10 +172,16 @@ void bind_thread(const Session& session) {
   if (session.device == Device::cuda && session.gpu) gpu::drive(session.gpu);
 }
 
+DeviceTurn::DeviceTurn(const Session& session)
+    : session_(session), callers_gpu_(gpu::backend::in_use()) {
+  bind_thread(session);
+}
+
 DeviceTurn::~DeviceTurn() {
-  if (session_.device != Device::cuda || !session_.gpu) return;
   try {
+    if (!session_.gpu || gpu::driven() != session_.gpu) return;
     gpu::finish();
+    if (callers_gpu_) gpu::use(*callers_gpu_);
     note_gpu_shortage(session_);
   } catch (const std::exception&) {
     return;  // If the GPU is lost, the next call says so.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "frame/placed_layer.h"
@@ -28,16 +29,17 @@ void use_named_device(Session& session);
 void bind_thread(const Session& session);
 
 /// While it lives, the calling thread works for a session. It leaves no work queued on the GPU, so
-/// that other threads may use what it has made.
+/// that other threads may use what it has made, and gives a solver's thread its own GPU back.
 class DeviceTurn {
  public:
-  explicit DeviceTurn(const Session& session) : session_(session) { bind_thread(session); }
+  explicit DeviceTurn(const Session& session);
   DeviceTurn(const DeviceTurn&) = delete;
   DeviceTurn& operator=(const DeviceTurn&) = delete;
   ~DeviceTurn();
 
  private:
   const Session& session_;
+  std::optional<int> callers_gpu_;
 };
 
 /// Whether the options leave choose_device() anything to choose.

@@ -65,8 +65,10 @@ void Conductor::obey(const Order& order, const std::string& text) {
     case Order::Kind::draw: {
       std::vector<Viewing> viewings(text.size() / sizeof(Viewing));
       std::memcpy(static_cast<void*>(viewings.data()), text.data(), text.size());
-      drawn_.camera = live_.framed(viewings.front().camera, order.framed_for);
-      for (Viewing& viewing : viewings) viewing.camera = drawn_.camera;
+      if (order.framed_for != Extent{}) {
+        drawn_.camera = live_.framed(viewings.front().camera, order.framed_for);
+        for (Viewing& viewing : viewings) viewing.camera = drawn_.camera;
+      }
       drawn_.shots = live_.draw(viewings);
       return;
     }

@@ -33,6 +33,11 @@ class Conductor {
   [[nodiscard]] Camera framed(const Camera& camera, Extent size);
   /// All get the first one's camera, framed for a picture of `framed_for`.
   [[nodiscard]] Drawn draw(std::span<const Viewing> viewings, Extent framed_for);
+  /// Each has its own camera, which is framed.
+  [[nodiscard]] std::vector<Shot> draw(std::span<const Viewing> viewings) {
+    return draw(viewings, {}).shots;
+  }
+  [[nodiscard]] int groups() const { return live_.groups(); }
   [[nodiscard]] std::vector<Sticker> stickers(const Viewing& viewing);
   [[nodiscard]] std::optional<Hit> pick(const Camera& camera, Extent size, int x, int y);
   /// `reply` is called later, on another thread.

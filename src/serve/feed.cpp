@@ -47,29 +47,48 @@ Clock::time_point Feed::due(const Sight& sight, std::optional<std::uint64_t> set
 
 void Feed::draw(Conductor& conductor, const Sight& sight, std::uint64_t revision) {
   try {
-    shown_ == sight ? draw_band(conductor, sight, revision)
-                    : draw_quickly(conductor, sight, revision);
+    const std::vector<Viewing> viewings = ask(sight, revision);
+    const auto start = Clock::now();
+    take(conductor, sight, revision, conductor.draw(viewings, sight.size), start);
   } catch (const std::exception& error) {
-    // It would only fail again until something changes.
-    shown_ = sight;
-    camera_.reset();
-    band_rows_ = sight.size.height;
-    refined_revision_ = revision;
-    refined_rows_ = sight.size.height;
-    outlet_.say(reply::error(std::nullopt, error.what()));
+    give_up(sight, revision, error);
   }
 }
 
-void Feed::draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t revision) {
+// It would only fail again until something changes.
+void Feed::give_up(const Sight& sight, std::uint64_t revision, const std::exception& error) {
+  shown_ = sight;
+  camera_.reset();
+  band_rows_ = sight.size.height;
+  refined_revision_ = revision;
+  refined_rows_ = sight.size.height;
+  outlet_.say(reply::error(std::nullopt, error.what()));
+}
+
+void Feed::take(Conductor& conductor, const Sight& sight, std::uint64_t revision,
+                const Conductor::Drawn& drawn, Clock::time_point start) {
+  try {
+    take_rows(sight, drawn, start);
+    if (shown_ != sight) return end_quick_frame(conductor, sight);
+    refined_rows_ = rows_.bottom;
+    if (refined_rows_ == sight.size.height) finish(conductor, sight);
+  } catch (const std::exception& error) {
+    give_up(sight, revision, error);
+  }
+}
+
+Viewing Feed::quick_frame(const Sight& sight, std::uint64_t revision) {
   begun_at_ = Clock::now();
   const stream::Pacer::Plan plan = outlet_.plan(sight.size);
   Frame& frame = begin(sight, revision, sight.manner.always_exact() ? sight.size : plan.size);
   frame.budget = plan.bytes;
-  draw_rows(conductor, sight,
-            {.size = frame.size,
-             .samples = 1,
-             .pixel_scale = static_cast<double>(frame.size.height) / sight.size.height});
+  return {.size = frame.size,
+          .samples = 1,
+          .pixel_scale = static_cast<double>(frame.size.height) / sight.size.height};
+}
 
+void Feed::end_quick_frame(Conductor& conductor, const Sight& sight) {
+  const Frame& frame = coder_.drawing();
   const double work = static_cast<double>(sight.samples * sight.size.pixels()) /
                       static_cast<double>(frame.size.pixels());
   band_rows_ =
@@ -80,14 +99,12 @@ void Feed::draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t 
   shown_at_ = Clock::now();
 }
 
-void Feed::draw_band(Conductor& conductor, const Sight& sight, std::uint64_t revision) {
+Viewing Feed::next_band(const Sight& sight, std::uint64_t revision) {
   if (std::exchange(refined_revision_, revision) != revision) refined_rows_ = 0;
   if (refined_rows_ == 0) begin(sight, revision, sight.size).at_rest = true;
   const Rect band{0, refined_rows_, sight.size.width,
                   std::min(refined_rows_ + band_rows_, sight.size.height)};
-  draw_rows(conductor, sight, {.size = sight.size, .window = band});
-  refined_rows_ = band.bottom;
-  if (refined_rows_ == sight.size.height) finish(conductor, sight);
+  return {.size = sight.size, .window = band};
 }
 
 Frame& Feed::begin(const Sight& sight, std::uint64_t revision, Extent size) {
@@ -102,22 +119,27 @@ Frame& Feed::begin(const Sight& sight, std::uint64_t revision, Extent size) {
   return frame;
 }
 
-void Feed::draw_rows(Conductor& conductor, const Sight& sight, Viewing viewing) {
-  Frame& frame = coder_.drawing();
+std::vector<Viewing> Feed::ask(const Sight& sight, std::uint64_t revision) {
+  Viewing viewing = shown_ == sight ? next_band(sight, revision) : quick_frame(sight, revision);
+  const Frame& frame = coder_.drawing();
   const Manner& manner = sight.manner;
   viewing.camera = sight.camera;
   // Exact frames are predicted by their depth.
   viewing.with_nearness = manner.depth || (manner.always_exact() && !frame.at_rest);
-  const Rect rows = viewing.window.value_or(Rect::of(frame.size));
+  rows_ = viewing.window.value_or(Rect::of(frame.size));
   std::vector<Viewing> viewings{viewing};
   if (manner.eyes() == 2)
     viewings = {seen_by(Eye::left, viewing, manner.stereo),
                 seen_by(Eye::right, viewing, manner.stereo)};
   for (int number = 0; number < manner.eyes(); ++number)
     viewings[number].track = 2 * client_ + number;
+  return viewings;
+}
 
-  const auto start = Clock::now();
-  const auto [shots, camera] = conductor.draw(viewings, sight.size);
+void Feed::take_rows(const Sight& sight, const Conductor::Drawn& drawn, Clock::time_point start) {
+  Frame& frame = coder_.drawing();
+  const Manner& manner = sight.manner;
+  const auto& [shots, camera] = drawn;
   frame.finished = Clock::now();
   frame.drawing += frame.finished - start;
   frame.camera = camera;
@@ -132,8 +154,8 @@ void Feed::draw_rows(Conductor& conductor, const Sight& sight, Viewing viewing) 
 
     Frame::Eye& eye = frame.eyes[number];
     eye.projection = shot.projection;
-    copy_rows(shot.picture.pixels, eye.color, sight.size.pixels(), rows);
-    copy_rows(shot.nearness, eye.nearness, sight.size.pixels(), rows);
+    copy_rows(shot.picture.pixels, eye.color, sight.size.pixels(), rows_);
+    copy_rows(shot.nearness, eye.nearness, sight.size.pixels(), rows_);
     if (shot.pixels_on_gpu && !manner.h264 && !manner.always_exact() && !frame.at_rest) {
       eye.color_on_gpu.ensure(Device::cuda, sight.size.pixels());
       memory::copy(true, eye.color_on_gpu.data(), shot.pixels_on_gpu,

@@ -30,6 +30,12 @@ class Feed {
   /// Draws a frame or a band. Errors go to the client.
   void draw(Conductor& conductor, const Sight& sight, std::uint64_t revision);
 
+  // draw() in two halves, for a frame that is drawn along with other clients'. If the second does
+  // not follow, draw() may.
+  [[nodiscard]] std::vector<Viewing> ask(const Sight& sight, std::uint64_t revision);
+  void take(Conductor& conductor, const Sight& sight, std::uint64_t revision,
+            const Conductor::Drawn& drawn, Clock::time_point start);
+
   /// Of the last frame, with nothing left open.
   [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
   /// Wherever the particles were.
@@ -45,10 +51,12 @@ class Feed {
   }
 
  private:
-  void draw_quickly(Conductor& conductor, const Sight& sight, std::uint64_t revision);
-  void draw_band(Conductor& conductor, const Sight& sight, std::uint64_t revision);
+  [[nodiscard]] Viewing quick_frame(const Sight& sight, std::uint64_t revision);
+  [[nodiscard]] Viewing next_band(const Sight& sight, std::uint64_t revision);
   Frame& begin(const Sight& sight, std::uint64_t revision, Extent size);
-  void draw_rows(Conductor& conductor, const Sight& sight, Viewing viewing);
+  void take_rows(const Sight& sight, const Conductor::Drawn& drawn, Clock::time_point start);
+  void end_quick_frame(Conductor& conductor, const Sight& sight);
+  void give_up(const Sight& sight, std::uint64_t revision, const std::exception& error);
   void finish(Conductor& conductor, const Sight& sight);
 
   Outlet& outlet_;
@@ -59,6 +67,7 @@ class Feed {
   Stickers stickers_;
   Clock::time_point begun_at_, shown_at_;
   std::uint64_t refined_revision_ = 0;
+  Rect rows_;  // that have been asked for
   int refined_rows_ = 0;
   int band_rows_ = 0;
 };

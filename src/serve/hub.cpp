@@ -60,6 +60,7 @@ void Hub::handle(Desk::Event& event) {
     was_deserted_ = was_deserted_ || clients_.empty();
     Client& client =
         clients_.try_emplace(event.client, event.client, *arrival, desk_).first->second;
+    seating_.arrive(client.id, Clock::now());
     client.outlet->say(
         reply::welcome(person_of(client), ranks_, view_token_, wall_ ? &wall_->display : nullptr));
     client.outlet->say(state_.whole());
@@ -84,6 +85,7 @@ void Hub::handle(Desk::Event& event) {
     if (other.follows == client.id) take(other, 0, message::Follow{});
   if (wall_ && wall_->driver == client.id) stop_driving();
   questions_.forget(event.client);
+  seating_.leave(event.client);
   clients_.erase(event.client);
   people_changed_ = true;
 }
@@ -263,12 +265,15 @@ Clock::time_point Hub::draw_next() {
   };
   if (wall_) comes_first(wall_->feed.due(wall_sight(), settled), wall_->drawn_for);
   Client* next = nullptr;
-  for (auto& [id, client] : clients_)
-    if (client.view && comes_first(client.feed.due(sight_of(client), settled), client.drawn_for))
-      next = &client;
+  std::vector<ClientId> waiting;
+  for (auto& [id, client] : clients_) {
+    const Clock::time_point its = client.view ? client.feed.due(sight_of(client), settled) : never;
+    if (comes_first(its, client.drawn_for)) next = &client;
+    if (its <= now) waiting.push_back(id);
+  }
   if (!least) return due;
   turn_ = *least;
-  next ? next->feed.draw(conductor_, sight_of(*next), status_.revision) : draw_wall();
+  next ? draw_for(*next, std::move(waiting)) : draw_wall();
   *least += Clock::now() - now;
   return now;
 }

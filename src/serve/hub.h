@@ -6,6 +6,7 @@
 #include "serve/client.h"
 #include "serve/question_queue.h"
 #include "serve/replies.h"
+#include "serve/seating.h"
 #include "serve/shared_scene.h"
 #include "serve/wall_feed.h"
 
@@ -98,6 +99,10 @@ class Hub {
   void ask(Client& client, RequestId id, Question question);
   [[nodiscard]] Scene scene_as_seen_by(const Client& client);
 
+  // In hub_groups.cpp.
+  void draw_for(Client& first, std::vector<ClientId> waiting);
+  [[nodiscard]] bool draw_side_by_side(std::span<const ClientId> viewers);
+
   // In hub_wall.cpp.
   void take(Client& client, RequestId id, const message::Head& head);
   void take(Client& client, RequestId id, const message::Drive& drive);
@@ -123,6 +128,7 @@ class Hub {
   reply::State state_;
   std::string progress_;
   std::map<ClientId, Client> clients_;
+  Seating seating_{conductor_.groups()};
   std::optional<Stand> wall_;
   bool people_changed_ = false;
   Clock::time_point people_told_;

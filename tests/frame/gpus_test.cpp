@@ -5,6 +5,7 @@
 
 #include "core/gpu_share.h"
 #include "frame/pictures.h"
+#include "weft/gpus.h"
 
 namespace weft::test {
 namespace {
@@ -104,6 +105,36 @@ TEST_F(Gpus, PutWhatOverflowsInTheHostsMemory) {
   EXPECT_EQ(large.to_vector(), std::vector<std::uint8_t>(10000, 7));
   EXPECT_EQ(share->held(), 0);
   EXPECT_GE(share->spilled_bytes, 10000);
+}
+
+TEST_F(Gpus, LeaveTheCallerItsOwn) {
+  if (visible_gpus() < 2) GTEST_SKIP() << "one GPU";
+  gpu::use(0);
+  EXPECT_GT(render_with(small_scene({hazy_volume()}), {1}, 0).image.covered(), 0.05);
+  EXPECT_EQ(gpu::current(), 0);
+}
+
+TEST_F(Gpus, DeliverEachPictureOfAFilmWhileTheNextIsDrawn) {
+  const auto take = [](std::size_t number) {
+    Scene scene = small_scene({hazy_volume()});
+    scene.camera.azimuth = 50.0 * static_cast<double>(number);
+    scene.annotations = true;
+    scene.size[0] += static_cast<int>(number);
+    if (number == 3) scene.layers->front().field = "nothing";
+    return Take{scene};
+  };
+  std::vector<Image> images;
+  const auto keep = [&](std::size_t, const Picture& picture) {
+    images.push_back(
+        {picture.width, picture.height, {picture.pixels.begin(), picture.pixels.end()}});
+  };
+  const auto film = [&](Communicator& ranks) {
+    Renderer(ranks, {.threads = 1, .gpus = {0}}).render(5, take, keep);
+  };
+  EXPECT_TRUE(mentions(error_of([&] { run_on_threads(2, film); }), "nothing"));
+  ASSERT_EQ(images.size(), 3);
+  for (std::size_t number = 0; number < images.size(); ++number)
+    EXPECT_TRUE(same_picture(images[number], render(take(number).scene), 1e-3)) << number;
 }
 
 TEST_F(Gpus, DriveOneDeviceTwice) {
