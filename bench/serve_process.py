@@ -4,7 +4,6 @@ import itertools
 import os
 import signal
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -62,9 +61,11 @@ class Server:
 
     def close(self) -> None:
         """As by Ctrl-C, but past the launcher, which would take two seconds over it."""
-        with suppress(OSError):  # They may be ending already.
+        try:
             for rank in self.ranks() if self.process.poll() is None else []:
                 os.kill(rank, signal.SIGINT)
+        except OSError:  # A process or a thread ended meanwhile.
+            self.process.send_signal(signal.SIGINT)
         try:
             self.process.communicate(timeout=PATIENCE)
         finally:

@@ -32,8 +32,8 @@ def connect(url: str) -> websocket.WebSocket:
 def report_errors(link: websocket.WebSocket) -> None:
     """A client must read what it is sent, which also answers the server's pings."""
     with suppress(OSError, websocket.WebSocketException):
-        while text := link.recv():
-            if (message := json.loads(text))["type"] == "error":
+        while (text := link.recv()) and (message := json.loads(text))["type"] != "done":
+            if message["type"] == "error":
                 print(message["text"], file=sys.stderr)
 
 
@@ -71,7 +71,8 @@ def follow(link: websocket.WebSocket, sway: bool) -> None:
             send_pose(link, pose)
     if sway:
         send_pose(link, rest + (wall["head"]["orientation"] or []))
-    link.send_close()
+    # This asks for nothing, but its `done` comes after the errors of all poses.
+    link.send(json.dumps({"type": "follow", "id": 1, "client": None}))
     reader.join()
 
 

@@ -1,13 +1,18 @@
 """A wall's windows, its head and who may steer it. tests/browser has its pixels."""
 
 import json
+import subprocess
+import sys
 import unittest
+from pathlib import Path
 
 from websocket import WebSocketBadStatusException
 
 from serve_client import Client, RefusedError, WallWindow
+from serve_process import PATIENCE
 from served import BALL, FOLDER, FRONT, SIDE, SIZE, on_one_rank, start
 
+SENDER = Path(__file__).parents[2] / "examples/head_sender.py"
 DISPLAY = {
     "version": 1,
     "head": [0, 0, 2],
@@ -80,6 +85,17 @@ class Wall(unittest.TestCase):
         self.editor.send("head", position=[0, 0])
         self.assertEqual(self.editor.wait(lambda: self.editor.close_code), 1008)
 
+    @on_one_rank
+    def test_the_example_sends_typed_poses_and_reports_bad_ones(self):
+        said = subprocess.check_output(
+            [sys.executable, SENDER, self.server.url],
+            input=b"0.25, 0, 2, 0, 1, 0, 0\r\n\n1 2\n1e9 0 0\n",
+            stderr=subprocess.STDOUT,
+            timeout=PATIENCE,
+        )
+        self.assertRegex(said, b"(?s)not 3 or 7 numbers.*the head must be within")
+        self.assert_both_show(head={"position": [0.25, 0, 2], "orientation": [0, 1, 0, 0]})
+
     def test_the_wall_has_the_camera_of_its_driver_alone(self):
         def assert_looks_from(camera):
             shown = self.assert_both_show(head=self.move_head(next(places)))
@@ -98,6 +114,8 @@ class Wall(unittest.TestCase):
         while any(person["drives"] for person in self.editor.expect("clients")["clients"]):
             pass
         assert_looks_from(SIDE)
+        self.editor.request("edit", set={"camera": FRONT})
+        assert_looks_from(FRONT)
 
     def test_times_play_on_both_eyes_at_once_without_a_viewers_picture(self):
         before = len(self.left.swaps)
