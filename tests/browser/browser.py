@@ -16,6 +16,13 @@ from selenium.webdriver.common.keys import Keys
 
 ALT, CTRL, SHIFT = 1, 2, 8
 BUTTONS = {"none": 0, "left": 1, "right": 2, "middle": 4}
+# Each costs a process that the tests do not need. Names that Chromium does not know are ignored.
+UNUSED_FEATURES = (
+    "BackForwardCache,InitialWebUI,PreloadTopChromeWebUI,ProactivelySwapBrowsingInstance,"
+    "RenderDocument,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup"
+)
+NEXT_DRAW = "for (const _ of [1, 2]) await new Promise(requestAnimationFrame);"
+SHOWING = "[...document.querySelectorAll(arguments[0])].find(it => it.checkVisibility())"
 WITH_VIEWER = "const {connection, viewport} = window.weft || {};"
 
 
@@ -33,6 +40,9 @@ class Browser:
             "--headless=new",
             "--disable-background-networking",
             "--disable-dev-shm-usage",
+            "--disable-extensions",
+            f"--disable-features={UNUSED_FEATURES}",
+            "--disable-site-isolation-trials",
             "--force-color-profile=srgb",
             "--enable-unsafe-swiftshader",
             *(["--no-sandbox"] if os.geteuid() == 0 else []),
@@ -129,10 +139,11 @@ class Page:
     def get(self, expression, *arguments):
         return self.run(f"return {expression};", *arguments)
 
-    def wait(self, condition, *arguments):
+    def wait(self, condition, *arguments, first=""):
         """Gives the value of an expression once it is truthy."""
         value = self.run(
-            f"""for (const end = performance.now() + {900 * PATIENCE}; performance.now() < end;) {{
+            f"""{first}
+                for (const end = performance.now() + {900 * PATIENCE}; performance.now() < end;) {{
                   const value = window.weft && ({condition});
                   if (value) return value;
                   await new Promise(resolve => setTimeout(resolve, 10));
@@ -144,11 +155,10 @@ class Page:
 
     def next_draw(self):
         """Returns once what has happened so far is drawn."""
-        self.run("for (const _ of [1, 2]) await new Promise(requestAnimationFrame);")
+        self.run(NEXT_DRAW)
 
     def rest(self):
-        self.next_draw()
-        self.wait("viewport.atRest")
+        self.wait("viewport.atRest", first=NEXT_DRAW)
 
     def errors(self):
         """What went wrong in the page since the last call."""
@@ -159,14 +169,23 @@ class Page:
 
     def find(self, selector):
         """The first element that shows, once there is one."""
-        return self.wait(
-            "[...document.querySelectorAll(arguments[0])].find(it => it.checkVisibility())",
-            selector,
-        )
+        return self.wait(SHOWING, selector)
 
     def click(self, *selectors):
+        """In the middle of each, once nothing covers that. Selenium's own click is slower."""
         for selector in selectors:
-            self.find(selector).click()
+            point = self.wait(
+                f"""(element => {{
+                      element?.scrollIntoView({{block: 'nearest'}});
+                      const box = element?.getBoundingClientRect();
+                      const [x, y] = box ? [box.x + box.width / 2, box.y + box.height / 2] : [];
+                      return box && element.contains(document.elementFromPoint(x, y)) && {{x, y}};
+                    }})({SHOWING})""",
+                selector,
+                first="await new Promise(requestAnimationFrame);",
+            )
+            for kind in "mousePressed", "mouseReleased":
+                self.mouse_at(kind, point, "left", clickCount=1)
 
     def type(self, selector, text):
         self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, str(text), Keys.ENTER)
@@ -212,7 +231,9 @@ class Page:
         return [{"x": float(left + x), "y": float(top + y)} for x, y in places]
 
     def mouse(self, kind, place, button="none", **more):
-        (point,) = self.on_page([place])
+        self.mouse_at(kind, *self.on_page([place]), button, **more)
+
+    def mouse_at(self, kind, point, button, **more):
         buttons = 0 if kind == "mouseReleased" else BUTTONS[button]
         self.cdp(
             "Input.dispatchMouseEvent", type=kind, button=button, buttons=buttons, **point, **more
@@ -220,11 +241,12 @@ class Page:
 
     def drag(self, *places, button="left", release=True, **more):
         """With one place, it is a click."""
-        self.mouse("mousePressed", places[0], button, clickCount=1, **more)
-        for place in places[1:]:
-            self.mouse("mouseMoved", place, button, **more)
+        points = self.on_page(places)
+        self.mouse_at("mousePressed", points[0], button, clickCount=1, **more)
+        for point in points[1:]:
+            self.mouse_at("mouseMoved", point, button, **more)
         if release:
-            self.mouse("mouseReleased", places[-1], button, clickCount=1, **more)
+            self.mouse_at("mouseReleased", points[-1], button, clickCount=1, **more)
 
     def double_click(self, place):
         now = time.time()

@@ -21,6 +21,12 @@ CAMERA = {"position": [0, -5, 2], "look_at": [0, 0, 0], "up": [0, 0, 1], "fov": 
 # Views go unsent from then on, so whatever moves is the browser's own work.
 HOLD_VIEWS = """const send = connection.send.bind(connection);
                 connection.send = message => message.type === 'view' || send(message);"""
+START_AFRESH = """delete connection.send;
+                  delete connection.emit;
+                  connection.settings({mode: 'auto', stereo: 0, h264: usesH264});
+                  document.querySelector('[aria-label="Close the reading"]').click();
+                  viewport.setHandles([]);
+                  viewport.setCamera(arguments[0]);"""
 
 
 def ramp(x, y, z):
@@ -63,6 +69,7 @@ class ViewerCase(unittest.TestCase):
     """Each test gets a ball over a floor, in a cube from -1 to 1."""
 
     ranks = 1
+    flags = ()
 
     @classmethod
     def write_scene(cls):
@@ -75,15 +82,23 @@ class ViewerCase(unittest.TestCase):
         scene = cls.folder / "scene.json"
         cls.scene = cls.write_scene()
         scene.write_text(json.dumps(cls.scene))
-        cls.server = cls.enterClassContext(serve(scene, ranks=cls.ranks))
+        cls.server = cls.enterClassContext(serve(scene, *cls.flags, ranks=cls.ranks))
 
     @classmethod
-    def open_for_all(cls, **options):
+    def open_for_all(cls, url=None, **options):
         """One page for all the tests of a class, as a page takes seconds to open."""
-        page = Page(shared_browser(), cls.server.url, **options)
+        page = Page(shared_browser(), url or cls.server.url, **options)
         cls.addClassCleanup(page.close)
-        page.wait("connection.state && connection.state.layers.length")
+        page.wait("connection.state?.layers.length && 'h264' in connection.chosenSettings")
+        page.run("window.usesH264 = connection.chosenSettings.h264")
         return page
+
+    def reuse(self, camera=CAMERA):
+        """The class's `page`, as open() would give it."""
+        self.addCleanup(lambda: self.assertEqual(self.page.errors(), []))
+        self.page.run(START_AFRESH, camera)
+        self.page.rest()
+        return self.page
 
     def open(self, url=None, camera=CAMERA, **options):
         """A page at rest, without handles. It must log no error."""

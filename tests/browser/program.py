@@ -22,14 +22,15 @@ def pixels_of(file):
         return np.asarray(image.convert("RGB")).astype(int)
 
 
-def render(scene):
+def render(scene, *flags):
     """The picture of a scene file, or of a scene given as a dict."""
     with tempfile.TemporaryDirectory() as folder:
         if isinstance(scene, dict):
             text, scene = json.dumps(scene), Path(folder, "scene.json")
             scene.write_text(text)
         picture = Path(folder, "picture.png")
-        subprocess.check_output(command("render", scene, "-q", "-o", picture), timeout=PATIENCE)
+        words = command("render", scene, *flags, "-q", "-o", picture)
+        subprocess.check_output(words, timeout=PATIENCE)
         return pixels_of(picture)
 
 

@@ -2,15 +2,17 @@
 
 import base64
 import io
+from urllib.parse import urljoin
 
 import numpy as np
-from case import CAMERA, ViewerCase
+from browser import Page
+from case import CAMERA, ViewerCase, shared_browser
 from program import pixels_of
 
 from serve_client import Client
 
 NEW_DECODER = """const [kind, name] = arguments;
-    const module = await import(new URL(`decode/${kind}.js`, document.baseURI));
+    const module = await import(new URL(`decode/${kind}.js`, location.href));
     window.decoder = new module[name]();
     return kind === 'jpeg' || module.canDecodeH264();"""
 DECODE = """const bytes = Uint8Array.from(atob(arguments[0]), letter => letter.charCodeAt(0));
@@ -28,8 +30,19 @@ HOLD_FRAMES = """VideoDecoder.prototype.decode = () => {};
 
 
 class Decoders(ViewerCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        # A page that has the viewer's files at hand, but does not run it.
+        token = cls.server.url.partition("token=")[2]
+        cls.page = Page(shared_browser(), urljoin(cls.server.url, f"files/{token}/main.js"))
+        cls.addClassCleanup(cls.page.close)
+
+    def tearDown(self):
+        self.assertEqual([error for error in self.page.errors() if "favicon" not in error], [])
+
     def begin(self, kind, name):
-        self.page, self.kind = self.open(), kind
+        self.kind = kind
         if not self.page.run(NEW_DECODER, kind, name):
             self.skipTest("this browser has no H.264")
         self.client = self.enterContext(Client(self.server.url))

@@ -21,16 +21,7 @@ class Input(ViewerCase):
         cls.page = cls.open_for_all()
 
     def setUp(self):
-        self.page.run(
-            """document.querySelector('[aria-label="Close the reading"]').click();
-               viewport.setHandles([]);
-               viewport.setCamera(arguments[0]);""",
-            CAMERA,
-        )
-        self.page.rest()
-
-    def tearDown(self):
-        self.assertEqual(self.page.errors(), [])
+        self.reuse()
 
     def test_a_mouse_pans_zooms_and_sets_the_centre(self):
         page = self.page

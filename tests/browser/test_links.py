@@ -14,9 +14,16 @@ MANUAL_BEATS = "window.setInterval = (work, ms) => { if (ms > 2000) window.beat 
 
 
 class Links(ViewerCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.proxy = cls.enterClassContext(Proxy(cls.server.port))
+        url = cls.server.url_at(cls.proxy.port)
+        cls.page = cls.open_for_all(url, size=(760, 320), prelude=MANUAL_BEATS)
+
     def test_on_a_slow_link_the_view_follows_the_hand_and_ends_exact(self):
-        proxy = self.enterContext(Proxy(self.server.port))
-        page = self.open(self.server.url_at(proxy.port))
+        page, proxy = self.reuse(), self.proxy
+        self.addCleanup(vars(proxy).update, bits_a_second=float("inf"), round_trip=0)
         proxy.bits_a_second, proxy.round_trip = 1e6, 0.3
         page.drag(*[(100 + 4 * step, 100 + step) for step in range(15)])
         self.assert_shows_its_scene(page)
@@ -25,10 +32,9 @@ class Links(ViewerCase):
         self.assertEqual(statistics["size"], page.get("viewport.size"))
 
     def test_a_quiet_link_stays_and_a_dead_one_is_replaced(self):
-        leader = self.open()
-        proxy = self.enterContext(Proxy(self.server.port))
-        page = self.open(self.server.url_at(proxy.port), prelude=MANUAL_BEATS)
-        followed = leader.get("connection.welcome.client")
+        page, leader = self.reuse(), self.enterContext(Client(self.server.url))
+        followed = leader.welcome["client"]
+        page.wait("connection.clients.some(it => it.id === arguments[0])", followed)
         page.run("connection.follow(arguments[0])", followed)
         client = page.get("connection.welcome.client")
         for _ in range(4):
@@ -38,16 +44,17 @@ class Links(ViewerCase):
 
         page.run("for (let count = 0; count < 6; ++count) beat();")
         page.wait("connection.welcome.client !== arguments[0]", client)
-        leader.wait(
+        page.wait(
             "connection.clients.some(it => it.id > arguments[0] && it.follows === arguments[1])",
             client,
             followed,
         )
 
     def test_a_token_that_no_longer_holds_is_reported(self):
-        page = self.open()
+        page = self.reuse()
         page.run("history.replaceState(null, '', location.href + '0'); connection.restart();")
         self.assertIn("token is missing or wrong", page.text("#banner.refused"))
+        page.run("history.replaceState(null, '', location.href.slice(0, -1)); connection.open();")
         self.excuse_failed_connections(page)
 
     def test_a_client_too_many_is_told_so_and_gets_the_next_place(self):

@@ -9,6 +9,7 @@ from selenium.webdriver.support.select import Select
 
 LAYERS = "connection.state.layers"
 LAST = f"{LAYERS}.at(-1)"
+SIZE = (800, 420)
 SLICE = {"type": "slice", "color": "heat"}
 
 
@@ -66,7 +67,7 @@ class Panels(ViewerCase):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.page = cls.open_for_all(size=(800, 420))
+        cls.page = cls.open_for_all(size=SIZE)
         cls.page.run("viewport.setCamera(arguments[0])", CAMERA)
 
     def tearDown(self):
@@ -94,6 +95,8 @@ class Panels(ViewerCase):
         page.click("#add")
         types = offered(page)
         self.assertEqual(len(types), 10)
+        page.resize((SIZE[0], 100))  # Pictures take most of the time, and none is looked at.
+        self.addCleanup(page.resize, SIZE)
         for name in sorted(types):
             page.run(f"document.querySelector('#add-{name}').click()")
             page.wait(f"{LAYERS}.length === 3 && {LAST}.chosen.type === '{name}'")

@@ -1,7 +1,5 @@
 """A smoke wand, dragged through a flow that two ranks share."""
 
-import time
-
 from case import ViewerCase, differing
 from program import render
 
@@ -38,7 +36,8 @@ class Wand(ViewerCase):
         page.wait("!viewport.atRest")
         page.drag(page.place_of(BEFORE), page.place_of([-0.8, 0, 0]), page.place_of(AFTER))
         self.assert_near(page.wait(f"{EMITTER}[2] > 0.4 && {EMITTER}"), AFTER, 0.05)
-        time.sleep(0.3)
+        page.run("window.seen = 0; viewport.on('frame', () => ++seen);")
+        page.wait("seen > 3")
         page.click("#layer-steps", "#handles-toggle")
         page.wait("connection.state.layers[0].layer.steps > 300")
         page.rest()

@@ -5,6 +5,7 @@ from browser import SHIFT
 from case import CAMERA, HOLD_VIEWS, ViewerCase, differing
 from program import render
 
+SIZE = (800, 400)
 NO_WEBGL = """const getContext = HTMLCanvasElement.prototype.getContext;
               HTMLCanvasElement.prototype.getContext = function(kind, options) {
                 return kind.startsWith('webgl') ? null : getContext.call(this, kind, options);
@@ -28,8 +29,14 @@ def has_handle(picture, place):
 
 
 class Picture(ViewerCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.page = cls.open_for_all(size=SIZE, prelude=COUNT_OPEN_PICTURES)
+
     def test_follows_the_window_and_its_density_and_refits_as_weft_render_does(self):
-        page = self.open(camera=None)
+        page = self.reuse(camera=None)
+        self.addCleanup(page.resize, SIZE)
         page.resize((700, 300), density=2)
         page.wait("viewport.size[0] === 2 * viewport.canvas.clientWidth")
         page.rest()
@@ -39,7 +46,7 @@ class Picture(ViewerCase):
     def test_a_reprojected_frame_is_close_to_the_true_one(self):
         for projection in ({}, {"orthographic": True, "height": 3}):
             with self.subTest(projection):
-                page = self.open(camera={**CAMERA, **projection})
+                page = self.reuse(camera={**CAMERA, **projection})
                 before = page.picture()
                 page.run(HOLD_VIEWS)
                 page.drag((100, 100), (107, 104))  # About 5 degrees.
@@ -51,7 +58,7 @@ class Picture(ViewerCase):
                 self.assertLess(differing(page.picture(), truth, 24), 0.02)
 
     def test_handles_are_hidden_by_the_frames_depth(self):
-        page = self.open()
+        page = self.reuse()
         points = {"front": [0.2, -0.9, 0.3], "behind": [-0.3, 0.9, -0.3], "on": [0.8, -0.8, -0.7]}
         page.run(
             """viewport.setHandles(Object.entries(arguments[0]).map(
@@ -71,7 +78,7 @@ class Picture(ViewerCase):
             self.assertEqual(showing(), {"front", "on"} | expected)
 
     def test_it_draws_only_what_changed_and_survives_the_loss_of_its_context(self):
-        page = self.open()
+        page = self.reuse()
         before = page.picture()
         page.run(
             """const gl = viewport.canvas.getContext('webgl2');
@@ -113,21 +120,19 @@ class Picture(ViewerCase):
         self.assert_near(page.place_of(page.get("dragged.position")), place + 30, 0.1)
 
     def test_stereo_frames_stand_side_by_side(self):
-        page = self.open()
+        page = self.reuse()
         page.run("connection.settings({stereo: 6})")
         page.rest()
         scene = self.saved_scene(page)
         width = scene["size"][0]
         self.assertEqual(page.get("viewport.canvas.width"), 2 * width)
         picture = page.picture()
-        for eye, azimuth in enumerate((-3, 3)):
-            # The eyes turn about the picture's vertical.
-            truth = render({**scene, "camera": {**CAMERA, "up": [0, 2, 5], "azimuth": azimuth}})
-            # The axes mark, at the bottom, is that of the camera between the eyes.
-            self.assert_same_picture(picture[:-70, eye * width : (eye + 1) * width], truth[:-70])
+        truth = render(scene, "--stereo", "side-by-side", "--eye-angle", 6)
+        self.assertGreater(differing(truth[:, :width], truth[:, width:]), 0.05)
+        self.assert_same_picture(picture[:, : 2 * width], truth)
 
     def test_each_stream_shows_the_scene_and_leaks_no_picture(self):
-        page = self.open(prelude=COUNT_OPEN_PICTURES)
+        page = self.reuse()
         page.run(
             """// Frames at rest are ignored, so the last one in motion stays.
                connection.on('frame', ({header}) => window.last = header);
@@ -152,8 +157,10 @@ class Picture(ViewerCase):
         self.assertLessEqual(page.get(still_open), 4, "only the stickers")
 
     def test_jpeg_takes_over_when_h264_fails(self):
-        page = self.open(prelude=BROKEN_H264)
-        page.run(RECORD_PARTS)
+        page = self.reuse()
+        # A new connection has new decoders.
+        self.addCleanup(page.run, "delete VideoDecoder.prototype.decode; connection.restart();")
+        page.run(BROKEN_H264 + RECORD_PARTS)
         page.drag((100, 100), (140, 110))
         self.assert_shows_its_scene(page)
         self.assertEqual(page.get("[kinds.has('h264'), kinds.has('jpeg')]"), [False, True])

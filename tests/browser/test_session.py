@@ -60,6 +60,12 @@ class OneRank(ViewerCase):
         page.click("#plot-toggle", "[aria-label='Close the reading']")
         page.run("viewport.setCamera(arguments[0])", turned)
 
+
+class ThreeRanks(OneRank):
+    """With what concerns rank 0 alone, which is the same on any number."""
+
+    ranks = 3
+
     def test_two_people_share_the_scene_and_one_follows(self):
         ada = self.open_to_edit()
         token = ada.get("connection.welcome.view_token")
@@ -115,7 +121,3 @@ class OneRank(ViewerCase):
         page.drag((100, 100), (110, 110))
         self.assert_shows_its_scene(page)
         self.assertEqual(page.get("document.getElementById('banner').innerText"), "")
-
-
-class ThreeRanks(OneRank):
-    ranks = 3
