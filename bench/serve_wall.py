@@ -9,9 +9,10 @@ from statistics import median
 from cases import Bench, Rows
 from report import Row
 from serve_client import Client, WallWindow
-from serve_orbits import INPUTS_A_SECOND, serve
+from serve_orbits import serve
 
 COLUMNS, ROWS = 3, 2
+POSES_A_SECOND = 240
 HEAD = (0, 0, 3)
 
 
@@ -44,9 +45,9 @@ def sway(name: str, subject: str, stereo: str, bench: Bench) -> Rows:
         watched = windows[0]
         before, start = len(watched.swaps), time.monotonic()
         sent = {}
-        for step in range(1, round(1.2 * bench.frames * INPUTS_A_SECOND)):
-            time.sleep(max(start + step / INPUTS_A_SECOND - time.monotonic(), 0))
-            x = 0.3 * math.sin(step / 30)
+        for step in range(1, round(1.2 * bench.frames * POSES_A_SECOND)):
+            time.sleep(max(start + step / POSES_A_SECOND - time.monotonic(), 0))
+            x = 0.3 * math.sin(step / 120)
             sent[x] = time.monotonic()
             tracker.send("head", position=(x, *HEAD[1:]))
         swaps = watched.swaps[before:]

@@ -1,5 +1,7 @@
 // What the hub does for a wall.
 
+#include <fmt/core.h>
+
 #include "core/error.h"
 #include "serve/hub.h"
 

@@ -48,6 +48,17 @@ RECORD = """window.log = [];
 SHOWN = "weft.screen.shown"
 
 
+def gaps_between(one, other):
+    """The time from each frame in one log to the next frame in the other."""
+    began = {frame: time for time, frame in reversed(other)}
+    # On a busy machine a window may be dropped with a swap on its way.
+    return [
+        began[following] - time
+        for (time, frame), (_, following) in itertools.pairwise(one)
+        if frame and following == frame + 1 and following in began
+    ]
+
+
 class Wall(ViewerCase):
     @classmethod
     def write_scene(cls):
@@ -61,21 +72,19 @@ class Wall(ViewerCase):
         page.wait(SHOWN)
         return page
 
-    def let_frames_pass(self, page, count=4):
-        page.wait("log.length >= arguments[0]", page.get("log.length") + count)
+    def let_frames_pass(self, page):
+        page.wait("log.length >= arguments[0]", page.get("log.length") + 4)
 
-    def assert_in_lock(self, *logs):
+    def assert_in_lock(self, *pages):
         """No window shows a frame before all in lock have shown the one before it."""
-        for one, other in itertools.permutations(logs, 2):
-            began = {frame: time for time, frame in reversed(other)}
-            # On a busy machine a window may be dropped with a swap on its way.
-            pairs = [
-                (time, began[frame + 1])
-                for (time, frame), (_, following) in itertools.pairwise(one)
-                if frame and following == frame + 1 and following in began
-            ]
-            self.assertGreaterEqual(len(pairs), 2)
-            self.assertEqual([pair for pair in pairs if pair[0] > pair[1]], [])
+        for _ in range(20):
+            self.let_frames_pass(pages[-1])
+            logs = [page.get("log") for page in pages]
+            gaps = [gaps_between(*two) for two in itertools.permutations(logs, 2)]
+            self.assertEqual([gap for some in gaps for gap in some if gap < 0], [])
+            if min(map(len, gaps)) >= 2:
+                return
+        self.fail("the windows show no frames in common")
 
     def test_windows_stay_in_lock_and_show_what_weft_render_writes(self):
         urls = self.server.screen_urls(3)
@@ -89,16 +98,14 @@ class Wall(ViewerCase):
         proxy.round_trip = 0.1
         sender = subprocess.Popen([sys.executable, SENDER, self.server.url, "--sway"])
         self.addCleanup(sender.kill)
-        self.let_frames_pass(leaving, 6)
-        self.assert_in_lock(*(page.get("log") for page in (steady, delayed, leaving)))
+        self.assert_in_lock(steady, delayed, leaving)
 
         leaving.driver.get("about:blank")
         self.let_frames_pass(steady)
         joining = leaving
         joining.driver.get(urls[NAMES[2]])
-        self.let_frames_pass(joining, 5)
         pages = steady, delayed, joining
-        self.assert_in_lock(*(page.get("log") for page in pages))
+        self.assert_in_lock(*pages)
 
         # A link that stands still makes its window black, and the others go on.
         proxy.flowing.clear()
@@ -128,8 +135,7 @@ class Wall(ViewerCase):
                 f" && {SHOWN}.camera.position[1] === {NEAR['position'][1]}"
             )
         for name, page in zip(NAMES, pages, strict=True):
-            (file,) = self.folder.glob(f"out*{name}.png")
-            expected = pixels_of(file)
+            expected = pixels_of(self.folder / f"out_{name}.png")
             self.assertGreater(differing(expected, expected[0, 0]), 0.02, "the picture is empty")
             np.testing.assert_array_equal(self.screenshot(page), expected)
             self.assertEqual(page.errors(), [])
