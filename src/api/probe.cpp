@@ -65,7 +65,8 @@ std::vector<std::vector<double>> values_on(const Session& session, PlacedLayer p
   const bool has_faces = is_made_of_faces(placed.layer.type);
   // A position that is picked in a volume is less exact than one on a surface.
   const double slack = (has_faces ? 1e-5 : 1e-3) * length(data.bounds().extent());
-  placed.layer.interpolate = !has_faces || is_interpolated(placed.layer);
+  placed.layer.interpolate =
+      has_faces ? is_interpolated(placed.layer) : placed.layer.type != LayerType::rays;
   if (data.grid) position = drawn_in(data.grid->header().grid, position, slack);
   for (const FieldChoice& choice : fields)
     values.push_back(sampled(data, choice.field, *placed.layer.interpolate, {&position, 1}));

@@ -9,6 +9,7 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   lattice/lattice_walls.cpp
   lattice/site_cells.cpp
   lattice/site_lattice.cpp
+  lattice/site_samples.cpp
   local_frame.cpp
   mesh_joining.cpp
   mesh_normals.cpp

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "core/parallel.h"
-#include "data/lattice/site_lattice.h"
+#include "data/lattice/site_samples.h"
 #include "data/volume_shares.h"
 #include "extract/cells/samples.h"
 #include "extract/derived_fields.h"
@@ -348,6 +348,9 @@ std::int64_t CellData::count_points() {
 std::vector<double> CellData::sample(std::size_t field, bool interpolate,
                                      std::span<const Vec3> points) {
   const Session& session = state_->session;
+  if (const auto sites = lattice())
+    return sample_sites(session.ranks, *sites, values({field}, Device::scalar)->values, interpolate,
+                        points);
   const Values source =
       interpolate ? point_values(field, session.device) : values({field}, session.device);
   const Samples samples = sample_cells(session.ranks, session.device, {*mesh(session.device)},

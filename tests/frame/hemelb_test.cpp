@@ -158,6 +158,26 @@ TEST(Lattices, TakeNoMemoryForTheirBoundingBox) {
   EXPECT_NO_THROW(std::ignore = render(plain_scene(data, {{}})));
 }
 
+TEST(Lattices, AreProbedBetweenTheCentresOfTheirSites) {
+  const Scratch scratch;
+  std::vector<Site> sites = box_of_sites({10, 3, 4});
+  std::ranges::shuffle(sites, std::mt19937(3));
+  const Scene scene{{scratch.write("box.xtr", flow_at(sites).bytes())}};
+  on_each_of(3, [&](Renderer& renderer) {
+    const Probe probe{
+        {{7.25, 0.5, 2.75}, {9, 2, 0}, {9.5, 2, 0}, {9.6, 2, 0}, {1e300, 0, 0}, {2, 0, 1.25}}};
+    const std::vector<ProbedField> fields = renderer.probe(scene, probe).fields;
+    const std::vector<double>& pressures = fields.at(0).values;
+    EXPECT_NEAR(pressures[0], 81 + 7.25 / 32 + 0.5 / 1024 + 2.75, 1e-5);
+    EXPECT_EQ(pressures[1], site_pressure({9, 2, 0}, 0, 100));
+    EXPECT_EQ(pressures[2], pressures[1]);
+    EXPECT_TRUE(std::isnan(pressures[3]) && std::isnan(pressures[4]));
+    EXPECT_EQ(fields.at(2).values[5], infinity);
+    EXPECT_EQ(renderer.values_at(scene, 0, {4.3, -0.5, 1.4}).fields.at(0).values[0],
+              site_pressure({4, 0, 1}, 0, 100));
+  });
+}
+
 TEST(Lattices, HaveThePatchesOfTheirGeometry) {
   const Scratch scratch;
   DataSpec data{scratch.write("box.GMY", gmy_bytes(box_of_sites({4, 6, 11}), {2, 2, 3}, 5))};

@@ -10,9 +10,6 @@
 namespace weft {
 namespace {
 
-/// Bits 0, 1 and 2 of a corner's number choose the high side along x, y and z.
-SiteIndex corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
-
 /// Anticlockwise from outside, for the faces from -x, +x up to +z.
 constexpr int corners_of_face[6][4]{{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                     {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};

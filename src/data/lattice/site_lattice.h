@@ -22,6 +22,11 @@ namespace weft {
   return {site.x >> 3, site.y >> 3, site.z >> 3};
 }
 
+/// Bits 0, 1 and 2 of a corner's number choose the high side along x, y and z.
+[[nodiscard]] inline SiteIndex corner_offset(int corner) {
+  return {corner & 1, corner >> 1 & 1, corner >> 2};
+}
+
 [[nodiscard]] inline Bounds bounds_of(const SiteBox& box) {
   return {vector_cast<double>(box.low), vector_cast<double>(box.high)};
 }

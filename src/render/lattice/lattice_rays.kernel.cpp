@@ -29,13 +29,15 @@ WEFT_KERNEL bool overlaps(const PacketPlace& packet, const Rect& pixels) {
 // `first` is the packet's place in a quad. Only packets of two by two have gaps there.
 WEFT_KERNEL void store_plane(std::int32_t* first, int plane, Int words) {
   first += std::int64_t{plane} * rays_a_quad;
-  if (packet_width != 2) return store(first, words);
-  for (int i = 0; i < lanes; ++i) first[i / 2 * quad_side + i % 2] = lane(words, i);
+  if constexpr (packet_width != 2)
+    store(first, words);
+  else
+    for (int i = 0; i < lanes; ++i) first[i / 2 * quad_side + i % 2] = lane(words, i);
 }
 WEFT_KERNEL Int load_plane(const std::int32_t* first, int plane) {
   first += std::int64_t{plane} * rays_a_quad;
-  if (packet_width != 2) return load<Int>(first);
-  return gather<Int>(first, lane_index() / 2 * quad_side + lane_index() % 2);
+  return packet_width != 2 ? load<Int>(first)
+                           : gather<Int>(first, lane_index() / 2 * quad_side + lane_index() % 2);
 }
 
 /// All of `sites` exist.
