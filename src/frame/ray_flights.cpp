@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <utility>
 
 #include "core/parallel.h"
 #include "frame/artist.h"

@@ -132,11 +132,10 @@ TEST_P(LatticeRays, MergeToTheSameBitsOnAnyPartition) {
   scene.size = {50, 48};
   for (const Camera& camera : {vessel_cameras[0], vessel_cameras[1], on_edges}) {
     scene.camera = camera;
-    const RayValues alone = rays_of(scene, fastest_cpu());
+    const RayValues alone = rays_of(scene, device() == Device::cuda ? device() : fastest_cpu());
     for (const auto& [count, compositor] : {std::pair(2, "auto"), {5, "binary-tree"}}) {
       const RayValues merged = rays_of(scene, device(), count, compositor);
       ASSERT_EQ(merged.rays.size(), alone.rays.size());
-      if (device() == Device::cuda) continue;  // which may round a division otherwise
       EXPECT_EQ(std::memcmp(static_cast<const void*>(merged.rays.data()), alone.rays.data(),
                             alone.rays.size() * sizeof(LatticeRay)),
                 0);

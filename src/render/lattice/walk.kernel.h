@@ -44,6 +44,20 @@ struct AxisSteps {
   }
 };
 
+/// As gather(), by plain loads, which are faster; see core/lane_pairs.h.
+WEFT_KERNEL Int words_at(const std::int32_t* table, Int indices) {
+#if WEFT_LANES < 8
+  return gather<Int>(table, indices);
+#else
+  // Through memory, as taking lanes out of a register costs more.
+  alignas(64) std::uint32_t places[lanes];
+  store(places, indices);
+  asm("" : "+m"(places));
+  return fetch_each<std::int32_t, 0>([&](int i) WEFT_LAMBDA { return table + places[i]; },
+                                     EachLane{});
+#endif
+}
+
 template <int Colors>
 struct SiteWalk {
   AxisCourse courses[3];
@@ -100,7 +114,7 @@ struct SiteWalk {
   }
 
   WEFT_KERNEL void visit(const CastLatticeJob& job, Int slot, Int tick, Int ticks, Int weight) {
-    const Int word = gather<Int>(Colors > 0 ? job.colors[0] : job.slots, slot);
+    const Int word = words_at(Colors > 0 ? job.colors[0] : job.slots, slot);
     const Mask counts = (word >= 0) & (ticks > 0);
     length = counts ? length + ticks : length;
     const Mask nearer = counts & (tick < entry);
@@ -109,7 +123,7 @@ struct SiteWalk {
     weight = counts ? weight : Int{};
     WEFT_UNROLL
     for (int number = 0; number < Colors; ++number) {
-      const Int color = number == 0 ? word : gather<Int>(job.colors[number], slot);
+      const Int color = number == 0 ? word : words_at(job.colors[number], slot);
       WEFT_UNROLL
       for (int channel = 0; channel < 4; ++channel)
         sums[number][channel] += (color >> 8 * channel & 0xff) * weight;
