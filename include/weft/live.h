@@ -26,7 +26,7 @@ enum class Completeness {
 /// What is known of data without reading its fields.
 struct DataReport {
   DataSpec spec;
-  std::string kind;         ///< "grid", "cells" or "mesh".
+  std::string kind;         ///< "grid", "cells", "lattice" or "mesh".
   Description description;  ///< No field has a range, and `points` may be 0.
 };
 
