@@ -54,27 +54,23 @@ py::tuple urls_of(const ServerAddress& address) {
 
 /// A picture that outlives the renderer's next call.
 struct Pixels {
-  int width = 0, height = 0;
-  Completeness completeness = Completeness::full;
   std::shared_ptr<Rgba8[]> memory;
+  std::size_t bytes = 0;
 };
 
-Pixels pixels_of(const Picture& picture, Completeness completeness) {
-  return {picture.width, picture.height, completeness, keep(picture)};
-}
-
-Pixels render(Session& self, const Scene& scene, std::size_t step, bool unchanged) {
-  Pixels pixels;
+py::object render(Session& self, const Scene& scene, std::size_t step, bool unchanged) {
+  SituPicture made;
   if (Session::names_held_data(scene))
     self.with_situ([&](Situ& situ) {
-      const SituPicture made = situ.render(scene, unchanged ? Arrays::unchanged : Arrays::changed);
-      pixels = pixels_of(made.picture, made.completeness);
+      made = situ.render(scene, unchanged ? Arrays::unchanged : Arrays::changed);
     });
   else
-    self.with_renderer(scene, [&](Renderer& renderer) {
-      pixels = pixels_of(renderer.render(scene, step), Completeness::full);
-    });
-  return pixels;
+    self.with_renderer(scene,
+                       [&](Renderer& renderer) { made.picture = renderer.render(scene, step); });
+  const Picture& picture = made.picture;
+  if (picture.pixels.empty()) return py::none();
+  return py::make_tuple(Pixels{keep(picture), picture.pixels.size_bytes()}, picture.width,
+                        picture.height, static_cast<int>(made.completeness));
 }
 
 py::bytes describe(Session& self, const Scene& scene) {
@@ -213,9 +209,8 @@ Picture picture_at(Address pixels, int width, int height) {
 }
 
 void define_pictures(py::module_& module) {
-  py::class_<Pixels>(module, "Pixels").def("place", [](const Pixels& self) {
-    return py::make_tuple(address_of(self.memory.get()), self.width, self.height,
-                          static_cast<int>(self.completeness));
+  py::class_<Pixels>(module, "Pixels", py::buffer_protocol()).def_buffer([](const Pixels& self) {
+    return py::buffer_info(&self.memory[0].r, static_cast<py::ssize_t>(self.bytes));
   });
   module.def("write_picture", [](Address pixels, int width, int height, const std::string& path) {
     const py::gil_scoped_release unlocked;

@@ -104,14 +104,17 @@ class ServerOptions:
     def __init__(self, options: Mapping[str, object], /) -> None: ...
 
 class Pixels:
-    def place(self) -> tuple[int, int, int, int]:
-        """The address, which is 0 but on rank 0, the width, height and completeness."""
+    def __buffer__(self, flags: int, /) -> memoryview: ...
 
 class Session:
     """One call at a time."""
 
     def __init__(self, ranks: Ranks, options: Options, /) -> None: ...
-    def render(self, scene: Scene, step: int, unchanged: bool, /) -> Pixels: ...
+    def render(
+        self, scene: Scene, step: int, unchanged: bool, /
+    ) -> tuple[Pixels, int, int, int] | None:
+        """On rank 0, with the width, height and completeness."""
+
     def describe(self, scene: Scene, /) -> bytes: ...
     def probe(
         self,

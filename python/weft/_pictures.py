@@ -6,9 +6,11 @@ from typing import Any, get_args
 import numpy as np
 
 from . import _native
-from ._arrays import FORMATS, array_at
 from ._native import UsageError
 from ._types import Completeness, PathLike
+
+# By the library's numbers, which start with "waiting".
+_COMPLETENESS = ("approximate", *get_args(Completeness))
 
 
 class Picture(np.ndarray[Any, np.dtype[np.uint8]]):
@@ -51,12 +53,7 @@ def _is_picture(array: np.ndarray[Any, Any]) -> bool:
     return array.dtype == np.uint8 and array.shape[2:] == (4,) and array.size > 0
 
 
-def picture_of(pixels: "_native.Pixels") -> Picture | None:
-    address, width, height, completeness = pixels.place()
-    if not address:
-        return None
-    picture: Picture = array_at(address, height, width, FORMATS["rgba8"], owner=pixels).view(
-        Picture
-    )
-    picture.completeness = get_args(Completeness)[max(completeness, 1) - 1]
+def picture_of(pixels: "_native.Pixels", width: int, height: int, completeness: int) -> Picture:
+    picture = Picture((height, width, 4), np.uint8, pixels)
+    picture.completeness = _COMPLETENESS[completeness]
     return picture

@@ -24,7 +24,7 @@ class _Keeper:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.renderer: Renderer | None = None
-        self.options: dict[str, Any] = {}
+        self.options = ""  # As text, which a later change to a list in them leaves alone.
         _keepers.add(self)
 
     def unload(self) -> None:
@@ -53,11 +53,11 @@ def render(
     options, keys = split_keywords(keywords, RendererOptions.__optional_keys__)
     keeper = _keeper_of(comm)
     with keeper.lock:
-        if keeper.renderer is None or repr(keeper.options) != repr(options):
+        if keeper.renderer is None or keeper.options != repr(options):
             keeper.unload()
             # A renderer that held the key of its own entry would never be freed.
             own = comm._duplicate() if isinstance(comm, Ranks) else comm
-            keeper.renderer, keeper.options = Renderer(own, **options), options
+            keeper.renderer, keeper.options = Renderer(own, **options), repr(options)
         return keeper.renderer.render(scene, step=step, **keys)
 
 

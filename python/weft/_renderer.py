@@ -141,8 +141,8 @@ class Renderer:
     def _render(
         self, scene: Scene, step: int, unchanged: bool, keys: Mapping[str, Any]
     ) -> Picture | None:
-        draw = self._session.render
-        return picture_of(self._call(draw, scene, keys, lambda: (_step(step), bool(unchanged))))
+        made = self._call(self._session.render, scene, keys, lambda: (_step(step), bool(unchanged)))
+        return picture_of(*made) if made else None
 
     def _check_usable(self) -> None:
         if not self._close.alive:

@@ -20,7 +20,9 @@ Scene: TypeAlias = PathLike | Mapping[str, Any] | Data
 def read_scene(scene: Scene, keys: Mapping[str, Any]) -> "tuple[_native.Scene, dict[str, Data]]":
     """`keys` replace the scene's own. Also returns the arrays in it, by the names it gives them."""
     path = None
-    if isinstance(scene, str | bytes | os.PathLike):
+    if isinstance(scene, dict):  # First, as the other checks are slow.
+        pass
+    elif isinstance(scene, str | bytes | os.PathLike):
         path = os.fsencode(scene)
         if b"\0" in path:
             raise UsageError(f"{scene!r} is not a file's name")
@@ -41,11 +43,11 @@ def read_scene(scene: Scene, keys: Mapping[str, Any]) -> "tuple[_native.Scene, d
     whole = _with_named_data({**scene, **keys}, arrays)
     if isinstance(layers := whole.get("layers"), list | tuple):
         whole["layers"] = [
-            _with_named_data(layer, arrays) if isinstance(layer, Mapping) else layer
+            _with_named_data(layer, arrays) if isinstance(layer, (dict, Mapping)) else layer
             for layer in layers
         ]
     try:
-        made = _native.Scene(json.dumps(whole, default=_plain, allow_nan=False))
+        made = _native.Scene(_ENCODER.encode(whole))
     except ValueError as error:
         raise UsageError(f"the scene cannot be written as JSON: {error}") from None
     if path is not None and "data" not in keys:
@@ -55,7 +57,7 @@ def read_scene(scene: Scene, keys: Mapping[str, Any]) -> "tuple[_native.Scene, d
 
 def _with_named_data(keys: Mapping[str, Any], arrays: dict[str, Data]) -> dict[str, Any]:
     data = keys.get("data")
-    if not is_data(data):
+    if data is None or isinstance(data, str) or not is_data(data):
         return dict(keys)
     # By place, not by identity: ranks must agree, and two empty lists may or may not be one.
     name = f"arrays {len(arrays) + 1}" if arrays else "arrays"
@@ -73,3 +75,6 @@ def _plain(value: object) -> object:
     if isinstance(value, range):
         return list(value)
     raise UsageError(f"a scene cannot hold {value!r}")
+
+
+_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)
