@@ -31,6 +31,9 @@ install(EXPORT weft NAMESPACE weft:: FILE weft-targets.cmake DESTINATION lib/cma
 install(FILES cmake/weft-config.cmake ${PROJECT_BINARY_DIR}/weft-config-version.cmake
         DESTINATION lib/cmake/weft)
 weft_install_pkg_config(weft-composite "A parallel image compositor" -lweft)
+if(TARGET weft_gl)
+  weft_install_pkg_config(weft-gl "Composites the frames of OpenGL programs" "-lweft-gl -lweft")
+endif()
 
 if(WEFT_RENDERER)
   weft_install_pkg_config(weft "${PROJECT_DESCRIPTION}" "-lweft-render -lweft")

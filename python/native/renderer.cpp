@@ -76,11 +76,12 @@ py::object render(Session& self, const Scene& scene, std::size_t step, bool unch
 py::bytes describe(Session& self, const Scene& scene) {
   std::string list;
   const TimeChoice time = scene.time.kind == TimeChoice::Kind::all ? TimeChoice{} : scene.time;
-  self.with_renderer(scene, [&](Renderer& renderer) {
+  const auto add_all = [&](Renderer& renderer) {
     for (const DataSpec& data : data_of(scene))
       list +=
           (list.empty() ? "" : ",") + description_to_json(data.path, renderer.describe(data, time));
-  });
+  };
+  self.with_renderer(scene, add_all, /*glances=*/true);
   return "[" + list + "]";
 }
 

@@ -123,14 +123,18 @@ class Session {
     });
   }
 
-  void with_renderer(const Scene& scene, const std::function<void(Renderer&)>& work) {
+  /// Work that only `glances` loads nothing that stays, and leaves what is loaded alone.
+  void with_renderer(const Scene& scene, const std::function<void(Renderer&)>& work,
+                     bool glances = false) {
     if (names_held_data(scene)) return with_situ([&](Situ& situ) { situ.with_renderer(work); });
     interruptions.run([&] {
-      // Else every file of a long loop would be looked at again for each picture.
-      std::vector<DataSpec> data = data_of(scene);
-      if (std::ranges::find_first_of(data, data_) == data.end()) renderer_.forget();
-      data_ = std::move(data);
-      last_was_situ_ = false;
+      if (!glances) {
+        // Else every file of a long loop would be looked at again for each picture.
+        std::vector<DataSpec> data = data_of(scene);
+        if (std::ranges::find_first_of(data, data_) == data.end()) renderer_.forget();
+        data_ = std::move(data);
+        last_was_situ_ = false;
+      }
       work(renderer_.for_use(*ranks_, options_, true));
       // In a series, the next step is being read.
       if (scene.time.kind != TimeChoice::Kind::all) renderer_.rest();

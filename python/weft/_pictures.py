@@ -10,7 +10,7 @@ from ._native import UsageError
 from ._types import Completeness, PathLike
 
 # By the library's numbers, which start with "waiting".
-_COMPLETENESS = ("approximate", *get_args(Completeness))
+_COMPLETENESS: tuple[Completeness, ...] = ("approximate", *get_args(Completeness))
 
 
 class Picture(np.ndarray[Any, np.dtype[np.uint8]]):
@@ -54,6 +54,6 @@ def _is_picture(array: np.ndarray[Any, Any]) -> bool:
 
 
 def picture_of(pixels: "_native.Pixels", width: int, height: int, completeness: int) -> Picture:
-    picture = Picture((height, width, 4), np.uint8, pixels)
+    picture = Picture((height, width, 4), np.uint8, memoryview(pixels))
     picture.completeness = _COMPLETENESS[completeness]
     return picture

@@ -1,6 +1,7 @@
 """From a caller's `comm` to ranks, and what they do together."""
 
 import functools
+import os
 import sys
 import weakref
 from collections.abc import Callable
@@ -55,9 +56,15 @@ def agreed(ranks: Ranks, work: Callable[[], _T]) -> _T:
     return result
 
 
-def is_ending_badly() -> bool:
-    """Whether an exception is ending the program, so that other ranks cannot be waited for."""
-    return hasattr(sys, "last_value") and not hasattr(sys, "ps1")
+def safety_of_closing(ranks: Ranks) -> Callable[[], bool]:
+    """Closing would wait for ever in a forked process, or for ranks that an exception has left."""
+    owner, is_alone = os.getpid(), ranks.size == 1
+
+    def is_safe() -> bool:
+        is_failing = hasattr(sys, "last_value") and not hasattr(sys, "ps1")
+        return os.getpid() == owner and (is_alone or not is_failing)
+
+    return is_safe
 
 
 def close_with_mpi(closable: _Closable) -> None:

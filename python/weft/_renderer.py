@@ -19,7 +19,7 @@ from ._blocks import Data
 from ._lending import lend
 from ._native import Ranks, UsageError
 from ._pictures import Picture, picture_of
-from ._ranks import Comm, agreed, close_with_mpi, is_ending_badly, ranks_to_render
+from ._ranks import Comm, agreed, close_with_mpi, ranks_to_render, safety_of_closing
 from ._scenes import Scene, read_scene
 from ._types import Load, PathLike, RendererOptions, SceneKeys
 
@@ -32,9 +32,11 @@ def abandon(native: object) -> None:
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(native))
 
 
-def _close(session: "_native.Session", lock: threading.RLock, lent: object, owner: int) -> None:
+def _close(
+    session: "_native.Session", lock: threading.RLock, lent: object, is_safe: Callable[[], bool]
+) -> None:
     """`lent` holds the arrays until the session has let go of them."""
-    if os.getpid() != owner or is_ending_badly():
+    if not is_safe():
         abandon((session, lent))
         return
     with lock:
@@ -61,7 +63,7 @@ class Renderer:
         self._last_notes: list[str] = []
         self._lent: dict[str, list[View]] = {}
         self._close = weakref.finalize(
-            self, _close, self._session, self._lock, self._lent, os.getpid()
+            self, _close, self._session, self._lock, self._lent, safety_of_closing(ranks)
         )
         close_with_mpi(self)
 

@@ -17,7 +17,9 @@ Scene: TypeAlias = PathLike | Mapping[str, Any] | Data
 """A scene file, a data file or folder, "demo", a dict with a scene file's keys, or arrays."""
 
 
-def read_scene(scene: Scene, keys: Mapping[str, Any]) -> "tuple[_native.Scene, dict[str, Data]]":
+def read_scene(
+    scene: Scene, keys: Mapping[str, Any], stem: str = "arrays"
+) -> "tuple[_native.Scene, dict[str, Data]]":
     """`keys` replace the scene's own. Also returns the arrays in it, by the names it gives them."""
     path = None
     if isinstance(scene, dict):  # First, as the other checks are slow.
@@ -40,10 +42,10 @@ def read_scene(scene: Scene, keys: Mapping[str, Any]) -> "tuple[_native.Scene, d
         raise UsageError(f"a scene is a path, a dict or arrays, not {type(scene).__name__}")
 
     arrays: dict[str, Data] = {}
-    whole = _with_named_data({**scene, **keys}, arrays)
+    whole = _with_named_data({**scene, **keys}, arrays, stem)
     if isinstance(layers := whole.get("layers"), list | tuple):
         whole["layers"] = [
-            _with_named_data(layer, arrays) if isinstance(layer, (dict, Mapping)) else layer
+            _with_named_data(layer, arrays, stem) if isinstance(layer, (dict, Mapping)) else layer
             for layer in layers
         ]
     try:
@@ -55,12 +57,12 @@ def read_scene(scene: Scene, keys: Mapping[str, Any]) -> "tuple[_native.Scene, d
     return made, arrays
 
 
-def _with_named_data(keys: Mapping[str, Any], arrays: dict[str, Data]) -> dict[str, Any]:
+def _with_named_data(keys: Mapping[str, Any], arrays: dict[str, Data], stem: str) -> dict[str, Any]:
     data = keys.get("data")
     if data is None or isinstance(data, str) or not is_data(data):
         return dict(keys)
     # By place, not by identity: ranks must agree, and two empty lists may or may not be one.
-    name = f"arrays {len(arrays) + 1}" if arrays else "arrays"
+    name = f"{stem} {len(arrays) + 1}" if arrays else stem
     arrays[name] = data
     return {**keys, "data": f"held:{name}"}
 

@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 
 from . import _native
 from ._native import Ranks
-from ._ranks import Comm, agreed, close_with_mpi, is_ending_badly, ranks_to_render
+from ._ranks import Comm, agreed, close_with_mpi, ranks_to_render, safety_of_closing
 from ._render import split_keywords
 from ._scenes import Scene, read_scene
 from ._situ import Address, Situ, server_options
@@ -27,6 +27,7 @@ class Server:
         made, arrays = agreed(ranks, lambda: read_scene(scene, keys))
 
         self._alone = ranks.size == 1
+        self._can_close = safety_of_closing(ranks)
         self._address: Address | None = None
         self._failure: BaseException | None = None
         self._ready, self._ended = threading.Event(), threading.Event()
@@ -109,7 +110,7 @@ class Server:
         close_with_mpi(self)
 
     def _close_at_exit(self) -> None:
-        if self._alone or not is_ending_badly():
+        if self._can_close():
             self.close()
 
     def _announce(self, address: Address | None) -> None:

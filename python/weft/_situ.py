@@ -96,7 +96,7 @@ class Situ(Renderer):
         listening, keys = split_keywords(keywords, ServerOptions.__optional_keys__)
 
         def prepare() -> tuple[object, ...]:
-            made, arrays = read_scene(scene, keys)
+            made, arrays = read_scene(scene, keys, "served arrays")
             for name, data in arrays.items():
                 self.hold(name, data)
             self._lend({})
