@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cases import Bench, Rows
+from cell_cases import subject_of
 from report import LIMIT, Row
 from weft_program import run
 
@@ -16,7 +17,8 @@ def cost(bench: Bench, side: int, extension: str) -> tuple[float, float]:
     log = bench.weft.folder / f"{bench.name}.time"
     picture = bench.weft.folder / f"{bench.name}.{extension}"
     flags = ["--size", f"{side}x{side}", "--samples", 1, "--device", "cpu", "-o", picture]
-    run("time", "--format=%e %M", f"--output={log}", bench.weft.program, "render", "demo", *flags)
+    command = [bench.weft.program, "render", subject_of("motorBike", bench).case, *flags]
+    run("time", "--format=%e %M", f"--output={log}", *command)
     picture.unlink()
     seconds, kibibytes = map(float, log.read_text().split())
     return side**2 / seconds / 1e6, kibibytes / 1024

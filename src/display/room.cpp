@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/error.h"
 #include "weft/text.h"
 
 namespace weft {
@@ -14,6 +15,7 @@ constexpr double longest_sheet_side = 1 << 20;
 
 /// The screen that is named so, else the first of those that face most as all do on the whole.
 std::size_t leader_of(std::span<const Screen> screens) {
+  if (screens.empty()) fail("a display needs at least one screen");
   Vec3 facing{0, 0, 0};
   double area = 0;
   for (std::size_t number = 0; number < screens.size(); ++number) {
