@@ -104,6 +104,7 @@ constexpr Case cases[]{{"grid", "volume", R"({"type": "volume", "field": "pressu
                        {"cells", "surface", R"({"type": "surface", "color": "pressure"})"},
                        {"cells", "slice", slice},
                        {"cells", "isosurface", isosurface},
+                       {"cells", "volume", R"({"type": "volume", "field": "pressure"})"},
                        {"sites", "rays", R"({"type": "rays"})"},
                        {"sites", "slice", slice}};
 

@@ -17,6 +17,7 @@ Crew::Crew(Communicator& ranks, Options options)
       session{group ? *group : ranks, std::move(options)},
       team(session.options.threads > 0 ? session.options.threads : ranks.fair_thread_count()),
       resident_bytes(ranks.size() > 1 ? memory::resident().now : 0) {
+  session.has_borrowed_data = session.options.held != nullptr;
   if (!group) return;
   session.world = &ranks;
   session.groups = grouping_for(session.options, ranks.size()).groups;

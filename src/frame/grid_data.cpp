@@ -183,7 +183,9 @@ Field GridData::read(const Key& key, const Progress& progress) {
 Field GridData::read_stored(const Key& key, const Progress& progress) {
   const FieldInfo& info = header().fields[key.choice.field];
   const Box box = Brick{header().grid, key.cells}.stored(info.association);
-  if (const std::byte* lent = box.empty() ? nullptr : source_->lend(key.choice.field, box))
+  // A GPU's copies run behind the host, and may pin what they read.
+  const bool may_borrow = !box.empty() && session_.device != Device::cuda;
+  if (const std::byte* lent = may_borrow ? source_->lend(key.choice.field, box) : nullptr)
     return {info, Buffer<std::byte>::borrowing({lent, box.count() * info.bytes_per_element()})};
   Field field{info};
   try {

@@ -68,7 +68,6 @@ Library::File& Library::file_for(const DataSpec& spec) {
           "the decomposition '{}' needs a copy of {} in each group of ranks\n  A solver's data "
           "stays where it is: use sort-last or sort-middle.",
           session_.options.decomposition, spec.path);
-    session_.has_borrowed_data = true;
     file = {spec, held->layout(spec.path), held->edition()};
   }
   if (auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source))

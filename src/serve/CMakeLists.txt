@@ -19,8 +19,9 @@ weft_module(serve USES api display stream
             SOURCES conductor.cpp desk.cpp edits.cpp feed.cpp frame_coder.cpp frame_lock.cpp gate.cpp
             host.cpp hub.cpp hub_groups.cpp hub_wall.cpp messages.cpp network.cpp outlet.cpp question_queue.cpp
             questions.cpp replies.cpp requests.cpp screen_coder.cpp seating.cpp server.cpp shared_scene.cpp
-            situ.cpp stepper.cpp wall.cpp wall_feed.cpp wall_frame.cpp
+            situ.cpp stepper.cpp thread_settings.cpp wall.cpp wall_feed.cpp wall_frame.cpp
             ${CMAKE_CURRENT_BINARY_DIR}/viewer_files.cpp)
-target_link_libraries(weft_serve PRIVATE Boost::headers OpenSSL::SSL nlohmann_json::nlohmann_json)
+target_link_libraries(weft_serve PRIVATE Boost::headers OpenSSL::SSL nlohmann_json::nlohmann_json
+                      ${CMAKE_DL_LIBS})
 # These take long to optimise, and handle a few small messages a frame.
 set_source_files_properties(edits.cpp network.cpp replies.cpp PROPERTIES COMPILE_OPTIONS -Og)

@@ -1,7 +1,6 @@
 #include "weft/situ.h"
 
 #include <algorithm>
-#include <cfenv>
 #include <exception>
 
 #include "api/started_pictures.h"
@@ -9,9 +8,11 @@
 #include "core/parallel.h"
 #include "io/held/held_data.h"
 #include "serve/stepper.h"
+#include "serve/thread_settings.h"
 #include "weft/scene_keys.h"
 
 namespace weft {
+
 namespace {
 
 /// Whether a field that the layer does not name may be chosen for it.
@@ -38,24 +39,6 @@ HeldData::Need need_of(const Scene& scene) {
   return need;
 }
 
-/// Solvers trap floating-point exceptions or flush tiny numbers to zero, and weft computes with
-/// NaN. Threads that start meanwhile inherit the setting.
-class Arithmetic {
- public:
-  explicit Arithmetic(const std::fenv_t* wanted = FE_DFL_ENV) {
-    std::fegetenv(&earlier_);
-    std::fesetenv(wanted);
-  }
-  Arithmetic(const Arithmetic&) = delete;
-  Arithmetic& operator=(const Arithmetic&) = delete;
-  ~Arithmetic() { std::fesetenv(&earlier_); }
-
-  [[nodiscard]] const std::fenv_t* earlier() const { return &earlier_; }
-
- private:
-  std::fenv_t earlier_{};
-};
-
 Options holding(Options options, std::shared_ptr<HeldData> held) {
   options.held = std::move(held);
   return options;
@@ -75,7 +58,7 @@ struct Situ::State {
 
   // Of the call that attends to viewers.
   const std::function<void()>* prepare = nullptr;
-  const std::fenv_t* solvers_arithmetic = nullptr;
+  const serve::ThreadSettings* solvers_settings = nullptr;
   bool has_read = false;
   std::exception_ptr failure;
 
@@ -112,7 +95,7 @@ struct Situ::State {
     };
     if (!std::exchange(has_read, true) && prepare && *prepare)
       attempt([&] {
-        const Arithmetic solvers(solvers_arithmetic);
+        const serve::ThreadSettings solvers(solvers_settings);
         (*prepare)();
       });
     attempt([&] {
@@ -123,8 +106,8 @@ struct Situ::State {
 
   template <class Work>
   void attend(const std::function<void()>* preparation, const Work& work) {
-    const Arithmetic plain;
-    solvers_arithmetic = plain.earlier();
+    const serve::ThreadSettings settings;
+    solvers_settings = &settings;
     prepare = preparation;
     has_read = false;
     failure = nullptr;
@@ -134,11 +117,14 @@ struct Situ::State {
 };
 
 Situ::Situ(Communicator& ranks, Options options) {
-  const Arithmetic plain;
+  const serve::ThreadSettings settings;
   state_.reset(new State{ranks, std::move(options)});
 }
 
-Situ::~Situ() = default;
+Situ::~Situ() {
+  const serve::ThreadSettings settings;
+  state_.reset();
+}
 
 void Situ::hold(const std::string& name, Held data) {
   const auto lent = std::make_shared<const Held>(std::move(data));
@@ -163,13 +149,13 @@ void Situ::set_time(std::optional<double> time) {
 }
 
 SituPicture Situ::render(const Scene& scene, Arrays arrays) {
-  const Arithmetic plain;
+  const serve::ThreadSettings settings;
   const Completeness completeness = state_->gather_for(scene, arrays);
   return {state_->renderer.render(scene), completeness};
 }
 
 void Situ::write(const Scene& scene, const std::string& path, Arrays arrays) {
-  const Arithmetic plain;
+  const serve::ThreadSettings settings;
   State& state = *state_;
   const auto on_root = [&](const std::function<void()>& work) {
     state.ranks.together([&] {
@@ -182,17 +168,17 @@ void Situ::write(const Scene& scene, const std::string& path, Arrays arrays) {
 }
 
 void Situ::start(const Scene& scene, Arrays arrays) {
-  const Arithmetic plain;
+  const serve::ThreadSettings settings;
   state_->started.start(scene, state_->gather_for(scene, arrays));
 }
 
 std::optional<SituPicture> Situ::proceed() {
-  const Arithmetic plain;
+  const serve::ThreadSettings settings;
   return state_->started.proceed();
 }
 
 void Situ::finish(const std::function<void(const SituPicture&)>& take) {
-  const Arithmetic plain;
+  const serve::ThreadSettings settings;
   state_->started.finish(take);
 }
 
@@ -201,7 +187,7 @@ void Situ::keep_view() { state_->renderer.hold(); }
 std::vector<RankLoad> Situ::loads() { return state_->renderer.loads(); }
 
 void Situ::with_renderer(const std::function<void(Renderer&)>& use) {
-  const Arithmetic plain;
+  const serve::ThreadSettings settings;
   State& state = *state_;
   HeldData::Need need;
   for (const std::string& path : state.for_pictures->paths(state.ranks)) need.fields[path] = {""};
@@ -255,6 +241,9 @@ const Status& Situ::status() const {
   return state_->server ? state_->server->status() : none;
 }
 
-void Situ::stop_serving() { state_->server.reset(); }
+void Situ::stop_serving() {
+  const serve::ThreadSettings settings;
+  state_->server.reset();
+}
 
 }  // namespace weft
