@@ -98,15 +98,17 @@ constexpr std::string_view
     slice = R"({"type": "slice", "normal": [0, 1, 0], "color": "velocity"})",
     isosurface =
         R"({"type": "isosurface", "field": "pressure", "values": [0.6], "color": "velocity"})";
-constexpr Case cases[]{{"grid", "volume", R"({"type": "volume", "field": "pressure"})"},
-                       {"grid", "slice", slice},
-                       {"grid", "isosurface", isosurface},
-                       {"cells", "surface", R"({"type": "surface", "color": "pressure"})"},
-                       {"cells", "slice", slice},
-                       {"cells", "isosurface", isosurface},
-                       {"cells", "volume", R"({"type": "volume", "field": "pressure"})"},
-                       {"sites", "rays", R"({"type": "rays"})"},
-                       {"sites", "slice", slice}};
+constexpr Case cases[]{
+    {"grid", "volume", R"({"type": "volume", "field": "pressure"})"},
+    {"grid", "unlit volume", R"({"type": "volume", "field": "pressure", "shade": false})"},
+    {"grid", "slice", slice},
+    {"grid", "isosurface", isosurface},
+    {"cells", "surface", R"({"type": "surface", "color": "pressure"})"},
+    {"cells", "slice", slice},
+    {"cells", "isosurface", isosurface},
+    {"cells", "volume", R"({"type": "volume", "field": "pressure"})"},
+    {"sites", "rays", R"({"type": "rays"})"},
+    {"sites", "slice", slice}};
 
 /// Of the slowest rank.
 template <class Work>

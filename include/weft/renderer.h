@@ -207,6 +207,7 @@ class Renderer {
 
  private:
   friend class LiveBuilder;
+  friend class StartedPictures;
   struct State;
   std::unique_ptr<State> state_;
 };

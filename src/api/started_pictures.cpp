@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "api/live_builder.h"
 #include "api/renderer_state.h"
 #include "frame/ray_flights.h"
 
@@ -13,7 +12,7 @@ StartedPictures::StartedPictures(Renderer& renderer) : renderer_(renderer) {}
 StartedPictures::~StartedPictures() = default;
 
 void StartedPictures::start(const Scene& scene, Completeness completeness) {
-  auto& state = LiveBuilder::state_of(renderer_);
+  Renderer::State& state = *renderer_.state_;
   Started started{completeness};
   state.run([&] {
     if (state.session.groups > 1) return;
@@ -51,7 +50,7 @@ std::optional<SituPicture> StartedPictures::take_oldest(bool wait) {
 
 std::optional<SituPicture> StartedPictures::proceed() {
   if (started_.empty()) return std::nullopt;
-  auto& state = LiveBuilder::state_of(renderer_);
+  Renderer::State& state = *renderer_.state_;
   std::optional<SituPicture> oldest;
   state.team.run([&] {
     if (flights_) flights_->step();
@@ -61,7 +60,7 @@ std::optional<SituPicture> StartedPictures::proceed() {
 }
 
 void StartedPictures::finish(const std::function<void(const SituPicture&)>& take) {
-  auto& state = LiveBuilder::state_of(renderer_);
+  Renderer::State& state = *renderer_.state_;
   state.run_across_groups([&] {
     // The other ranks may need this one's rays, whatever becomes of `take`.
     std::exception_ptr failure;

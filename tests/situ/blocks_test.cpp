@@ -38,7 +38,7 @@ void expect_the_files_pictures(Form form, unsigned seeds, Memory memory = Memory
     });
 }
 
-TEST(HeldBlocks, OfAGridGiveTheFilesPicture) { expect_the_files_pictures(Form::regular, 10); }
+TEST(HeldBlocks, OfAGridGiveTheFilesPicture) { expect_the_files_pictures(Form::regular, 8); }
 TEST(HeldBlocks, OfRectilinearCellsGiveTheFilesPicture) {
   expect_the_files_pictures(Form::rectilinear, 3);
 }

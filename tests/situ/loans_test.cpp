@@ -116,6 +116,73 @@ TEST(Loans, ShowAMeshThatChangesInPlace) {
   });
 }
 
+TEST(Loans, OfPointsMayComeAndGo) {
+  run_on_threads(2, [](Communicator& ranks) {
+    const std::vector<double> places{0, 0, 1, 2, 2, 1}, masses{1, 2, 3};
+    Situ situ(ranks, {.device = "cpu"});
+    double covered = 0;
+    for (const int count : {0, 2, 3, 0}) {
+      CellBlock block{{{{"mass", array_at(masses.data())}}}, array_at(places.data(), 2)};
+      block.point_count = ranks.rank() == count % 2 ? count : 0;
+      situ.hold("a", HeldCells{{block}});
+      const Image seen = image_of(
+          situ.render(scene_of("held:a", R"({"type": "surface", "color": "mass"})")).picture);
+      if (!ranks.is_root()) continue;
+      EXPECT_TRUE(count > 0 ? seen.covered() > covered : seen.covered() == 0) << count;
+      covered = seen.covered();
+    }
+  });
+}
+
+TEST(Loans, CarryLinesAndParticlesInTheirPresentFlow) {
+  run_on_threads(2, [](Communicator& ranks) {
+    const Scene scene =
+        scene_of("held:a", R"({"type": "particles", "lifetime": 9}, {"type": "streamlines"})");
+    const std::vector<float> axis{0, 1, 2, 3, 4};
+    std::vector<float> flow(5 * 5 * 3 * 3);
+    const BlockValues values{{{"U", array_at(flow.data(), 3)}}};
+    CellBlock cells{values};
+    cells.points = {5, 5, 3};
+    cells.axes = {array_at(axis.data()), array_at(axis.data()), array_at(&axis[2 * ranks.rank()])};
+    const GridBlock box{values, {0, 0, 2 * ranks.rank()}, {5, 5, 3}};
+    for (const Held& held :
+         {Held(HeldGrid{{5, 5, 5}, {}, {1, 1, 1}, {box}}), Held(HeldCells{{cells}})}) {
+      Situ situ(ranks, {.device = "cpu"});
+      situ.hold("a", held);
+      for (const std::size_t along : {0, 2}) {
+        for (std::size_t i = 0; i < flow.size(); ++i) flow[i] = i % 3 == along ? 1.0F + along : 0;
+        Situ fresh(ranks, {.device = "cpu"});
+        fresh.hold("a", held);
+        const Image wanted = image_of(fresh.render(scene).picture);
+        const Image seen = image_of(situ.render(scene).picture);
+        EXPECT_TRUE(!ranks.is_root() || (wanted.covered() > 0.03 && same_picture(seen, wanted)));
+      }
+    }
+  });
+}
+
+TEST(Loans, OfPolyhedraMayCountFromOne) {
+  const std::vector<float> points{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1};
+  const std::vector<int> corners{4, 3, 1, 3, 2, 3, 1, 2, 4, 3, 2, 3, 4, 3, 3, 1, 4, 2, 3, 4, 5};
+  const std::vector<int> starts{1, 18, 22}, shapes{42, 10}, plain{0, 1, 2, 3, 1, 2, 3, 4};
+  CellBlock block{{}, array_at(points.data(), 3)};
+  block.point_count = 5, block.cell_count = 2, block.shape = CellShape::tetrahedron;
+  const auto ranks = std::move(thread_ranks(1)[0]);
+  Situ situ(*ranks, {.device = "cpu"});
+  const auto draw = [&] {
+    situ.hold("a", HeldCells{{block}});
+    return image_of(
+        situ.render(scene_of("held:a", R"({"type": "surface", "opacity": 0.5})")).picture);
+  };
+  block.corners = array_at(plain.data(), 4);
+  const Image wanted = draw();
+  block.corners = array_at(corners.data()), block.starts = array_at(starts.data());
+  block.shapes = array_at(shapes.data()), block.index_base = 1;
+  EXPECT_TRUE(same_picture(draw(), wanted));
+  block.corner_count = 20;
+  EXPECT_TRUE(mentions(error_of(draw), "outside `corners`"));
+}
+
 TEST(Loans, MayHoldNanInASolverThatTrapsIt) {
   std::vector<float> values(5 * 5 * 5, NAN);
   std::iota(values.begin(), values.begin() + 75, 40);

@@ -3,10 +3,33 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "render/streaming/streamed_voxels.h"
 #include "render/volume/skip_map.h"
 
 namespace weft {
+namespace {
+
+/// Up to so many voxels, the memory of a second copy matters less than the rays' speed.
+constexpr std::size_t most_narrowed = 1 << 24;
+
+/// The very floats that a ray would make of each wide voxel, every time that it read one.
+Buffer<float> narrowed(const Field& field, const VoxelArray& voxels) {
+  Buffer<float> samples(field.elements());
+  with_type(field.info.type, [&]<class Voxel>(Voxel) {
+    parallel_for(std::ssize(samples), 1 << 16,
+                 [out = samples.data(), in = field.as<Voxel>(), bias = voxels.wide_bias,
+                  gain = voxels.wide_gain](std::int64_t i, std::int64_t end) {
+                   for (; i < end; ++i)
+                     out[i] = static_cast<float>((static_cast<double>(in[i]) - bias) * gain);
+                 });
+  });
+  return samples;
+}
+
+bool is_wide(ValueType type) { return size_of(type) >= 4 && type != ValueType::float32; }
+
+}  // namespace
 
 double mean_scale(const Affine& map) { return std::cbrt(std::abs(map.determinant())); }
 
@@ -45,6 +68,16 @@ Volume::Volume(Device device, const Brick& brick, const Field& on_host, const Fi
         device, piece_bytes, on_host, stored,
         style.peaks ? std::vector<float>() : std::move(distances), ranges.blocks());
 
+  if (VoxelArray& voxels = fixed_.voxels; device != Device::cuda && !streamed_ &&
+                                          is_wide(voxels.type) &&
+                                          on_host.elements() <= most_narrowed) {
+    narrowed_ = narrowed(on_host, voxels);
+    voxels.values = reinterpret_cast<const std::byte*>(narrowed_.data());
+    voxels.type = ValueType::float32;
+    voxels.row_bytes = stored.size().x * size_of(voxels.type);
+    voxels.slice_bytes = voxels.row_bytes * stored.size().y;
+  }
+
   const double across = length(brick.grid.bounds().extent()) / style.flat_slope;
   const double span = palette.span();
   slope_per_gradient_ =
@@ -81,7 +114,7 @@ void Volume::describe_voxels(const Field& field, const Palette& palette) {
             1};
 
   Palette::Scale scale = palette.scale_for(info);
-  if (size_of(info.type) >= 4 && info.type != ValueType::float32) {
+  if (is_wide(info.type)) {
     voxels.wide_bias = std::exchange(scale.zero, 0);
     voxels.wide_gain = std::exchange(scale.gain, 1);
   }

@@ -62,6 +62,7 @@ class Volume {
   double slope_per_gradient_ = 0;   // for a gradient in samples per unit of the scene
   Buffer<PaletteEntry> palette_;
   Buffer<float> skip_map_;
+  Buffer<float> narrowed_;  // wide voxels as they are sampled, if there are few
   std::shared_ptr<const StreamedVoxels> streamed_;
   VolumeView fixed_{};  // the part that no camera changes
 };
