@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 
 #include "program.h"
 
@@ -83,6 +84,7 @@ TEST_F(Screens, RefuseFlagsThatDoNotFit) {
   const std::pair<const char*, const char*> cases[]{
       {"--size 32769x32768", "must be from 1 to 32768"},
       {"--size 32768x9 --stereo side-by-side -o a.jpg", "a JPEG has at most 65500"},
+      {"--size 32768x8 -o a.mp4", "Each side has from 1 to 16384"},
       {"--size 33x20 --stereo half-side-by-side", "Make the size even"},
       {"--stereo anaglif", "Did you mean 'anaglyph'?"},
       {"--eye-angle 3", "needs --stereo"},

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "support/support.h"
 #include "weft/display.h"
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 
 #include "core/error.h"
@@ -10,8 +11,11 @@ namespace weft {
 bool is_movie_path(const std::string& path) { return lower_case(path).ends_with(".mp4"); }
 
 std::unique_ptr<Movie> create_movie(const std::string& path, const MovieFormat& format) {
-  if (format.width < 1 || format.height < 1)
-    fail_usage("cannot write {}: a movie cannot be {}x{}", path, format.width, format.height);
+  constexpr int longest_side = 16384;
+  const auto [shorter, longer] = std::minmax(format.width, format.height);
+  if (shorter < 1 || longer > longest_side)
+    fail_usage("cannot write {}: a movie cannot be {}x{}\n  Each side has from 1 to {} pixels.",
+               path, format.width, format.height, longest_side);
   if (!(format.frames_per_second >= 0.01 && format.frames_per_second <= 1000))
     fail_usage("cannot write {}: a movie has from 0.01 to 1000 frames a second, not {}", path,
                format.frames_per_second);
