@@ -60,7 +60,7 @@ bool any_patch(int /*patch*/) { return true; }
 
 Mesh boundary(Device device, const ChosenCells& cells, Outline outline,
               const Buffer<std::uint8_t>& covered, CarriedValues carried) {
-  Trace trace(device, {.faces = view_of(cells), .outline = outline, .covered = covered.data()});
+  CutTrace trace(device, {.faces = view_of(cells), .outline = outline, .covered = covered.data()});
   return assemble(device, cells, {&trace, 1}, nullptr, carried);
 }
 
@@ -68,7 +68,7 @@ Mesh cut(Device device, const ChosenCells& cells, const Level& plane, Outline ou
          CarriedValues carried) {
   const Sides sides = classify(device, cells.mesh, plane);
   const auto covered = covered_faces(device, cells, any_patch);
-  Trace trace(device, {view_of(cells), plane, sides.of_points.data(), outline, covered.data()});
+  CutTrace trace(device, {view_of(cells), plane, sides.of_points.data(), outline, covered.data()});
   return assemble(device, cells, {&trace, 1}, nullptr, carried);
 }
 
@@ -88,7 +88,7 @@ Mesh isosurface(Device device, const ChosenCells& cells, const Field& field,
                 Communicator* smoothing, std::span<const double> values, CarriedValues carried) {
   FacesView faces = view_of(cells);
   Buffer<std::uint8_t> finite;
-  std::vector<Trace> traces;
+  std::vector<CutTrace> traces;
   for (const double value : values) {
     const Level level{.values = field.as<float>(), .offset = static_cast<float>(value)};
     const Sides sides = classify(device, cells.mesh, level);

@@ -44,7 +44,7 @@ Field field_like(Device device, const Field& field, std::size_t elements) {
 
 }  // namespace
 
-Trace::Trace(Device device, Tracing tracing)
+CutTrace::CutTrace(Device device, Tracing tracing)
     : device_(device),
       level_(tracing.level),
       groups_{tracing.faces, tracing.level.values != nullptr} {
@@ -52,7 +52,7 @@ Trace::Trace(Device device, Tracing tracing)
   find_vertices();
 }
 
-void Trace::find_segments(Tracing tracing) {
+void CutTrace::find_segments(Tracing tracing) {
   const FacesView& faces = tracing.faces;
   if (tracing.outline != Outline::none)
     check_fits((std::uint64_t{faces.cell_count} + faces.count) / 2);
@@ -92,7 +92,7 @@ void Trace::find_segments(Tracing tracing) {
   groups_.starts = group_starts_.data();
 }
 
-void Trace::find_vertices() {
+void CutTrace::find_vertices() {
   // An edge of a solid cell has two faces or more, so this is half full at most.
   const std::uint32_t slot_count = groups_.faces.solid ? 2 * end_count_ : end_count_;
   auto slots = zeroed_scratch<std::uint32_t>(device_, slot_count);
@@ -105,13 +105,13 @@ void Trace::find_vertices() {
   vertex_count_ = vertices_.close(device_);
 }
 
-void Trace::blend(const float* from, int components, float* to) {
+void CutTrace::blend(const float* from, int components, float* to) {
   const VertexEnds at{groups_.faces.positions, level_, ends_.data(), vertices_.bits(),
                       vertices_.word_count()};
   launch(device_, BlendPointsJob{at, from, components, to}, vertices_.word_count(), words_a_task);
 }
 
-std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t first_vertex) {
+std::array<std::uint64_t, 3> CutTrace::chain(const Vec3f* vertices, std::uint32_t first_vertex) {
   links_ = (groups_.curved ? scratch<Link> : zeroed_scratch<Link>)(device_, link_count_);
   first_vertex_ = first_vertex;
   groups_.links = links_.data();
@@ -135,8 +135,8 @@ std::array<std::uint64_t, 3> Trace::chain(const Vec3f* vertices, std::uint32_t f
   return counts;
 }
 
-void Trace::fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags,
-                 SplitSum<NormalSum>* normal_sums) {
+void CutTrace::fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* edge_flags,
+                    SplitSum<NormalSum>* normal_sums) {
   const Stints stints = stints_for(device_, group_numbers_.size(), vertex_count_);
   launch(device_,
          FillPrimitivesJob{stints, first_vertex_, groups_, outputs[0], outputs[1], outputs[2],
@@ -147,21 +147,21 @@ void Trace::fill(const std::array<PrimitiveOutput, 3>& outputs, std::uint8_t* ed
 
 namespace {
 
-void blend_all(std::span<Trace> traces, const void* from, int components, void* to) {
+void blend_all(std::span<CutTrace> traces, const void* from, int components, void* to) {
   auto* next = static_cast<float*>(to);
-  for (Trace& trace : traces) {
+  for (CutTrace& trace : traces) {
     trace.blend(static_cast<const float*>(from), components, next);
     next += std::size_t{trace.vertex_count()} * components;
   }
 }
 
 /// Returns each primitive's group, if that is wanted.
-Buffer<std::uint32_t> add_primitives(Device device, std::span<Trace> traces, bool with_groups,
+Buffer<std::uint32_t> add_primitives(Device device, std::span<CutTrace> traces, bool with_groups,
                                      SplitSum<NormalSum>* normal_sums, Mesh& mesh) {
   std::vector<std::array<std::uint64_t, 3>> counts;
   std::array<std::uint64_t, 3> totals{};
   std::uint32_t first_vertex = 0;
-  for (Trace& trace : traces) {
+  for (CutTrace& trace : traces) {
     counts.push_back(trace.chain(mesh.positions.data(), first_vertex));
     for (int kind = 0; kind < 3; ++kind) totals[kind] += counts.back()[kind];
     first_vertex += trace.vertex_count();
@@ -189,10 +189,10 @@ Buffer<std::uint32_t> add_primitives(Device device, std::span<Trace> traces, boo
 
 }  // namespace
 
-Mesh assemble(Device device, const ChosenCells& cells, std::span<Trace> traces,
+Mesh assemble(Device device, const ChosenCells& cells, std::span<CutTrace> traces,
               Communicator* smoothing, CarriedValues carried) {
   std::int64_t vertices = 0;
-  for (const Trace& trace : traces) vertices += trace.vertex_count();
+  for (const CutTrace& trace : traces) vertices += trace.vertex_count();
   check_fits(vertices);
   Mesh mesh;
   mesh.to_world = cells.mesh.to_world;
@@ -207,7 +207,7 @@ Mesh assemble(Device device, const ChosenCells& cells, std::span<Trace> traces,
       add_primitives(device, traces, std::ranges::any_of(carried, is_flat), sums.data(), mesh);
   if (smoothing) {
     std::vector<std::uint32_t> rim;
-    for (const Trace& trace : traces) std::ranges::copy(trace.rim(), std::back_inserter(rim));
+    for (const CutTrace& trace : traces) std::ranges::copy(trace.rim(), std::back_inserter(rim));
     finish_normals(*smoothing, device, std::move(rim), std::move(sums), mesh);
   }
   for (const CellValues* field : carried) {

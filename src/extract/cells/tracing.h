@@ -9,10 +9,10 @@
 namespace weft {
 
 /// Traces the surface of one level, or a boundary, and later writes its part of a mesh.
-class Trace {
+class CutTrace {
  public:
   /// `tracing` is complete up to its `groups`.
-  Trace(Device device, Tracing tracing);
+  CutTrace(Device device, Tracing tracing);
 
   [[nodiscard]] std::uint32_t vertex_count() const { return vertex_count_; }
   /// Interpolates `from`, which has values for the cells' points, at this trace's vertices.
@@ -43,7 +43,7 @@ class Trace {
 
 /// Puts traces into one mesh of exactly their size. With `smoothing`, it gets normals, and this is
 /// collective.
-[[nodiscard]] Mesh assemble(Device device, const ChosenCells& cells, std::span<Trace> traces,
+[[nodiscard]] Mesh assemble(Device device, const ChosenCells& cells, std::span<CutTrace> traces,
                             Communicator* smoothing, CarriedValues carried);
 
 }  // namespace weft
