@@ -72,7 +72,7 @@ def lopsided(scene_of: Callable[[Bench], Json], *flags: str) -> Callable[[Bench]
 def sort_middle(bench: Bench) -> Rows:
     """Few large triangles and many pixels."""
     size = (640, 360) if bench.quick else (3840, 2160)
-    layer = {"type": "isosurface", "color": "U", "edges": True}
+    layer = {"type": "isosurface", "color": "speed", "edges": True}
     scene: Json = {"version": 1, "data": "demo:32", "size": size, "layers": [layer]}
     one, two, last = (
         timed(bench, scene, ranks, 4 * bench.frames, "--decomposition", way)["frames_per_second"]
