@@ -13,7 +13,7 @@ namespace weft {
 namespace {
 
 /// The rasteriser starts drawing at such a row.
-constexpr int band_step = 16;
+constexpr int band_step = 8;
 constexpr std::size_t most_band_tracks = 256;
 
 double widest_radius(const SurfaceLayer& layer) {

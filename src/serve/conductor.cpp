@@ -11,7 +11,7 @@
 namespace weft::serve {
 
 struct Conductor::Order {
-  enum class Kind { show, update, advance, frame, draw, pick, ask, end };
+  enum class Kind { show, update, advance, rebalance, frame, draw, pick, ask, end };
   Kind kind;
   Viewing viewing;
   Extent framed_for;
@@ -59,6 +59,7 @@ void Conductor::obey(const Order& order, const std::string& text) {
     }
     case Order::Kind::update: status_ = &live_.update(); return;
     case Order::Kind::advance: status_ = &live_.advance(); return;
+    case Order::Kind::rebalance: may_rebalance_ = live_.rebalance(); return;
     case Order::Kind::frame:
       drawn_.camera = live_.framed(order.viewing.camera, order.framed_for);
       return;
@@ -106,6 +107,11 @@ const Status& Conductor::update() {
 const Status& Conductor::advance() {
   give({Order::Kind::advance});
   return *status_;
+}
+
+bool Conductor::rebalance() {
+  give({Order::Kind::rebalance});
+  return may_rebalance_;
 }
 
 Camera Conductor::framed(const Camera& camera, Extent size) {

@@ -30,6 +30,7 @@ class Conductor {
   void show(const Scene& scene, std::uint64_t revision, std::optional<double> next_time);
   const Status& update();
   const Status& advance();
+  [[nodiscard]] bool rebalance();
   [[nodiscard]] Camera framed(const Camera& camera, Extent size);
   /// All get the first one's camera, framed for a picture of `framed_for`.
   [[nodiscard]] Drawn draw(std::span<const Viewing> viewings, Extent framed_for);
@@ -56,6 +57,7 @@ class Conductor {
   // What obey() takes and leaves on rank 0.
   std::function<void(Answer)> reply_;
   const Status* status_ = nullptr;
+  bool may_rebalance_ = false;
   Drawn drawn_;
   std::optional<Hit> hit_;
 };

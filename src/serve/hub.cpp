@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "weft/error.h"
+
 namespace weft::serve {
 namespace {
 
@@ -17,6 +19,7 @@ constexpr auto least_solver_step_time = 33ms;
 constexpr auto particle_step_time = 16667us;
 /// Or one client could fill the others' links by changing its name.
 constexpr auto least_time_between_people = 100ms;
+constexpr auto time_until_rebalance = 300ms;
 constexpr auto never = Clock::time_point::max();
 
 }  // namespace
@@ -52,7 +55,8 @@ Clock::time_point Hub::turn(Clock::time_point latest) {
   if (signals_.renderer_has_news.exchange(false)) hear_renderer();
   questions_.ask_next();
   due = std::min(due, move_particles());
-  return std::min(due, draw_next());
+  const Clock::time_point drawing = draw_next();
+  return std::min({due, drawing, rebalance(drawing != never)});
 }
 
 void Hub::handle(Desk::Event& event) {
@@ -219,6 +223,19 @@ Clock::time_point Hub::move_particles() {
     status_.reports[layer].steps = moved.reports[layer].steps;
   ++motion_;
   return never;
+}
+
+// One step at a time, so that input is heard in between.
+Clock::time_point Hub::rebalance(bool is_drawing) {
+  if (is_drawing && ranks_ > 1) next_rebalance_ = Clock::now() + time_until_rebalance;
+  if (!is_settled() || playing_ || status_.animated) return never;
+  if (Clock::now() < next_rebalance_) return next_rebalance_;
+  try {
+    if (!conductor_.rebalance()) next_rebalance_ = never;
+  } catch (const Error&) {
+    next_rebalance_ = never;  // The next frame that someone waits for will tell.
+  }
+  return next_rebalance_;
 }
 
 Camera Hub::camera_of(const Client& client) const {

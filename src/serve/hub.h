@@ -70,6 +70,7 @@ class Hub {
   [[nodiscard]] Clock::time_point play();
   [[nodiscard]] Clock::time_point follow_solver();
   [[nodiscard]] Clock::time_point move_particles();
+  [[nodiscard]] Clock::time_point rebalance(bool is_drawing);
   [[nodiscard]] Clock::time_point draw_next();
 
   [[nodiscard]] reply::Person person_of(const Client& client) const;
@@ -140,6 +141,7 @@ class Hub {
   Clock::time_point last_heard_;
   std::uint64_t motion_ = 0;  // the steps that particles have taken
   Clock::time_point next_motion_;
+  Clock::time_point next_rebalance_ = Clock::time_point::max();
   bool pausing_ = false;    // an edit is under way that stops particles where they are
   Clock::duration turn_{};  // what the client last served had had by then
 };

@@ -8,7 +8,7 @@
 
 #include "frame/camera.h"
 #include "frame/migrator.h"
-#include "frame/pictures.h"
+#include "frame/shots.h"
 #include "frame/studio.h"
 #include "frame/viewings.h"
 
@@ -60,7 +60,8 @@ struct Trial {
   Options options;
   Device device = fastest_cpu();
   bool is_interactive = false;
-  /// May change a frame's view, and then what it cost a rank.
+  // These may change a frame's layers, its view, and then what it cost a rank.
+  std::function<void(int frame, Scene&)> edit = [](int, Scene&) {};
   std::function<void(int frame, Camera&)> steer = [](int, Camera&) {};
   std::function<void(int frame, int rank, Effort&)> disturb = [](int, int, Effort&) {};
 };
@@ -82,12 +83,13 @@ Course course_of(const Trial& trial) {
     session.options.device = name_of(trial.device);
     session.load_book->is_interactive = trial.is_interactive;
     Studio studio(session);
-    Stage& home = studio.set_up(trial.scene, 0);
+    Scene scene = trial.scene;
     Migrator migrator(session);
     Course course;
     for (int frame = 0; frame < trial.frames; ++frame) {
-      Viewing viewing{studio.framed_camera(trial.scene),
-                      {trial.scene.size[0], trial.scene.size[1]}};
+      trial.edit(frame, scene);
+      Stage& home = studio.set_up(scene, 0);
+      Viewing viewing{studio.framed_camera(scene), {trial.scene.size[0], trial.scene.size[1]}};
       trial.steer(frame, viewing.camera);
       const Glance glance{view_of(viewing, home.subject().bounds)};
       double moving_ms = 0;
@@ -213,6 +215,41 @@ TEST(Migrating, WaitsForAnInteractiveCameraToRest) {
   const Course course = course_of(trial);
   EXPECT_GT(*std::min_element(course.imbalances.begin(), course.imbalances.begin() + 11), 1.9);
   EXPECT_LT(course.imbalances.back(), 1.1);
+}
+
+TEST(Migrating, MovesEachStepOfASeriesIfThatPaysAtOnce) {
+  const Scratch scratch;
+  Trial trial = small_trial(scratch, 6);
+  trial.edit = [](int frame, Scene& scene) { scene.layers->at(0).opacity = 1 - 0.1 * frame; };
+  const Course course = course_of(trial);
+  EXPECT_EQ(course.moves, 4);
+  EXPECT_LT(course.imbalances.back(), 1.3);
+  EXPECT_TRUE(same_picture(course.last, course.home));
+}
+
+TEST(Migrating, AtRestComesToAnEndAndLeavesPicturesAndPicksAsTheyWere) {
+  const Scratch scratch;
+  const Scene scene = plain_scene(write_corner(scratch), {hazy_volume(), corner_surface});
+  with_live(scene, fastest_cpu(), 3, [](LiveRenderer& live, const Viewing& viewing, bool) {
+    const auto image_of = [](const Picture& picture) {
+      return Image{picture.width, picture.height, {picture.pixels.begin(), picture.pixels.end()}};
+    };
+    const auto picked = [&] {
+      const auto hit = live.pick(viewing, viewing.size.width / 2, viewing.size.height / 2);
+      return hit ? hit->position : Triple{};
+    };
+    EXPECT_FALSE(live.rebalance());
+    const Shot shot = live.draw(viewing);
+    const Image before = image_of(shot.picture);
+    const Triple position = picked();
+    int steps = 0;
+    while (steps < 100 && live.rebalance()) ++steps;
+    EXPECT_LT(steps, 20);
+    EXPECT_EQ(image_of(shot.picture).pixels, before.pixels);
+    EXPECT_TRUE(same_picture(image_of(live.draw(viewing).picture), before));
+    EXPECT_NE(position, Triple{});
+    EXPECT_EQ(picked(), position);
+  });
 }
 
 TEST(Migrating, LeavesWhatCostsLessThanAMove) {

@@ -169,7 +169,7 @@ TEST(MovingCuts, EvenOutRowsOfUnknownCostInTenFrames) {
     MovingCuts cuts;
     std::vector<double> times(parts);
     for (int frame = 0; frame < 10; ++frame) {
-      const std::vector<int> borders = cuts.cut(0, rows, parts, rows, 4);
+      const std::vector<int> borders = cuts.cut(0, rows, parts, rows, 8);
       std::vector<double> noisy(parts);
       for (int part = 0; part < parts; ++part) {
         times[part] = std::reduce(costs.begin() + borders[part], costs.begin() + borders[part + 1]);
