@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -41,11 +42,18 @@ def triangles(bench: Bench) -> Json:
     return isosurface_scene(volume, bench.view(volume)) | {"samples": 4}
 
 
-SCENES = {"fog": fog, "lopsided": lopsided, "triangles": triangles}
+def coarse(bench: Bench) -> Json:
+    """Few large triangles and many pixels: 5,600 with edges, at 4K with four samples a pixel."""
+    size = (640, 360) if bench.quick else (3840, 2160)
+    layer = {"type": "isosurface", "color": "speed", "edges": True}
+    return {"version": 1, "data": "demo:32", "size": size, "annotations": False, "layers": [layer]}
+
+
+SCENES = {"fog": fog, "lopsided": lopsided, "triangles": triangles, "coarse": coarse}
 SUITS = {
     "sort-last": "fog",
     "sort-first": "lopsided",
-    "sort-middle": "triangles",
+    "sort-middle": "coarse",
     "time": "triangles",
     "pixel": "lopsided",
     "hybrid": "fog",
@@ -61,12 +69,15 @@ def rank_counts() -> list[int]:
     return sorted({2, min(cores, 16)})
 
 
-def measure(bench: Bench, subject: str, decomposition: str, ranks: int, frames: int) -> Any:  # noqa: ANN401
-    scene = bench.weft.save(f"split-{subject}", SCENES[subject](bench))
+def timed(bench: Bench, scene: Path, ranks: int, frames: int, *flags: str) -> Any:  # noqa: ANN401
     launcher = ["mpirun", "-n", ranks, "--bind-to", "none"]
     options = ["--device", "cpu", "--threads", 1, "--frames", frames, "--json"]
-    split = ["--decomposition", decomposition]
-    return json.loads(run(*launcher, bench.weft.program, "bench", scene, *options, *split))
+    return json.loads(run(*launcher, bench.weft.program, "bench", scene, *options, *flags))
+
+
+def measure(bench: Bench, subject: str, decomposition: str, ranks: int, frames: int) -> Any:  # noqa: ANN401
+    scene = bench.weft.save(f"split-{subject}", SCENES[subject](bench))
+    return timed(bench, scene, ranks, frames, "--decomposition", decomposition)
 
 
 def frames_for(ranks: int, bench: Bench) -> int:
