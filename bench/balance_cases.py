@@ -50,7 +50,8 @@ def settling(scene_of: Callable[[Bench], Json], clusters: str, bench: Bench) -> 
     left = timed(bench, scene, ranks, FRAMES, *flags, "--no-balance")
     moved = timed(bench, scene, ranks, FRAMES, *flags)
     before, after = (100 * median(found["imbalance"][-5:]) for found in (left, moved))
-    yield Row(f"{bench.name}, slowest of mean", after, f"at most (was {before:.0f})", 110, LIMIT, "%")
+    what = f"{bench.name}, slowest of mean"
+    yield Row(what, after, f"at most (was {before:.0f})", 110, LIMIT, "%")
     rates = moved["frames_per_second"], left["frames_per_second"]
     what = f"{bench.name}, {moved['migrations']} moves"
     yield Row(what, rates[0], "--no-balance", rates[1], None, "/s", more_is_better=True)

@@ -1,6 +1,7 @@
 weft_module(frame USES composite extract flow io render scene KERNELS canvas.kernel.cpp SOURCES
   artist.cpp
   auto_decomposition.cpp
+  band_painter.cpp
   band_sorter.cpp
   bands.cpp
   brick_cargo.cpp

@@ -68,11 +68,17 @@ std::function<Shot()> Artist::start(const Motif& motif) {
   const View view = view_of(motif.viewing, motif.stage.subject().bounds);
   paint(motif, view, {}, {});
   if (!session_.ranks.is_root()) return [] { return Shot{}; };
-  return [frame = painter_->canvas().send(), stickers = stickers_on(motif), view] {
-    const std::span pixels = frame->picture.on_host<Rgba8>();
+  // Bands are finished in memory that the ranks share, where the painter has lent it.
+  FrameCanvas& canvas = painter_->canvas();
+  return [frame = canvas.send(), lent = canvas.easel(), stickers = stickers_on(motif), view] {
+    const std::size_t count = view.size.pixels();
+    const std::span pixels =
+        lent.picture ? std::span(lent.picture, count) : frame->picture.on_host<Rgba8>();
     paste_within(stickers, view.size, std::array{view.wanted()}, pixels.data());
     Shot shot{{view.size.width, view.size.height, pixels}, frame->picture.on_gpu<Rgba8>()};
-    if (view.soundings.wanted()) shot.nearness = frame->nearness.on_host<float>();
+    if (view.soundings.wanted())
+      shot.nearness =
+          lent.picture ? std::span(lent.nearness, count) : frame->nearness.on_host<float>();
     return shot;
   };
 }

@@ -86,7 +86,7 @@ Bands::Guests Bands::trade(const ParticleStream& stream, const View& view) const
 }
 
 Surfaces Bands::surfaces(const Stage& stage) const {
-  Surfaces surfaces{.window = window()};
+  Surfaces surfaces{.window = window_of(session_.ranks.rank())};
   const bool has_band = !surfaces.window->empty();
   // An area is rounded up to whole packets, and has a further one for soundings if it ends on one.
   if (has_band && surfaces.window->bottom < wanted_.bottom) --surfaces.window->bottom;
@@ -104,43 +104,13 @@ Surfaces Bands::surfaces(const Stage& stage) const {
   return surfaces;
 }
 
-Rect Bands::window() const {
-  const int rank = session_.ranks.rank();
+Rect Bands::window_of(int rank) const {
   return wanted_.within({0, borders_[rank], size_.width, borders_[rank + 1]});
 }
 
 void Bands::learn(double milliseconds) {
   const std::vector<double> times = session_.ranks.all_gather(milliseconds);
   if (session_.options.balance) tracks_[track_].learn(borders_, size_.height, times);
-}
-
-void Bands::gather_rows(void* pixels, std::size_t pixel_bytes) {
-  Communicator& ranks = session_.ranks;
-  const std::size_t row_bytes = size_.width * pixel_bytes;
-  const int top = borders_[ranks.is_root() ? 1 : ranks.rank()];
-  const int bottom = ranks.is_root() ? borders_.back() : borders_[ranks.rank() + 1];
-  const std::size_t bytes = (bottom - top) * row_bytes;
-  std::byte* const rows = static_cast<std::byte*>(pixels) + top * row_bytes;
-  const bool is_staged = bytes > 0 && device_ == Device::cuda;
-  const std::span on_host(is_staged ? room_for(staged_, Device::scalar, bytes) : rows, bytes);
-
-  std::vector<Communicator::Send> sends;
-  std::vector<Communicator::Receive> receives;
-  if (!ranks.is_root() && bytes > 0) sends.push_back({0, on_host});
-  for (int rank = 1; ranks.is_root() && borders_[rank] < bottom; ++rank)
-    receives.push_back({rank, on_host.subspan((borders_[rank] - top) * row_bytes,
-                                              (borders_[rank + 1] - borders_[rank]) * row_bytes)});
-  if (is_staged && !ranks.is_root()) memory::copy(true, on_host.data(), rows, bytes);
-  ranks.check_in();
-  ranks.exchange(sends, receives);
-  if (is_staged && ranks.is_root()) memory::copy(true, rows, on_host.data(), bytes);
-}
-
-void Bands::gather(FrameCanvas& canvas, const View& view) {
-  const TraceSpan span("gather bands");
-  canvas.begin(view);
-  gather_rows(canvas.resolved_colors(), sizeof(Rgba8));
-  if (view.soundings.wanted()) gather_rows(canvas.resolved_nearness(), sizeof(float));
 }
 
 }  // namespace weft

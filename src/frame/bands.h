@@ -23,13 +23,11 @@ class Bands {
   /// What this rank holds or was sent of the same stage, in the order that breaks ties in depth.
   /// Their window's View::area() holds this rank's band, and no row of another.
   [[nodiscard]] Surfaces surfaces(const Stage& stage) const;
-  /// This rank's part of the wanted pixels. It may be empty, but not on rank 0.
-  [[nodiscard]] Rect window() const;
+  /// A rank's part of the wanted pixels. It may be empty, but not rank 0's.
+  [[nodiscard]] Rect window_of(int rank) const;
 
   /// This rank's band took so long.
   void learn(double milliseconds);
-  /// Completes rank 0's picture of the view with the other ranks' bands.
-  void gather(FrameCanvas& canvas, const View& view);
 
  private:
   /// What the other ranks have sent of one layer.
@@ -42,7 +40,6 @@ class Bands {
 
   [[nodiscard]] Guests trade(const SurfaceLayer& layer, const View& view) const;
   [[nodiscard]] Guests trade(const ParticleStream& stream, const View& view) const;
-  void gather_rows(void* pixels, std::size_t pixel_bytes);
 
   const Session& session_;
   Device device_;
@@ -52,7 +49,6 @@ class Bands {
   Rect wanted_;
   std::vector<int> borders_;
   std::vector<Guests> guests_;  // for each layer
-  Buffer<std::byte> staged_;    // rows on their way between GPUs
 };
 
 }  // namespace weft

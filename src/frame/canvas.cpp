@@ -31,9 +31,6 @@ Pixel* FrameCanvas::target(Pixel* lent, FrameArray& own) {
                                          : own.room<Pixel>(device_, view_.size, view_.wanted());
 }
 
-Rgba8* FrameCanvas::resolved_colors() { return target(easel_.picture, frame_->picture); }
-float* FrameCanvas::resolved_nearness() { return target(easel_.nearness, frame_->nearness); }
-
 void FrameCanvas::begin(const View& view) {
   view_ = view;
   translucent_.drawn = translucent_.soundings.drawn = {};
@@ -92,6 +89,19 @@ std::shared_ptr<FrameArrays> FrameCanvas::send() {
   frame_->picture.send();
   if (has_nearness_) frame_->nearness.send();
   return frame_;
+}
+
+void FrameCanvas::take_lower_rows(const View& view, const Easel& others) {
+  const std::size_t width = view.size.width, first = width * view_.wanted().bottom;
+  const std::size_t count = width * view.wanted().bottom - first;
+  view_ = view;
+  const auto take = [&](auto* from, auto* lent, FrameArray& own) {
+    auto* const to = target(lent, own);
+    if (from != to && count > 0)
+      memory::copy(device_ == Device::cuda, to + first, from + first, count * sizeof *to);
+  };
+  take(others.picture, easel_.picture, frame_->picture);
+  if (view.soundings.wanted()) take(others.nearness, easel_.nearness, frame_->nearness);
 }
 
 bool FrameCanvas::hand_over() {

@@ -30,6 +30,7 @@ class FrameCanvas {
 
   /// Until the next call, results are for `easel`, if that has a picture. A CPU writes them there.
   void lend(const Easel& easel);
+  [[nodiscard]] const Easel& easel() const { return easel_; }
 
   /// Starts an anti-aliasing sample.
   void begin(const View& view);
@@ -40,15 +41,15 @@ class FrameCanvas {
   /// Ends sample `sample` of `samples`, and takes the nearness from it if its view has soundings.
   void resolve(const DepthImage& opaque, Rgba8 background, int sample, int samples);
 
+  /// After the last sample of a view's top rows, takes the rest of it from where others drew them.
+  void take_lower_rows(const View& view, const Easel& others);
+
   /// After the last sample, completes the easel's pixels. Returns whether it got the nearness.
   bool hand_over();
 
   // After the last sample, without an easel.
   [[nodiscard]] std::span<Rgba8> picture();
   [[nodiscard]] std::span<float> nearness();
-  /// On the device, for other ranks' bands. begin() with the whole view makes those count.
-  [[nodiscard]] Rgba8* resolved_colors();
-  [[nodiscard]] float* resolved_nearness();
   /// Starts them on their way to the host. Later frames leave them alone while they are held.
   [[nodiscard]] std::shared_ptr<FrameArrays> send();
 

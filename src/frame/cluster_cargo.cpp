@@ -82,14 +82,12 @@ class ClusterCargo : public Cargo {
 
   void weigh(std::span<const BuiltLayer> home, std::span<const Glance> glances) override {
     const SurfaceLayer& layer = *home[0].surface;
-    const Mesh& mesh = layer.mesh_on_host();
-    const Affine to_world = layer.placement() * mesh.to_world;
     costs_.assign(homes_.size(), 0);
     for (const Glance& glance : glances) add_costs(layer, glance);
     ranks_.reduce(costs_, Communicator::Reduction::sum);
     for (std::size_t cluster = 0; cluster < costs_.size(); ++cluster)
       costs_[cluster] *= corrections_[cluster];
-    if (way_ == Way::regions) find_centres(mesh, cutting_lengths(to_world, glances));
+    if (way_ == Way::regions) find_centres(layer, glances);
   }
 
   [[nodiscard]] std::vector<double> costs() const override { return sums(costs_, owners_); }
@@ -180,13 +178,23 @@ class ClusterCargo : public Cargo {
     });
   }
 
-  void find_centres(const Mesh& mesh, const Vec3& scale) {
+  /// From an eye at rest, regions are wedges that each cover their own part of the picture.
+  void find_centres(const SurfaceLayer& layer, std::span<const Glance> glances) {
+    const Mesh& mesh = layer.mesh_on_host();
+    const View& view = glances.back().view;
+    const Affine to_world = layer.placement() * mesh.to_world;
+    const bool is_at_rest =
+        glances.size() > 1 && std::ranges::all_of(glances, [&](const auto& other) {
+          return other.view.eye == view.eye && other.view.forward == view.forward;
+        });
+    const Affine map = is_at_rest ? Affine::scaling({0.5, 1, 1}) * view.from_world() * to_world
+                                  : Affine::scaling(cutting_lengths(to_world, glances));
     std::vector<double> sums(3 * homes_.size());
     probe([&](std::size_t cluster, std::size_t primitive, double count) {
-      const Vec3 corner = primitive_corners(mesh, primitive)[0];
+      Vec3 at = map.point(primitive_corners(mesh, primitive)[0]);
+      if (is_at_rest) at = Vec3{at.x, at.y, 0} / (view.orthographic ? 1 : length(at));
       for (int axis = 0; axis < 3; ++axis)
-        if (std::isfinite(corner[axis]))
-          sums[3 * cluster + axis] += corner[axis] * scale[axis] * count / sizes_[cluster];
+        if (std::isfinite(at[axis])) sums[3 * cluster + axis] += at[axis] * count / sizes_[cluster];
     });
     ranks_.reduce(sums, Communicator::Reduction::sum);
     centres_.clear();

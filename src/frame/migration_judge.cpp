@@ -15,10 +15,12 @@ constexpr double frames_of_a_look = 30, frames_after_rest = 300;
 
 }  // namespace
 
-void MigrationJudge::count_frame(double slowest, double even) {
+void MigrationJudge::count_frame(double slowest, double excess) {
   ++frames_, ++age_, ++since_try_;
+  slowest_ = slowest;
+  excess_ = excess;
   // It takes more to start moving than to go on.
-  is_uneven_ = slowest > (is_refining_ ? 1.05 : 1.1) * even && slowest - even > least_saved_ms;
+  is_uneven_ = excess > (is_refining_ ? 1.05 : 1.1) && slowest - slowest / excess > least_saved_ms;
   calm_ = is_uneven_ ? 0 : calm_ + 1;
   if (calm_ < calm_frames) return;
   calm_ = 0;
@@ -33,6 +35,7 @@ void MigrationJudge::count_new_layers() {
 
 void MigrationJudge::count_try(bool moved) {
   is_refining_ = moved;
+  slowest_before_move_ = slowest_;
   // Each step of a series starts at home, and may move as the last one did.
   if (moved && age_ == 0) return;
   since_try_ = 0;
@@ -46,7 +49,11 @@ void MigrationJudge::count_move(double bytes, double milliseconds) {
 }
 
 bool MigrationJudge::has_waited() const {
-  return since_try_ >= frames_to_time << std::max(strikes_ - free_tries + 1, 0);
+  // A small difference takes longer to tell from noise. An even load need not be a quicker one, as
+  // when each rank now covers the whole picture.
+  const bool is_fruitless = is_refining_ && slowest_ > slowest_before_move_;
+  const int frames = is_fruitless ? 4 * frames_to_time : frames_to_time + (excess_ < 1.15 ? 1 : 0);
+  return since_try_ >= frames << std::max(strikes_ - free_tries + 1, 0);
 }
 
 bool MigrationJudge::is_weary() const { return strikes_ > free_tries; }

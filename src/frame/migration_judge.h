@@ -11,8 +11,9 @@ class MigrationJudge {
   /// `expected_frames` is 1 if it is not known.
   explicit MigrationJudge(int expected_frames) : expected_frames_(expected_frames) {}
 
-  /// Recent frames took `slowest` milliseconds, and would take `even` if they were balanced.
-  void count_frame(double slowest, double even);
+  /// Recent frames took `slowest` milliseconds, and even the best of them `excess` times as long as
+  /// it would if it were balanced.
+  void count_frame(double slowest, double excess);
   /// The layers are no longer those that were timed.
   void count_new_layers();
   /// The user looks elsewhere, so what failed before may work now.
@@ -43,6 +44,7 @@ class MigrationJudge {
   std::int64_t since_try_ = 0, calm_ = 0;
   int strikes_ = 0;
   bool is_uneven_ = false, is_refining_ = false;
+  double slowest_ = 0, excess_ = 1, slowest_before_move_ = 0;
   double ms_a_byte_ = 1.5e-6;
 };
 

@@ -136,9 +136,21 @@ void Migrator::observe(const Glance& glance, const Effort& mine) {
   while (sightings_.size() > sightings_a_track * tracks) sightings_.pop_front();
   if (sightings_.size() >= 2 * tracks) is_untimed_ = false;
 
-  double slowest = 0, even = 0;
-  for (const PassTimes& pass : times()) slowest += pass.slowest(), even += pass.even();
-  judge_.count_frame(slowest, even);
+  // One slow frame is no reason to move, nor are ranks that are slow in turn.
+  const auto sums = [&](std::size_t first, std::size_t end) {
+    std::pair<double, double> slowest_and_even;
+    for (const PassTimes& pass : times(first, end))
+      slowest_and_even.first += pass.slowest(), slowest_and_even.second += pass.even();
+    return slowest_and_even;
+  };
+  const auto excess_of = [](const auto& sum) {
+    return sum.second > 0 ? sum.first / sum.second : 1;
+  };
+  const auto all = sums(0, sightings_.size());
+  double excess = excess_of(all);
+  for (std::size_t end = sightings_.size(); end >= tracks; end -= tracks)
+    excess = std::min(excess, excess_of(sums(end - tracks, end)));
+  judge_.count_frame(all.first, excess);
 }
 
 std::vector<Glance> Migrator::trials(Stage& home) {
@@ -148,12 +160,13 @@ std::vector<Glance> Migrator::trials(Stage& home) {
   return is_worth ? resting_ : std::vector<Glance>();
 }
 
-std::array<PassTimes, Migrator::kinds.size()> Migrator::times() const {
+std::array<PassTimes, Migrator::kinds.size()> Migrator::times(std::size_t first,
+                                                              std::size_t end) const {
   const auto mean = [&](double Effort::*kind) {
     std::vector<double> means(session_.ranks.size());
-    for (const Sighting& sighting : sightings_)
+    for (std::size_t i = first; i < end; ++i)
       for (std::size_t rank = 0; rank < means.size(); ++rank)
-        means[rank] += sighting.efforts[rank].*kind / static_cast<double>(sightings_.size());
+        means[rank] += sightings_[i].efforts[rank].*kind / static_cast<double>(end - first);
     return means;
   };
   std::array<PassTimes, kinds.size()> passes;
@@ -181,7 +194,7 @@ double Migrator::room() const {
 bool Migrator::migrate(const Stage& home, const Glance& glance, bool idle) {
   const TraceSpan span("migrate");
   Communicator& ranks = session_.ranks;
-  const auto passes = times();
+  const auto passes = times(0, sightings_.size());
   std::vector<Glance> glances{glance};
   if (!is_stale_) {
     glances.clear();

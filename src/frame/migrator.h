@@ -51,7 +51,8 @@ class Migrator {
   void follow_track(const Glance& glance);
   [[nodiscard]] bool is_at_rest(const Glance& glance) const;
   [[nodiscard]] bool is_due(const Glance& glance) const;
-  [[nodiscard]] std::array<PassTimes, kinds.size()> times() const;
+  /// The means of those sightings.
+  [[nodiscard]] std::array<PassTimes, kinds.size()> times(std::size_t first, std::size_t end) const;
   [[nodiscard]] bool migrate(const Stage& home, const Glance& glance, bool idle);
   [[nodiscard]] double room() const;
 

@@ -1,40 +1,23 @@
 #include "frame/painter.h"
 
+#include <optional>
+#include <tuple>
 #include <utility>
 
-#include "frame/bands.h"
+#include "frame/band_painter.h"
 #include "frame/migrator.h"
 
 namespace weft {
-namespace {
-
-/// One rank as a group of its own.
-struct Hermit {
-  std::unique_ptr<Communicator> alone = std::move(thread_ranks(1).front());
-  Session session;
-  Passes passes{session};
-
-  explicit Hermit(const Session& whole) : session{*alone, whole.options, whole.device} {
-    if (!whole.ranks.is_root()) session.options.on_progress = nullptr;
-    session.gpu = whole.gpu;
-  }
-};
-
-}  // namespace
-
 struct Painter::State {
   const Session& session;
   Passes passes{session};
   Migrator migrator{session};
   Bands bands{session};
-  std::optional<Hermit> hermit;
+  std::optional<BandPainter> band_painter;
 
   /// Without a canvas, the frame is drawn only to be timed.
   RankLoad paint(Stage& home, const Glance& glance, const Sampling& sampling, FrameCanvas* canvas,
                  double caller_ms);
-  /// Returns the triangles that this rank had.
-  std::size_t paint_band(Stage& stage, const View& view, const Sampling& sampling,
-                         FrameCanvas& canvas, double caller_ms);
 };
 
 RankLoad Painter::State::paint(Stage& home, const Glance& glance, const Sampling& sampling,
@@ -53,8 +36,8 @@ RankLoad Painter::State::paint(Stage& home, const Glance& glance, const Sampling
   if (in_bands) merger.count_as_merging([&] { bands.deal(stage, glance.view, glance.track); });
   if (canvas) stage.work_ahead();
   if (in_bands && canvas && stage.volumes().empty() && stage.rays().empty()) {
-    load.triangles =
-        static_cast<std::int64_t>(paint_band(stage, glance.view, sampling, *canvas, caller_ms));
+    if (!band_painter) band_painter.emplace(session, bands, merger);
+    load.triangles = band_painter->paint(stage, glance.view, sampling, *canvas, caller_ms);
   } else {
     const Surfaces surfaces =
         in_bands ? bands.surfaces(stage)
@@ -70,26 +53,6 @@ RankLoad Painter::State::paint(Stage& home, const Glance& glance, const Sampling
   load.composite_ms = merger.take_milliseconds();
   load.render_ms = span.milliseconds() - load.composite_ms - load.migrate_ms;
   return load;
-}
-
-// With surfaces alone nothing is composited: each rank finishes its band, with all its samples.
-std::size_t Painter::State::paint_band(Stage& stage, const View& view, const Sampling& sampling,
-                                       FrameCanvas& canvas, double caller_ms) {
-  if (!hermit) hermit.emplace(session);
-  View band = view;
-  band.window = bands.window();
-  EffortMeter meter{passes.meter.waits_for_gpu};
-  Surfaces surfaces;
-  meter.count(&Effort::surfaces, [&] {
-    surfaces = bands.surfaces(stage);
-    surfaces.window.reset();
-    if (!band.window->empty()) hermit->passes.draw(stage, surfaces, band, sampling, &canvas, {});
-  });
-  passes.merger().count_as_merging([&] {
-    bands.learn(meter.effort.surfaces + caller_ms);
-    bands.gather(canvas, view);
-  });
-  return surfaces.triangles;
 }
 
 Painter::Painter(const Session& session)

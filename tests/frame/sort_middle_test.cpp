@@ -84,7 +84,9 @@ TEST_P(SortMiddle, GivesThePictureOfOneProcess) {
   const std::vector<Scene> scenes = scenes_for_bands(scratch);
   const std::vector<Image> alone = pictures_of(scenes, options_for(device()), 1);
   for (const int ranks : {1, 2, 3, 6}) {
-    const std::vector<Image> shared = pictures_of(scenes, in_bands(device()), ranks);
+    Options options = in_bands(device());
+    options.ranks_per_node = ranks / 2;  // Some bands then travel as messages.
+    const std::vector<Image> shared = pictures_of(scenes, options, ranks);
     for (std::size_t number = 0; number < scenes.size(); ++number) {
       EXPECT_GT(alone[number].covered(), 0.02) << number;
       EXPECT_TRUE(same_picture(shared[number], alone[number])) << number << " on " << ranks;
@@ -97,12 +99,14 @@ struct Sounded {
   std::vector<float> nearness;
 };
 
-Sounded window_of(const Scene& scene, const Options& options, int ranks, const Rect& window) {
+Sounded window_of(const Scene& scene, const Options& options, int ranks, const Rect& window,
+                  std::size_t count = 1) {
   Sounded sounded;
   with_live(scene, options, ranks, [&](LiveRenderer& live, Viewing viewing, bool is_root) {
     viewing.window = window;
     viewing.with_nearness = true;
-    const Shot shot = live.draw(viewing);
+    // One of several is put together elsewhere than a single one.
+    const Shot shot = live.draw(std::vector<Viewing>(count, viewing)).back();
     for (int y = window.top; is_root && y < window.bottom; ++y)
       for (int x = window.left; x < window.right; ++x) {
         sounded.pixels.push_back(shot.picture.pixels[y * shot.picture.width + x]);
@@ -119,7 +123,7 @@ TEST_P(SortMiddle, GivesWindowsAndTheirNearness) {
   const Rect window{21, 13, 131, 97};
   for (const std::size_t number : {0, 1, 2}) {
     const Sounded alone = window_of(scenes[number], options_for(device()), 1, window);
-    const Sounded shared = window_of(scenes[number], in_bands(device()), 3, window);
+    const Sounded shared = window_of(scenes[number], in_bands(device()), 3, window, 1 + number % 2);
     EXPECT_TRUE(same_picture({window.width(), window.height(), shared.pixels},
                              {window.width(), window.height(), alone.pixels}));
     EXPECT_GT(std::ranges::max(alone.nearness), 0);
