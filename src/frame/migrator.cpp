@@ -20,6 +20,13 @@ bool is_same_view(const View& a, const View& b) {
          a.size == b.size && a.shift == b.shift;
 }
 
+/// The strips in which a picture is refined say little about the next whole one, and are all drawn
+/// from one partition.
+bool is_refinement(const Session& session, const View& view) {
+  return session.load_book->is_interactive && session.groups == 1 &&
+         view.wanted() != Rect::of(view.size);
+}
+
 std::vector<BuiltLayer> layers_at(const Stage& stage, std::span<const int> numbers) {
   std::vector<BuiltLayer> layers;
   for (const int number : numbers) layers.push_back(stage.layers()[number]);
@@ -95,8 +102,8 @@ std::unique_ptr<Stage> Migrator::arrange(Stage& home, const Glance& glance, bool
 bool Migrator::is_due(const Glance& glance) const {
   if (lots_.empty() || sightings_.empty() || has_failed_ || !judge_.has_waited()) return false;
   if (session_.load_book->is_interactive)
-    return !is_stale_ && judge_.is_uneven() && is_at_rest(glance) &&
-           sightings_.size() >= 2 * resting_.size();
+    return !is_stale_ && judge_.is_uneven() && !is_refinement(session_, glance.view) &&
+           is_at_rest(glance) && sightings_.size() >= 2 * resting_.size();
   if (is_stale_) return judge_.layers_are_fleeting() && (had_moved_ || judge_.is_uneven());
   return judge_.is_uneven() && sightings_.size() >= 2;
 }
@@ -121,11 +128,8 @@ void Migrator::follow_track(const Glance& glance) {
 }
 
 void Migrator::observe(const Glance& glance, const Effort& mine) {
-  if (lots_.empty()) return;
+  if (lots_.empty() || is_refinement(session_, glance.view)) return;
   const bool is_interactive = session_.load_book->is_interactive;
-  // The strips in which a picture is refined say little about the next whole one.
-  if (is_interactive && session_.groups == 1 && glance.view.wanted() != Rect::of(glance.view.size))
-    return;
   Sighting sighting{glance, session_.ranks.all_gather(mine)};
   const bool was_stale = std::exchange(is_stale_, false);
   if (was_stale) sightings_.clear();

@@ -230,26 +230,28 @@ TEST(Migrating, MovesEachStepOfASeriesIfThatPaysAtOnce) {
 TEST(Migrating, AtRestComesToAnEndAndLeavesPicturesAndPicksAsTheyWere) {
   const Scratch scratch;
   const Scene scene = plain_scene(write_corner(scratch), {hazy_volume(), corner_surface});
-  with_live(scene, fastest_cpu(), 3, [](LiveRenderer& live, const Viewing& viewing, bool) {
-    const auto image_of = [](const Picture& picture) {
-      return Image{picture.width, picture.height, {picture.pixels.begin(), picture.pixels.end()}};
-    };
-    const auto picked = [&] {
-      const auto hit = live.pick(viewing, viewing.size.width / 2, viewing.size.height / 2);
-      return hit ? hit->position : Triple{};
-    };
-    EXPECT_FALSE(live.rebalance());
-    const Shot shot = live.draw(viewing);
-    const Image before = image_of(shot.picture);
-    const Triple position = picked();
-    int steps = 0;
-    while (steps < 100 && live.rebalance()) ++steps;
-    EXPECT_LT(steps, 20);
-    EXPECT_EQ(image_of(shot.picture).pixels, before.pixels);
-    EXPECT_TRUE(same_picture(image_of(live.draw(viewing).picture), before));
-    EXPECT_NE(position, Triple{});
-    EXPECT_EQ(picked(), position);
-  });
+  with_live(
+      scene, options_for(fastest_cpu()), 3, [](LiveRenderer& live, const Viewing& viewing, bool) {
+        const auto image_of = [](const Picture& picture) {
+          return Image{
+              picture.width, picture.height, {picture.pixels.begin(), picture.pixels.end()}};
+        };
+        const auto picked = [&] {
+          const auto hit = live.pick(viewing, viewing.size.width / 2, viewing.size.height / 2);
+          return hit ? hit->position : Triple{};
+        };
+        EXPECT_FALSE(live.rebalance());
+        const Shot shot = live.draw(viewing);
+        const Image before = image_of(shot.picture);
+        const Triple position = picked();
+        int steps = 0;
+        while (steps < 100 && live.rebalance()) ++steps;
+        EXPECT_LT(steps, 20);
+        EXPECT_EQ(image_of(shot.picture).pixels, before.pixels);
+        EXPECT_TRUE(same_picture(image_of(live.draw(viewing).picture), before));
+        EXPECT_NE(position, Triple{});
+        EXPECT_EQ(picked(), position);
+      });
 }
 
 TEST(Migrating, LeavesWhatCostsLessThanAMove) {

@@ -8,7 +8,9 @@ namespace weft::test {
 
 void with_live(const Scene& scene, Device device, int ranks,
                const std::function<void(LiveRenderer&, const Viewing&, bool)>& use) {
-  with_live(scene, options_for(device), ranks, use);
+  Options options = options_for(device);
+  options.balance = false;  // Pictures are compared bit for bit.
+  with_live(scene, options, ranks, use);
 }
 
 void with_live(const Scene& scene, const Options& options, int ranks,

@@ -11,6 +11,7 @@ Options options_with(double patience, Device device,
                      std::function<void(std::string_view, double)> on_progress) {
   Options options = options_for(device);
   options.patience = patience;
+  options.balance = false;  // Pictures are compared bit for bit.
   options.on_progress = std::move(on_progress);
   return options;
 }
