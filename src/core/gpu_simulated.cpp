@@ -9,106 +9,21 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
-#include <deque>
-#include <map>
 #include <mutex>
 #include <utility>
 
 #include "core/error.h"
 #include "core/gpu_backend.h"
-#include "core/gpu_simulated_cards.h"
-
-struct CUstream_st {
-  struct Copy {
-    void* to;
-    const void* from;
-    std::size_t bytes;
-  };
-  int gpu = 0;
-  std::uint64_t given = 0;     ///< Kernels or copies so far.
-  std::uint64_t finished = 0;  ///< As far as the host knows.
-  std::deque<Copy> waiting;    ///< The last of those given.
-  /// How much of other streams' work it comes after.
-  std::map<const CUstream_st*, std::uint64_t> follows;
-};
-
-struct CUevent_st {
-  int gpu = 0;
-  CUstream_st* stream = nullptr;
-  std::uint64_t given = 0;
-};
+#include "core/gpu_simulated_machine.h"
 
 namespace weft::gpu {
 namespace {
 
-constexpr std::size_t page = 4096;
-constexpr std::size_t address_space = std::size_t{1} << 40;
-constexpr int any_gpu = -1;
+constexpr std::size_t small_page = 4096;
 
 thread_local int current_gpu = 0;
 thread_local bool has_chosen_gpu = false;
-
-struct Allocation {
-  std::size_t bytes;
-  int gpu;  ///< Whose kernels may use it, and whose memory it takes.
-  CUevent_st last_kernel;
-};
-
-struct Machine {
-  std::mutex mutex;
-  std::vector<Card> cards = simulated_cards();
-  std::deque<CUstream_st> streams;  // each card's default one first
-  std::byte* memory = static_cast<std::byte*>(
-      mmap(nullptr, address_space, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-  std::size_t used = 0;  // addresses are never reused
-  std::map<const void*, Allocation> allocations;
-
-  Machine() {
-    // Every visit changes the protection of each page in use.
-    madvise(memory, address_space, MADV_HUGEPAGE);
-    for (int gpu = 0; gpu < std::ssize(cards); ++gpu) streams.push_back({gpu});
-  }
-
-  [[nodiscard]] Allocation* allocation_at(const void* address) {
-    const auto after = allocations.upper_bound(address);
-    if (after == allocations.begin()) return nullptr;
-    auto& [start, allocation] = *std::prev(after);
-    return address < static_cast<const std::byte*>(start) + allocation.bytes ? &allocation
-                                                                             : nullptr;
-  }
-  [[nodiscard]] CUstream_st& named(Stream stream) {
-    return stream ? *stream : streams[current_gpu];
-  }
-  void protect(int access) const { mprotect(memory, used, access); }
-
-  /// Does the copies among the first `count` things that `stream` was given.
-  void catch_up(CUstream_st& stream, std::uint64_t count) const {
-    for (; !stream.waiting.empty() && stream.given - stream.waiting.size() < count;
-         stream.waiting.pop_front()) {
-      const auto [to, from, bytes] = stream.waiting.front();
-      protect(PROT_READ | PROT_WRITE);
-      std::memcpy(to, from, bytes);
-      protect(PROT_NONE);
-    }
-  }
-  void wait_for(CUstream_st& stream, std::uint64_t count) const {
-    catch_up(stream, count);
-    stream.finished = std::max(stream.finished, count);
-  }
-
-  /// Freeing cannot throw.
-  void abort_if_being_copied(const void* start) const {
-    for (const CUstream_st& stream : streams)
-      for (const auto& [to, from, bytes] : stream.waiting)
-        if (to == start || from == start) {
-          std::fputs("GPU: memory was freed while a copy was using it\n", stderr);
-          std::abort();
-        }
-  }
-};
 
 /// Never destroyed: threads and static objects may hold memory until the end.
 Machine& machine() {
@@ -116,8 +31,12 @@ Machine& machine() {
   return *one;
 }
 
+CUstream_st& stream_named(Stream stream) {
+  return stream ? *stream : machine().streams[current_gpu];
+}
+
 bool mapped(std::byte* address) {
-  return msync(address - reinterpret_cast<std::uintptr_t>(address) % page, 1, MS_ASYNC) == 0;
+  return msync(address - reinterpret_cast<std::uintptr_t>(address) % small_page, 1, MS_ASYNC) == 0;
 }
 
 void* allocate_for(int gpu, std::size_t bytes) {
@@ -129,7 +48,7 @@ void* allocate_for(int gpu, std::size_t bytes) {
       machine().cards[gpu].free_bytes -= bytes;
     }
     memory = machine().memory + machine().used;
-    machine().used += (bytes + page - 1) / page * page;
+    machine().used += (bytes + small_page - 1) / small_page * small_page;
     machine().allocations[memory] = {bytes, gpu};
   }
   // Fresh pages are zero, and a GPU's are not.
@@ -142,7 +61,17 @@ void release_any(void* memory) noexcept {
   machine().abort_if_being_copied(memory);
   const Allocation freed = machine().allocations.extract(memory).mapped();
   if (freed.gpu != any_gpu) machine().cards[freed.gpu].free_bytes += freed.bytes;
-  madvise(memory, freed.bytes, MADV_DONTNEED);
+  // Only whole huge pages between its neighbours go back.
+  const auto& all = machine().allocations;
+  const auto next = all.upper_bound(memory);
+  const void* const gap_end = next == all.end() ? machine().memory + machine().used : next->first;
+  std::byte* const first =
+      next == all.begin() ? machine().memory
+                          : huge_page_above(static_cast<const std::byte*>(std::prev(next)->first) +
+                                            std::prev(next)->second.bytes);
+  std::byte* const end =
+      huge_page_above(static_cast<const std::byte*>(gap_end) + 1) - weft::memory::huge_page;
+  if (first < end) madvise(first, end - first, MADV_DONTNEED);
 }
 
 template <class Count>
@@ -158,7 +87,7 @@ std::uint64_t scan(Count* values, std::size_t count) {
 Visit::Visit(const void* arguments, std::size_t bytes) {
   Stream own = stream();
   std::unique_lock lock(machine().mutex);
-  CUstream_st& queue = machine().named(own);
+  CUstream_st& queue = stream_named(own);
   ++queue.given;
   for (std::size_t at = 0; at + sizeof(void*) <= bytes; at += sizeof(void*)) {
     std::byte* word = nullptr;
@@ -255,7 +184,7 @@ Stream new_copy_stream() { return new_stream(); }
 
 void drain(Stream stream) noexcept {
   const std::lock_guard lock(machine().mutex);
-  CUstream_st& queue = machine().named(stream);
+  CUstream_st& queue = stream_named(stream);
   machine().wait_for(queue, queue.given);
 }
 
@@ -270,7 +199,7 @@ void delete_event(Event event) noexcept { delete event; }
 
 void record(Event event, Stream stream) {
   const std::lock_guard lock(machine().mutex);
-  CUstream_st& queue = machine().named(stream);
+  CUstream_st& queue = stream_named(stream);
   if (queue.gpu != event->gpu) fail("GPU: an event was recorded on another GPU's stream");
   *event = {queue.gpu, &queue, queue.given};
 }
@@ -284,7 +213,7 @@ void hold_back(Stream stream, Event event) {
   const std::lock_guard lock(machine().mutex);
   if (!event->stream) return;
   machine().catch_up(*event->stream, event->given);
-  std::uint64_t& follows = machine().named(stream).follows[event->stream];
+  std::uint64_t& follows = stream_named(stream).follows[event->stream];
   follows = std::max(follows, event->given);
 }
 
