@@ -40,7 +40,7 @@ def surface_below(bench: Bench) -> Json:
 def zoomed(bench: Bench) -> Json:
     """From inside the data, at a spot in rank 0's half."""
     fog = workloads.fog(bench.data, SIDE)
-    return volume_scene(fog, replace(bench.view(fog), extent=(40, 40, 40), corner=(108, 108, 50)))
+    return volume_scene(fog, View((40, 40, 40), (640, 360), corner=(108, 108, 50)))
 
 
 def settling(scene_of: Callable[[Bench], Json], clusters: str, bench: Bench) -> Rows:
