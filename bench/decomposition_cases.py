@@ -43,7 +43,7 @@ def triangles(bench: Bench) -> Json:
 
 
 def coarse(bench: Bench) -> Json:
-    """Few large triangles and many pixels: 5,600 with edges, at 4K with four samples a pixel."""
+    """Few large triangles and many pixels: 4,880 with edges, at 4K with four samples a pixel."""
     size = (640, 360) if bench.quick else (3840, 2160)
     layer = {"type": "isosurface", "color": "speed", "edges": True}
     return {"version": 1, "data": "demo:32", "size": size, "annotations": False, "layers": [layer]}
