@@ -190,7 +190,7 @@ double Migrator::room() const {
   const auto in_group = static_cast<int>(ranks.reduce(ranks.rank_on_node() + 1, Reduction::max));
   double room =
       memory::available(std::min(in_group * session_.groups, session_.all_ranks().size())) / 5;
-  if (session_.device == Device::cuda)
+  if (session_.device == Device::cuda && session_.gpu)
     room = std::min(room, static_cast<double>(session_.gpu->room()));
   return ranks.reduce(room, Reduction::min);
 }
