@@ -1,5 +1,6 @@
 #include "serve/desk.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/error.h"
@@ -75,8 +76,10 @@ bool Desk::has_news() {
 
 std::vector<Desk::Event> Desk::wait(Clock::time_point time) {
   std::unique_lock lock(mutex_);
-  if (time > Clock::now())
-    changed_.wait_until(lock, time, [&] { return woken_ || !trays_.empty(); });
+  // Before glibc 2.30 a far time overflows, and the wait then spins with the mutex held.
+  if (const auto now = Clock::now(); time > now)
+    changed_.wait_until(lock, std::min(time, now + std::chrono::hours(1)),
+                        [&] { return woken_ || !trays_.empty(); });
   woken_ = false;
   std::vector<Event> events;
   for (auto& [client, tray] : trays_) {
