@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(weft command_line.cpp commands.cpp completion.cpp console.cpp display_flags.cpp film.cpp
                     flag_values.cpp flags.cpp follow.cpp gpus.cpp interruption.cpp job.cpp main.cpp
-                    outputs.cpp probe.cpp recorder.cpp reports.cpp request.cpp serve.cpp shot_list.cpp)
+                    outputs.cpp plan.cpp probe.cpp recorder.cpp reports.cpp request.cpp serve.cpp shot_list.cpp)
 target_include_directories(weft PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(weft PRIVATE weft::weft CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(main.cpp PROPERTIES

@@ -15,10 +15,11 @@ namespace {
 
 std::string help_for(const Command& command) {
   std::string text = fmt::format(
-      "Usage: weft {} INPUT... [FLAG]...\n{}.\n\n"
+      "Usage: weft {} {} [FLAG]...\n{}.\n\n"
       "INPUT is a data file, an OpenFOAM case, a folder of DICOM or TIFF slices, a scene file\n"
       "(.json), or the built-in flow: demo, demo:N or demo:NXxNYxNZ.\n\nExamples:\n{}",
-      command.name, command.summary, command.examples);
+      command.name, command.needs_input ? "INPUT..." : "[INPUT]...", command.summary,
+      command.examples);
   for (const Section& section : command.sections) {
     if (section.title.empty()) continue;
     text += fmt::format("\n{}:\n", section.title);

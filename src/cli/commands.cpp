@@ -4,6 +4,7 @@
 #include "cli/film.h"
 #include "cli/job.h"
 #include "cli/outputs.h"
+#include "cli/plan.h"
 #include "cli/probe.h"
 #include "cli/reports.h"
 #include "cli/serve.h"
@@ -135,7 +136,17 @@ std::vector<Command> commands() {
        "  mpirun -n 8 weft bench view.json --frames 20 --json\n",
        {bench_flags, layer_flags, selection_flags, style_flags, view_flags, time_flags, data_flags,
         run_flags},
-       bench}};
+       bench},
+      {"plan",
+       "Predict how fast a larger machine would be, or how many ranks a frame rate takes",
+       "  weft plan --ranks 65536 --size 3840x2160\n"
+       "  weft plan --ranks 1024 --compositor binary-swap --network torus --json\n"
+       "  weft plan view.json --fps 30 --scale-data 1000 --memory 4\n"
+       "  weft plan --triangles 350e6 --memory 2 --ranks 8\n",
+       {plan_flags, machine_flags, work_flags, layer_flags, selection_flags, style_flags,
+        view_flags, time_flags, data_flags, run_flags},
+       make_plan,
+       false}};
 }
 
 }  // namespace weft::cli

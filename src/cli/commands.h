@@ -15,6 +15,7 @@ struct Command {
   std::vector<Section> sections;
   /// Collective.
   void (*run)(Communicator&, const Request&, Console&);
+  bool needs_input = true;
 };
 
 [[nodiscard]] std::vector<Command> commands();

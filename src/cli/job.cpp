@@ -8,7 +8,10 @@ namespace weft::cli {
 
 Job::Job(Communicator& ranks, const Request& request, Console& console,
          const std::vector<std::string>& results, std::size_t frames)
-    : ranks_(ranks), request_(request), console_(console), renderer_(ranks, options(frames)) {
+    : ranks_(ranks),
+      request_(request),
+      console_(console),
+      renderer_(ranks, options_of(request, console, frames)) {
   if (ranks.is_root()) check_outputs(request, results);
   ranks.check_in();
 }
@@ -27,12 +30,13 @@ void Job::finish() {
   if (!request_.trace.empty()) renderer_.write_trace(request_.trace);
 }
 
-Options Job::options(std::size_t frames) {
-  Options options = request_.options;
+Options options_of(const Request& request, Console& console, std::size_t frames) {
+  Options options = request.options;
   options.expected_frames = static_cast<int>(frames);
-  options.trace = !request_.trace.empty();
-  options.on_note = std::bind_front(&Job::note, this);
-  if (!request_.quiet) options.on_progress = std::bind_front(&Console::progress, &console_);
+  options.trace = !request.trace.empty();
+  if (request.quiet) return options;
+  options.on_note = [&console](std::string_view text) { console.say(text); };
+  options.on_progress = std::bind_front(&Console::progress, &console);
   return options;
 }
 

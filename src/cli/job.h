@@ -5,6 +5,9 @@
 
 namespace weft::cli {
 
+/// The request's, with notes and progress going to the console.
+[[nodiscard]] Options options_of(const Request& request, Console& console, std::size_t frames);
+
 /// What every command does around its own work.
 class Job {
  public:
@@ -25,8 +28,6 @@ class Job {
   void finish();
 
  private:
-  [[nodiscard]] Options options(std::size_t frames);
-
   Communicator& ranks_;
   const Request& request_;
   Console& console_;

@@ -50,7 +50,8 @@ void run(Communicator& ranks, std::vector<std::string> words, Console& console) 
   const Command command = command_named(words[0]);
   CommandLine line = parse_command_line(command, std::span(words).subspan(1));
   if (!line.help.empty()) return console.print(line.help);
-  run_on_gpus(command, ranks, request_from(std::move(line.arguments)), console);
+  run_on_gpus(command, ranks, request_from(std::move(line.arguments), command.needs_input),
+              console);
 }
 
 }  // namespace

@@ -17,6 +17,10 @@ std::string text_of(const Json& value) {
   return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+std::string split_text(const std::string& decomposition, int groups) {
+  return groups > 1 ? fmt::format("{}, in {} groups", decomposition, groups) : decomposition;
+}
+
 std::string row(std::string_view label, std::string_view value) {
   return fmt::format("{:<13}{}\n", label, printable(value));
 }
@@ -132,9 +136,7 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
   const auto ms = [](double value) { return fmt::format("{:.2f} ms", value); };
   return row("size", fmt::format("{}", fmt::join(request.scene.size, "x"))) +
          row("device", timings.device) + row("ranks", std::to_string(ranks)) +
-         row("split", timings.groups > 1
-                          ? fmt::format("{}, in {} groups", timings.decomposition, timings.groups)
-                          : timings.decomposition) +
+         row("split", split_text(timings.decomposition, timings.groups)) +
          row("threads", fmt::format("{} a rank", timings.threads)) +
          row("triangles", std::to_string(timings.triangles)) +
          (timings.particles > 0 ? row("particles", std::to_string(timings.particles)) : "") +
@@ -148,6 +150,68 @@ std::string bench_report(const Timings& timings, const Request& request, int fra
          row("frame", fmt::format("{} (median of {})", ms(timings.frame_ms), frames)) +
          (ranks > 1 ? row("balance", balance_of(timings)) : "") +
          row("rate", fmt::format("{:.1f} frames a second", timings.frames_per_second));
+}
+
+std::string plan_report(const PlanResult& result, const Request& request) {
+  const auto& [ranks, images, merging, drawing, frame] = result;
+  const std::string_view network = network_names[static_cast<int>(request.plan.machine.network)];
+  const std::string_view engine = engine_names[static_cast<int>(merging.engine)];
+  const double frames_per_second = 1000 / frame.frame_ms();
+  const std::optional<double> target = request.plan.frames_per_second;
+  const bool falls_short = target && frames_per_second < *target;
+  const double gain = drawing ? drawing->ms_on(1) / frame.frame_ms() : 0;
+  if (request.json) {
+    Json object{{"ranks", ranks},
+                {"size", request.scene.size},
+                {"drawn", images.drawn},
+                {"compositor", merging.schedule},
+                {"rounds", merging.rounds},
+                {"messages", merging.messages},
+                {"bytes", merging.bytes},
+                {"counted", merging.counted},
+                {"predicted_ms", merging.ms()},
+                {"exchange_ms", merging.exchange_ms},
+                {"gather_ms", merging.gather_ms},
+                {"network", network},
+                {"engine", engine}};
+    if (drawing)
+      object["frame"] = {
+          {"decomposition", frame.decomposition},   {"groups", frame.groups},
+          {"render_ms", frame.render_ms},           {"composite_ms", frame.composite_ms},
+          {"frames_per_second", frames_per_second}, {"gain", gain},
+          {"peak_gain", drawing->peak_gain(ranks)}};
+    if (target) object["frame"]["reaches_target"] = !falls_short;
+    return text_of(object);
+  }
+
+  std::string text =
+      row("ranks", falls_short ? fmt::format("{}, the fastest; none reach {} frames a second",
+                                             ranks, *target)
+                               : std::to_string(ranks)) +
+      row("size",
+          fmt::format("{}, {:.0f}% drawn", fmt::join(request.scene.size, "x"), 100 * images.drawn));
+  if (drawing)
+    text +=
+        row("split", split_text(frame.decomposition, frame.groups)) +
+        row("frame", fmt::format("{:.2f} ms: {:.2f} to draw, {:.2f} to composite", frame.frame_ms(),
+                                 frame.render_ms, frame.composite_ms)) +
+        row("rate", fmt::format("{:.1f} frames a second", frames_per_second)) +
+        row("gain", fmt::format("{:.1f} times one rank; at most {:.1f}, where the data just fits",
+                                gain, drawing->peak_gain(ranks))) +
+        "\nOne picture, sort-last:\n";
+  const std::string engine_text = network == "free" ? "taking compositing as free"
+                                  : merging.engine == plan::Engine::simgrid
+                                      ? fmt::format("SimGrid, on a {} network", network)
+                                      : "the latency-bandwidth model, which sees no shared links";
+  const char* about = merging.counted ? "" : "about ";
+  return text + row("compositor", merging.schedule) +
+         row("rounds", std::to_string(merging.rounds)) +
+         row("messages", fmt::format("{}{}", about, merging.messages)) +
+         row("bytes", fmt::format("{}{}", about, merging.bytes)) +
+         row("predicted", fmt::format("{:.3f} ms, of which {:.3f} are the final gather",
+                                      merging.ms(), merging.gather_ms)) +
+         row("by", engine_text) +
+         (merging.why_not_simgrid.empty() ? "" : row("because", merging.why_not_simgrid));
 }
 
 }  // namespace weft::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-// The results of `info` and `bench`, for people or as JSON.
+// The results of `info`, `bench` and `plan`, for people or as JSON.
 
 #include <string>
 #include <vector>
@@ -19,5 +19,7 @@ struct Described {
 
 [[nodiscard]] std::string bench_report(const Timings& timings, const Request& request, int frames,
                                        int ranks);
+
+[[nodiscard]] std::string plan_report(const PlanResult& result, const Request& request);
 
 }  // namespace weft::cli

@@ -170,6 +170,10 @@ class LayerList {
   bool styled_ = false;
 };
 
+bool concerns_input(const Argument& argument) {
+  return !argument.action<Flag::SetsRequest>() && !argument.action<Flag::SetsScene>();
+}
+
 /// validate() names a place in a scene file, such as `layers[0].line_width`. Most are a flag's
 /// name.
 void validate_flags(const Scene& scene, const std::vector<Argument>& arguments) {
@@ -192,16 +196,19 @@ bool Request::has_particles() const {
   return scene.layers && std::ranges::count(*scene.layers, LayerType::particles, &Layer::type) > 0;
 }
 
-Request request_from(std::vector<Argument> arguments) {
+Request request_from(std::vector<Argument> arguments, bool needs_input) {
   release_inputs(arguments);
-  lead_with_input(arguments);
   Request request;
+  request.has_input = needs_input || std::ranges::any_of(arguments, concerns_input);
+  if (request.has_input) lead_with_input(arguments);
   for (const Argument& argument : arguments)
     if (argument.action<Flag::SetsRequest>()) act<Flag::SetsRequest>(argument, request);
 
-  LayerList layers(request);
-  for (const Argument& argument : arguments) layers.add(argument);
-  layers.finish();
+  if (request.has_input) {
+    LayerList layers(request);
+    for (const Argument& argument : arguments) layers.add(argument);
+    layers.finish();
+  }
 
   // Unless --time says otherwise, a film that has nothing else to show goes through all times.
   const bool shows_time =
@@ -213,7 +220,7 @@ Request request_from(std::vector<Argument> arguments) {
   std::ranges::stable_sort(arguments, std::less{}, &Argument::flag);
   for (const Argument& argument : arguments)
     if (argument.action<Flag::SetsScene>()) act<Flag::SetsScene>(argument, request.scene);
-  validate_flags(request.scene, arguments);
+  if (request.has_input) validate_flags(request.scene, arguments);
   settle_display(request, arguments);
   return request;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/flags.h"
+#include "cli/plan_request.h"
 #include "weft/display.h"
 #include "weft/server.h"
 
@@ -17,6 +18,7 @@ struct ProbeLine {
 
 /// All that a command line asks for. Paths are empty where none was given.
 struct Request {
+  bool has_input = true;  ///< If not, the scene has only how it is viewed.
   Scene scene;
   Options options;
   std::string scene_file;  ///< Where the scene came from.
@@ -42,6 +44,7 @@ struct Request {
   double eye_angle = 2;  ///< Degrees.
 
   ServerOptions server;
+  PlanRequest plan;
 
   // Probes.
   std::vector<ProbeLine> lines;
@@ -52,6 +55,6 @@ struct Request {
 };
 
 /// Reads the scene file, if one is named, and applies the flags. The scene is valid.
-[[nodiscard]] Request request_from(std::vector<Argument> arguments);
+[[nodiscard]] Request request_from(std::vector<Argument> arguments, bool needs_input);
 
 }  // namespace weft::cli

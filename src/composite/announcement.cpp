@@ -20,7 +20,7 @@ struct Term {
 std::string as_number(Value value) { return std::to_string(static_cast<std::int64_t>(value)); }
 std::string as_switch(Value value) { return value != 0 ? "on" : "off"; }
 std::string as_size(Value value) { return fmt::format("{}x{}", value >> 32, value & 0xffffffff); }
-std::string as_schedule(Value value) { return std::string(algorithms()[value].name); }
+std::string as_schedule(Value value) { return compositor_names()[value]; }
 std::string as_operator(Value value) {
   return std::array{"nearest", "over", "maximum", "deep", "custom"}[value];
 }
@@ -42,7 +42,8 @@ Value digest_of(const Options& /*options*/, const Request& request) {
   return digest(request.*member);
 }
 Value schedule_of(const Options& options, const Request& /*request*/) {
-  return &algorithm_named(options.schedule) - algorithms().data();
+  const Algorithm* named = algorithm_named(options.schedule);
+  return named ? named - algorithms().data() + 1 : 0;
 }
 Value size_of(const Options& /*options*/, const Request& request) {
   return static_cast<Value>(request.frame.size.width) << 32 | request.frame.size.height;

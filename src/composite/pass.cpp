@@ -32,14 +32,19 @@ Rect drawn_by(std::span<const Layer> layers) {
 
 void Pass::prepare(const Rect& rows, const CompositorOptions& options, int most_threads) {
   area = rows;
-  const Algorithm& algorithm = algorithm_named(options.schedule);
-  find_layers(&algorithm == &algorithms().front() && gains_by_nodes());
+  const Algorithm* named = algorithm_named(options.schedule);
+  find_layers(!named && gains_by_nodes());
   const auto& tiles = request->tiles;
   std::optional<int> owner;
   for (int i = 0; tiles.size() == 1 && i < std::ssize(layers); ++i)
     if (layers[i].rank == tiles.front().owner) owner = i;
   const std::int64_t bytes_a_row = row_bytes();
-  strategy.choose(algorithm, bytes_a_row * drawn.height(), owner);
+  const double finished_bytes =
+      1.0 * request->form(Holding::finished).pixel.bytes() * drawn.width() * drawn.height();
+  strategy.choose(named,
+                  {static_cast<int>(layers.size()), std::max(drawn.height(), 1),
+                   static_cast<double>(bytes_a_row * drawn.height()), owner ? finished_bytes : 0},
+                  owner);
 
   const std::int64_t bytes =
       options.progress == ProgressMode::steps ? largest_parcel_bytes : parcel_bytes(most_threads);

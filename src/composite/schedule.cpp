@@ -110,27 +110,28 @@ int radix(int members) {
   return factor;
 }
 
-/// Radix-k has the fewest rounds, but a large prime factor turns one of them into a direct send.
-FanIn automatic(int count) {
-  int rest = count;
-  while (rest > 1 && radix(rest) <= largest_radix) rest /= radix(rest);
-  return rest == 1 ? radix : two_or_three;
+/// A large prime factor turns a round of radix-k into a direct send.
+bool has_small_factors(int count) {
+  for (int factor = 2; factor <= largest_radix; ++factor)
+    while (count % factor == 0) count /= factor;
+  return count == 1;
+}
+bool are_few(int count) { return count <= 4 * largest_radix; }
+template <bool answer>
+bool always(int /*count*/) {
+  return answer;
 }
 
 template <FanIn fan_in>
-FanIn always(int /*count*/) {
-  return fan_in;
-}
-
-template <FanIn (*choose)(int count)>
-constexpr Algorithm swap(std::string_view name) {
+constexpr Algorithm swap(std::string_view name, bool (*is_short)(int)) {
   return {name,
           [](int count, int me, Schedule& schedule) {
-            Group({0, count}, choose(count)).plan(me, 0, schedule);
+            Group({0, count}, fan_in).plan(me, 0, schedule);
           },
           [](int count, int me) {
-            return piece(Group({0, count}, choose(count)).piece_of(me), count);
-          }};
+            return piece(Group({0, count}, fan_in).piece_of(me), count);
+          },
+          is_short};
 }
 
 /// Binary swap wants a power of two, so the foremost participants first fold into pairs.
@@ -213,30 +214,31 @@ void plan_pipeline(int count, int me, Schedule& schedule) {
 
 Region own_piece(int count, int me) { return piece(me, count); }
 
-constexpr std::array known{swap<automatic>("auto"),
-                           Algorithm{"serial", plan_serial, all_on_the_first},
-                           swap<always<all_at_once>>("direct-send"),
-                           Algorithm{"binary-tree", plan_binary_tree, all_on_the_first},
-                           Algorithm{"binary-swap", plan_binary_swap, binary_swap_result},
-                           swap<always<two_or_three>>("2-3-swap"),
-                           swap<always<radix>>("radix-k"),
-                           Algorithm{"pipeline", plan_pipeline, own_piece}};
+constexpr std::array known{
+    Algorithm{"serial", plan_serial, all_on_the_first, always<false>},
+    swap<all_at_once>("direct-send", are_few),
+    Algorithm{"binary-tree", plan_binary_tree, all_on_the_first, always<true>},
+    Algorithm{"binary-swap", plan_binary_swap, binary_swap_result, always<true>},
+    swap<two_or_three>("2-3-swap", always<true>),
+    swap<radix>("radix-k", has_small_factors),
+    Algorithm{"pipeline", plan_pipeline, own_piece, always<false>}};
 
 }  // namespace
 
 std::span<const Algorithm> algorithms() { return known; }
 
-const Algorithm& algorithm_named(std::string_view name) {
+const Algorithm* algorithm_named(std::string_view name) {
+  if (name == "auto") return nullptr;
   const auto found = std::ranges::find(known, name, &Algorithm::name);
   if (found == known.end())
     fail_usage("there is no compositing schedule '{}'{}", name, suggest(name, compositor_names()));
-  return *found;
+  return &*found;
 }
 
 }  // namespace weft::composite
 
 std::vector<std::string> weft::compositor_names() {
-  std::vector<std::string> names;
+  std::vector<std::string> names{"auto"};
   for (const auto& algorithm : composite::algorithms()) names.emplace_back(algorithm.name);
   return names;
 }

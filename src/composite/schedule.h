@@ -48,11 +48,12 @@ struct Algorithm {
   void (*plan)(int count, int me, Schedule& schedule);
   /// Where `me` holds all layers after the last round. These regions tile the image.
   Region (*result)(int count, int me);
+  /// Whether "auto" considers it: each participant has few transfers, and works them out quickly.
+  bool (*is_short)(int count);
 };
 
-/// "auto" comes first.
 [[nodiscard]] std::span<const Algorithm> algorithms();
-/// Throws a UsageError for an unknown name.
-[[nodiscard]] const Algorithm& algorithm_named(std::string_view name);
+/// Null for "auto". Throws a UsageError for an unknown name.
+[[nodiscard]] const Algorithm* algorithm_named(std::string_view name);
 
 }  // namespace weft::composite

@@ -14,19 +14,37 @@ constexpr std::int64_t small_message = 16 << 10;
 void Strategy::add_participant(bool with_the_last) {
   if (!with_the_last) starts_.push_back(starts_.back());
   ++starts_.back();
+  largest_ = std::max(largest_, starts_.back() - starts_[groups() - 1]);
 }
 
-void Strategy::choose(const Algorithm& algorithm, std::int64_t bytes, std::optional<int> owner) {
-  int largest = 1;
-  for (int group = 0; group < groups(); ++group)
-    largest = std::max(largest, starts_[group + 1] - starts_[group]);
-  lanes_ = static_cast<int>(std::clamp<std::int64_t>(bytes / small_message, 1, largest));
-  between_ = &algorithm;
+void Strategy::choose(const Algorithm* named, const Freight& freight, std::optional<int> owner,
+                      const Rates& rates) {
+  lanes_ = static_cast<int>(std::clamp<double>(freight.bytes / small_message, 1, largest_));
   from_the_back_ = owner && group_of(*owner) == groups() - 1;
-  if (between_ != &algorithms().front()) return;
-  // A tree has the fewest messages, and with two groups the fewest bytes if nothing is gathered.
-  if (bytes < 2 * small_message || (groups() == 2 && owner))
-    between_ = &algorithm_named("binary-tree");
+  to_first_ = owner && numbered(group_of(*owner)) == 0;
+  between_ =
+      named ? named : &cheapest_algorithm(lane_of(freight), to_first_, of_a_lane(rates), scratch_);
+}
+
+Cost Strategy::cost(const Freight& freight, const Rates& rates) {
+  Cost cost = cost_of(*between_, lane_of(freight), to_first_, of_a_lane(rates), scratch_);
+  // The members of a group read each other's pixels where they lie.
+  const double layer = freight.rows * freight.bytes_of_row({0, 1});
+  cost.exchange +=
+      Stint{2.0 * (largest_ - 1), 0, 0, (largest_ - 1) * layer / lanes_}.seconds(rates);
+  // One rank takes in all lanes.
+  cost.gather *= lanes_;
+  return cost;
+}
+
+Freight Strategy::lane_of(Freight freight) const {
+  return {groups(), std::max(freight.rows / lanes_, 1), freight.bytes / lanes_,
+          freight.gathered_bytes / lanes_, freight.spread};
+}
+
+Rates Strategy::of_a_lane(Rates rates) const {
+  rates.bandwidth /= lanes_;
+  return rates;
 }
 
 Layers Strategy::participants_of(Layers numbers) const {

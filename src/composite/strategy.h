@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "composite/schedule.h"
+#include "composite/cost.h"
 
 namespace weft::composite {
 
@@ -13,12 +13,19 @@ namespace weft::composite {
 class Strategy {
  public:
   /// Starts again, without participants.
-  void clear() { starts_.assign(1, 0); }
+  void clear() {
+    starts_.assign(1, 0);
+    largest_ = 1;
+  }
   void add_participant(bool with_the_last);
 
-  /// `bytes` is about what one participant would have to send to give its image away.
-  /// `owner` is the participant who gets the whole result, if one does.
-  void choose(const Algorithm& algorithm, std::int64_t bytes, std::optional<int> owner);
+  /// Without a `named` algorithm, it takes the cheapest. `owner` is the participant who gets the
+  /// whole result, if one does.
+  void choose(const Algorithm* named, const Freight& freight, std::optional<int> owner,
+              const Rates& rates = {});
+  [[nodiscard]] const Algorithm& algorithm() const { return *between_; }
+  /// Of the whole, where no two nodes share a link.
+  [[nodiscard]] Cost cost(const Freight& freight, const Rates& rates);
 
   /// Appends the transfers of participant `me`. Those of any one region come by round.
   void plan(int me, Schedule& schedule) const;
@@ -39,15 +46,20 @@ class Strategy {
     return from_the_back_ ? groups() - 1 - group : group;
   }
   [[nodiscard]] Layers participants_of(Layers numbers) const;
+  [[nodiscard]] Freight lane_of(Freight freight) const;
+  [[nodiscard]] Rates of_a_lane(Rates rates) const;
   [[nodiscard]] int group_of(int participant) const;
   [[nodiscard]] int worker(int group, int lane) const;
   [[nodiscard]] Region in_lane(Region region, int lane) const;
   void plan_within(int me, int lane, Schedule& schedule) const;
 
   std::vector<int> starts_{0};  ///< Of each group, and the end of the last.
+  int largest_ = 1;             ///< Of the groups.
   int lanes_ = 1;
   const Algorithm* between_ = nullptr;
   bool from_the_back_ = false;
+  bool to_first_ = false;
+  Schedule scratch_;
 };
 
 }  // namespace weft::composite

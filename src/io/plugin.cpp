@@ -5,14 +5,11 @@
 
 #include <array>
 #include <climits>
-#include <filesystem>
 
 #include "core/error.h"
 
 namespace weft {
-namespace {
 
-/// lib/weft of the tree that this code was loaded from, wherever the program itself is.
 std::filesystem::path plugin_folder() {
   Dl_info info{};
   link_map* holder = nullptr;
@@ -25,8 +22,6 @@ std::filesystem::path plugin_folder() {
   // It is linked into a program in bin/, as the tests are.
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/weft";
 }
-
-}  // namespace
 
 void* plugin_entry(const std::string& plugin, const char* function, const std::string& library,
                    const std::string& task) {

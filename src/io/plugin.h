@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "io/source.h"
@@ -9,6 +10,9 @@
 extern "C" void weft_open_source(const weft::DataSpec& spec, weft::Source& source);
 
 namespace weft {
+
+/// lib/weft of the tree that this code was loaded from, wherever the program itself is.
+[[nodiscard]] std::filesystem::path plugin_folder();
 
 /// A function of lib/weft/<plugin>.so. `library` is what a build needs to have that plugin, and
 /// errors begin with "cannot <task>".

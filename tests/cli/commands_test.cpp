@@ -112,6 +112,22 @@ TEST_F(Commands, BenchReportsEveryFigure) {
   EXPECT_TRUE(mentions(ok("weft bench demo:8 --size 32x32 --frames 3"), "median of 3"));
 }
 
+TEST_F(Commands, PlanPredictsCompositingAndRecommendsRanks) {
+  const json swap =
+      json::parse(ok("weft plan --ranks 8 --compositor binary-swap --size 10x8 --json"));
+  EXPECT_EQ(swap.at("rounds"), 3);
+  EXPECT_EQ(swap.at("messages"), 8 * 3);
+  EXPECT_EQ(swap.at("bytes"), 7 * 10 * 8 * 8);
+  EXPECT_GT(swap.at("predicted_ms").get<double>(), 0);
+  EXPECT_TRUE(mentions(ok("weft plan --triangles 1e8 --memory 0.3 --ranks 8 --network free"),
+                       "41.0 times one rank"));
+  const json square = json::parse(ok("weft plan square.obj --size 32x32 --fps 0.01 --json"));
+  EXPECT_EQ(square.at("ranks"), 1);
+  EXPECT_NEAR(square.at("drawn").get<double>(), 0.7, 0.29);
+  EXPECT_TRUE(refuses("weft plan", 2, "either --ranks or --fps"));
+  EXPECT_TRUE(refuses("weft plan --ranks 4 --volume", 2, "no input"));
+}
+
 TEST_F(Commands, NotesGoToStderrUnlessQuiet) {
   const std::string command = "weft render" + ramp + "--iso 99 --size 8x8 -o a.png";
   EXPECT_TRUE(mentions(shell(command).err, "runs from 0 to 30"));

@@ -1,1 +1,2 @@
-weft_test(composite SOURCES schedule_test.cpp USES composite)
+weft_test(composite SOURCES plan_test.cpp schedule_test.cpp USES plan)
+add_dependencies(test_composite weft_plugins)

@@ -73,8 +73,6 @@ TEST(Schedules, TakeTheRoundsAndMessagesOfTheirNames) {
   EXPECT_EQ(cost("pipeline", 12), std::pair(11, 12 * 11));
   for (int count = 2; count < 70; ++count)
     EXPECT_EQ(cost("2-3-swap", count).first + 1, static_cast<int>(std::bit_width<unsigned>(count)));
-  EXPECT_EQ(cost("auto", 60), cost("radix-k", 60));
-  EXPECT_EQ(cost("auto", 61), cost("2-3-swap", 61));
 }
 
 }  // namespace

@@ -2,5 +2,5 @@
 add_library(weft_render_library SHARED blocks.cpp situ.cpp)
 weft_shared_library(weft_render_library weft weft-render)
 target_link_libraries(weft_render_library PUBLIC weft::composite)
-weft_hold_modules(weft_render_library serve stream api frame render flow extract display scene io picture
+weft_hold_modules(weft_render_library serve stream plan api frame render flow extract display scene io picture
                   data)
