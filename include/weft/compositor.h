@@ -53,6 +53,9 @@ struct CompositorOptions {
   /// 0 waits for ever.
   double time_limit = 300;
   int threads = 0;  ///< Up to the process's cores; 0 is this rank's fair share of them.
+  /// (=) Up to so many ranks all learn what each has drawn, so that idle ones are left out. More
+  /// ranks all take part, and each learns only of its partners.
+  int listed_ranks = 256;
 };
 
 /// What one frame cost this rank.

@@ -51,6 +51,14 @@ template <class Pixel, class Merge>
 template <class Pixel, class Merge>
 CustomOperator custom_operator(const Pixel&& empty, Merge& merge) = delete;
 
+/// An order from front to back that is worked out where it is needed, for so many ranks that a list
+/// of them takes too long. `context` is borrowed until the frame is finished.
+struct OrderRule {
+  int (*rank_at)(const void* context, int place) = nullptr;
+  int (*place_of)(const void* context, int rank) = nullptr;
+  const void* context = nullptr;
+};
+
 /// A part of a display wall. Tiles may overlap or leave gaps, and a rank may own several.
 struct Tile {
   Rect area;
@@ -63,7 +71,7 @@ enum class Destination {
   tiles,        ///< The owners of Frame::tiles get those.
 };
 
-/// The same on all ranks, but for `into` and the addresses in `custom`.
+/// The same on all ranks, but for `into` and the addresses in `custom` and `order_rule`.
 struct Frame {
   Extent size;
   Operator merge = Operator::nearest;
@@ -80,6 +88,8 @@ struct Frame {
   /// they lie in the compositor's memory, which is faster, since the node's other ranks can write
   /// there.
   std::optional<OutputImage> into;
+
+  OrderRule order_rule;  ///< In place of `order`.
 };
 
 }  // namespace weft

@@ -45,6 +45,9 @@ Value schedule_of(const Options& options, const Request& /*request*/) {
   const Algorithm* named = algorithm_named(options.schedule);
   return named ? named - algorithms().data() + 1 : 0;
 }
+Value order_of(const Options& /*options*/, const Request& request) {
+  return request.order.digest();
+}
 Value size_of(const Options& /*options*/, const Request& request) {
   return static_cast<Value>(request.frame.size.width) << 32 | request.frame.size.height;
 }
@@ -57,12 +60,13 @@ constexpr std::array<Term, std::tuple_size_v<decltype(Summary::terms)>> all_term
     {"what makes progress", option<&Options::progress>, as_progress},
     {"the frames at once", option<&Options::frames_at_once>, as_number},
     {"the fragment budget", option<&Options::fragment_budget>, as_number},
+    {"the listed ranks", option<&Options::listed_ranks>, as_number},
     {"the image size", size_of, as_size},
     {"the operator", of_frame<&Frame::merge>, as_operator},
     {"the pixel format", of_frame<&Frame::format>, as_format},
     {"keeping depths", of_frame<&Frame::keep_depth>, as_switch},
     {"the custom operator's empty pixel", digest_of<&Request::blank_block>},
-    {"the order from front to back", digest_of<&Request::order>},
+    {"the order from front to back", order_of},
     {"where the result goes", digest_of<&Request::tiles>},
 }};
 
@@ -104,6 +108,8 @@ void Summary::combine(std::span<std::byte> lower, std::span<const std::byte> hig
   if (theirs.objects()) return object(ours, theirs.objection.data(), theirs.wrong_usage);
   compare(ours, theirs);
   ours.most_threads = std::max(ours.most_threads, theirs.most_threads);
+  ours.drawn = ours.drawn.joined(theirs.drawn);
+  ours.any_gpu |= theirs.any_gpu;
   ours.wants_probe |= theirs.wants_probe;
   if (theirs.result.available()) ours.result = theirs.result;
 }

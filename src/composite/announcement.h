@@ -11,7 +11,7 @@
 
 namespace weft::composite {
 
-/// One rank's own, which every rank gets.
+/// One rank's own. Its partners get it in each frame, and so do all others if there are few.
 struct Presence {
   Rect drawn;
   int node;
@@ -23,10 +23,12 @@ struct Presence {
 /// That of a range of ranks, and in the end of all.
 struct Summary {
   /// What must be the same on all ranks, as the lowest of them has it.
-  std::array<std::uint64_t, 14> terms;
+  std::array<std::uint64_t, 15> terms;
   int lowest_rank;
 
+  Rect drawn;
   int most_threads;
+  bool any_gpu;
   bool wants_probe;  ///< A rank does not know yet whether it reaches its node.
   Lent result;       ///< Of a frame with one tile.
 
@@ -42,7 +44,8 @@ struct Summary {
   [[nodiscard]] bool objects() const { return objection.front() != 0; }
 };
 
-/// All ranks' presences.
+/// All ranks' presences. Past CompositorOptions::listed_ranks, `drawn` and `lends_image` hold only
+/// for those that have been introduced.
 struct Roster {
   std::span<const Presence> ranks;
   int ranks_per_node;

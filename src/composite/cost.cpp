@@ -7,23 +7,25 @@ namespace weft::composite {
 namespace {
 
 // A round lasts as long as it does for those whose regions hold a row, however few they are.
-Stint busiest_stint(std::span<const Transfer> round, const Freight& freight) {
+Stint busiest_stint(std::span<const Transfer> round, int me, const Freight& freight) {
   Stint stint;
   double sends = 0, sent_rows = 0;
   for (const Transfer& transfer : round) {
     const double rows = static_cast<double>(transfer.region.end - transfer.region.begin) *
                         freight.rows / Region::whole;
+    const bool apart = transfer.peer / freight.per_node != me / freight.per_node;
     if (transfer.direction == Transfer::Direction::send) {
       ++sends;
       sent_rows += rows;
-      stint.sent += rows * freight.bytes_of_row(transfer.layers);
+      if (apart) stint.sent += rows * freight.bytes_of_row(transfer.layers);
     } else {
       ++stint.messages;
-      stint.received += std::max(rows, 1.0) * freight.bytes_of_row(transfer.layers);
+      const double bytes = std::max(rows, 1.0) * freight.bytes_of_row(transfer.layers);
+      stint.blended += bytes;
+      if (apart) stint.received += bytes;
     }
   }
   stint.messages += std::min(sends, std::ceil(sent_rows));
-  stint.blended = stint.received;
   return stint;
 }
 
@@ -59,6 +61,8 @@ Stint gathering(const Freight& freight, int holders, double share) {
 Cost cost_of(const Algorithm& algorithm, const Freight& freight, bool to_first, const Rates& rates,
              Schedule& scratch) {
   const int count = freight.layers;
+  Rates shared = rates;
+  shared.bandwidth /= freight.per_node;
   Cost cost;
   // The busiest is the root of a tree, a member of the largest subgroup, or the middle of a line.
   for (const int participant : {0, count / 2}) {
@@ -67,7 +71,7 @@ Cost cost_of(const Algorithm& algorithm, const Freight& freight, bool to_first, 
     double seconds = 0;
     for (std::span<const Transfer> rest = scratch; !rest.empty();) {
       const std::span<const Transfer> round = first_round(rest);
-      seconds += busiest_stint(round, freight).seconds(rates);
+      seconds += busiest_stint(round, participant, freight).seconds(shared);
       rest = rest.subspan(round.size());
     }
     cost.exchange = std::max(cost.exchange, seconds);

@@ -18,6 +18,7 @@ struct Freight {
   double gathered_bytes = 0;  ///< Of the finished picture; 0 if it stays where it is.
   /// A share x of the layers, merged, takes x to this power of `bytes`.
   double spread = 0;
+  int per_node = 1;  ///< So many in a row share their memory, and a link.
 
   [[nodiscard]] double bytes_of_row(Layers merged) const;
   [[nodiscard]] int rows_in(Region region) const;
@@ -25,8 +26,8 @@ struct Freight {
 
 /// What one participant moves in a round.
 struct Stint {
-  double messages = 0;  ///< Sent and received.
-  double sent = 0, received = 0, blended = 0;
+  double messages = 0;                         ///< Sent and received.
+  double sent = 0, received = 0, blended = 0;  ///< The first two, through the network.
 
   /// Of its processor's time.
   [[nodiscard]] double work(const Rates& rates) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/bytes.h"
 
@@ -40,6 +41,7 @@ void add_counts(std::span<std::byte> sums, std::span<const std::byte> counts) {
 Engine::Engine(RankContext& common, int number)
     : context_{common},
       assembly_(common.post, tags * number),
+      introductions_(common.post, tags * number),
       executor_(context_, tags * number + 1) {}
 
 void Engine::begin(Ticket& ticket) {
@@ -135,20 +137,26 @@ void Engine::announce() {
   const Request& request = ticket_->request;
   Post& post = context_.common.post;
   Summary summary = Summary::of(context_.common.options, request, post.rank(), post.size());
+  summary.drawn = drawn_;
+  summary.any_gpu = request.gpu != no_gpu && !drawn_.empty();
   summary.most_threads = context_.common.threads;
   summary.wants_probe = post.size() > 1 && (!probe_ || probe_->address().gpu != request.gpu);
   if (!request.refusal && request.tiles.size() == 1 && request.tiles.front().owner == post.rank())
     summary.result = lend(ticket_->result, request.wanted(), request.form(Holding::result).pixel);
-  const Presence presence{drawn_, post.channel().traits().node, request.gpu, reaches_node_,
-                          image_.available()};
-  assembly_.begin(bytes_of(summary), Summary::combine, bytes_of(presence));
+  presence_ = {drawn_, post.channel().traits().node, request.gpu, reaches_node_,
+               image_.available()};
+  assembly_.begin(bytes_of(summary), Summary::combine,
+                  bytes_of(presence_).first(lists_ranks_ ? sizeof presence_ : 0));
   stage_ = Stage::announcing;
 }
 
 void Engine::hear_announcements() {
   summary_ = assembly_.summary<Summary>().front();
-  const auto presences = assembly_.entries<Presence>();
-  presences_.assign(presences.begin(), presences.end());
+  if (lists_ranks_) {
+    const auto presences = assembly_.entries<Presence>();
+    presences_.assign(presences.begin(), presences.end());
+  }
+  presences_[context_.common.post.rank()] = presence_;
   pass_.roster = {presences_, context_.common.options.ranks_per_node};
   if (summary_.objects()) ticket_->failure = {summary_.wrong_usage, summary_.objection.data()};
 
@@ -157,7 +165,7 @@ void Engine::hear_announcements() {
   if (summary_.objects() || std::holds_alternative<std::monostate>(image))
     stage_ = Stage::finished;
   else if (summary_.wants_probe)
-    offer_probe();
+    std::exchange(lists_ranks_, true) ? offer_probe() : announce();
   else if (std::holds_alternative<DeepImage>(image))
     add_up_fragments();
   else
@@ -202,7 +210,8 @@ void Engine::begin_passes() {
     }
   }
   pass_.request = &ticket_->request;
-  pass_.result_is_lent = summary_.result.available();
+  pass_.summary = &summary_;
+  lists_ranks_ = context_.common.post.size() <= context_.common.options.listed_ranks;
   pass_.fragments = fragments_;
   rest_ = ticket_->request.wanted();
   for (const Tile& tile : ticket_->request.tiles)
@@ -221,12 +230,17 @@ void Engine::begin_pass() {
     while (rows.bottom < rest_.bottom && (sum += fragments_[rows.bottom]) <= budget) ++rows.bottom;
   }
   rest_.top = rows.bottom;
-  pass_.prepare(rows, context_.common.options, summary_.most_threads);
+  pass_.prepare(rows, context_.common.options);
+  if (!pass_.all_take_part) return run_pass();
+  introductions_.begin(pass_, presences_);
+  stage_ = Stage::introducing;
+}
 
+void Engine::run_pass() {
   Raster result = ticket_->result;
-  if (const int me = context_.common.post.rank(); pass_.result_is_lent) {
+  if (const int me = context_.common.post.rank(); summary_.result.available()) {
     const int owner = ticket_->request.tiles.front().owner;
-    if (owner != me && pass_.roster.near(me, owner) && !drawn_.empty())
+    if (owner != me && pass_.roster.near(me, owner) && pass_.place_of(me))
       result = summary_.result.borrow(owner, context_.common.foreign);
   }
   executor_.begin(pass_, image_, result);
@@ -266,6 +280,12 @@ bool Engine::advance() {
     return true;
   }
   Traffic sent;
+  if (stage_ == Stage::introducing) {
+    const bool moved = introductions_.advance(sent);
+    context_.charge(sent, ticket_->statistics.agree);
+    if (introductions_.finished()) run_pass();
+    return moved || stage_ == Stage::running;
+  }
   const bool moved = assembly_.advance(sent);
   context_.charge(sent, ticket_->statistics.agree);
   if (!assembly_.finished()) return moved;
@@ -288,6 +308,8 @@ void Engine::end() {
 void Engine::list_awaited(std::vector<int>& ranks) {
   if (stage_ == Stage::running)
     executor_.list_awaited(ranks);
+  else if (stage_ == Stage::introducing)
+    introductions_.list_awaited(ranks);
   else
     assembly_.list_awaited(ranks);
 }

@@ -2,6 +2,7 @@
 
 #include "comm/assembly.h"
 #include "composite/executor.h"
+#include "composite/introductions.h"
 #include "composite/ticket.h"
 
 namespace weft::composite {
@@ -26,7 +27,7 @@ class Engine {
   void list_awaited(std::vector<int>& ranks);
 
  private:
-  enum class Stage { announcing, probing, counting, running, finished };
+  enum class Stage { announcing, probing, counting, introducing, running, finished };
 
   void look_at(const PartialImage& image);
   void look_at_fragments();
@@ -39,11 +40,13 @@ class Engine {
   void add_up_fragments();
   void begin_passes();
   void begin_pass();
+  void run_pass();
   void end_pass();
   void add_piece(const Rect& area);
 
   FrameContext context_;
   Assembly assembly_;
+  Introductions introductions_;
   Executor executor_;
   Ticket* ticket_ = nullptr;
   Stage stage_ = Stage::finished;
@@ -58,6 +61,10 @@ class Engine {
   bool reaches_node_ = false;
 
   Summary summary_{};
+  Presence presence_{};
+  /// Whether announcements carry every rank's presence. Those of many ranks only do until all know
+  /// who shares memory with whom.
+  bool lists_ranks_ = true;
   std::vector<Presence> presences_;
   Pass pass_{};
   Rect rest_;  ///< The rows that no pass has begun.

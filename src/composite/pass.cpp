@@ -24,30 +24,28 @@ constexpr double golden_section = 0.381966;
 
 }  // namespace
 
-Rect drawn_by(std::span<const Layer> layers) {
-  Rect all;
-  for (const Layer& layer : layers) all = all.joined(layer.drawn);
-  return all;
-}
-
-void Pass::prepare(const Rect& rows, const CompositorOptions& options, int most_threads) {
+void Pass::prepare(const Rect& rows, const CompositorOptions& options) {
   area = rows;
   const Algorithm* named = algorithm_named(options.schedule);
-  find_layers(!named && gains_by_nodes());
+  const auto ranks = static_cast<int>(roster.ranks.size());
+  drawn = summary->drawn.within(area);
+  all_take_part = ranks > options.listed_ranks && !drawn.empty();
+  if (all_take_part)
+    strategy.reset(ranks);
+  else
+    list_layers(!named && !drawn.empty() && gains_by_nodes());
   const auto& tiles = request->tiles;
-  std::optional<int> owner;
-  for (int i = 0; tiles.size() == 1 && i < std::ssize(layers); ++i)
-    if (layers[i].rank == tiles.front().owner) owner = i;
+  const std::optional<int> owner = tiles.size() == 1 ? place_of(tiles.front().owner) : std::nullopt;
   const std::int64_t bytes_a_row = row_bytes();
   const double finished_bytes =
       1.0 * request->form(Holding::finished).pixel.bytes() * drawn.width() * drawn.height();
   strategy.choose(named,
-                  {static_cast<int>(layers.size()), std::max(drawn.height(), 1),
+                  {layer_count(), std::max(drawn.height(), 1),
                    static_cast<double>(bytes_a_row * drawn.height()), owner ? finished_bytes : 0},
                   owner);
 
   const std::int64_t bytes =
-      options.progress == ProgressMode::steps ? largest_parcel_bytes : parcel_bytes(most_threads);
+      options.progress == ProgressMode::steps ? largest_parcel_bytes : parcel_bytes();
   const auto parcel_rows = static_cast<int>(
       std::clamp<std::int64_t>(bytes / std::max<std::int64_t>(bytes_a_row, 1), 1, area.height()));
   choose_order(options.interlace && !tiles.empty(), parcel_rows);
@@ -56,15 +54,37 @@ void Pass::prepare(const Rect& rows, const CompositorOptions& options, int most_
       order.strip;
 }
 
-std::int64_t Pass::parcel_bytes(int threads) const {
-  bool near = true;
+Layer Pass::layer(int place) const {
+  if (!all_take_part) return listed_[place];
+  const int rank = request->order.rank_at(place);
+  return {rank, roster.ranks[rank].drawn.within(area)};
+}
+
+std::optional<int> Pass::place_of(int rank) const {
+  if (all_take_part) return request->order.place_of(rank);
+  const auto found = std::ranges::find(listed_, rank, &Layer::rank);
+  if (found == listed_.end()) return {};
+  return static_cast<int>(found - listed_.begin());
+}
+
+Rect Pass::drawn_in(Layers layers) const {
+  if (all_take_part && layers.count() > 1) return drawn;
+  Rect all;
+  for (int place = layers.begin; place < layers.end; ++place) all = all.joined(layer(place).drawn);
+  return all;
+}
+
+std::int64_t Pass::parcel_bytes() const {
+  if (summary->any_gpu) return gpu_parcel_bytes;
+  bool near = !all_take_part;
   bool lent = true;
-  for (const Layer& layer : layers) {
-    if (roster.ranks[layer.rank].gpu != no_gpu) return gpu_parcel_bytes;
-    near = near && roster.near(layers.front().rank, layer.rank);
-    lent = lent && roster.ranks[layer.rank].lends_image;
+  for (int place = 0; near && place < layer_count(); ++place) {
+    near = roster.near(listed_.front().rank, listed_[place].rank);
+    lent = lent && roster.ranks[listed_[place].rank].lends_image;
   }
-  return std::min(threads, 32) * (!near ? sent_bytes : lent ? lent_bytes : cached_bytes);
+  return std::min(summary->most_threads, 32) * (!near  ? sent_bytes
+                                                : lent ? lent_bytes
+                                                       : cached_bytes);
 }
 
 // On a single node without shared memory, no link is cheaper than another.
@@ -74,18 +94,20 @@ bool Pass::gains_by_nodes() const {
   return false;
 }
 
-void Pass::find_layers(bool by_node) {
-  layers.clear();
-  strategy.clear();
+void Pass::list_layers(bool by_node) {
+  listed_.clear();
+  strategy.reset(0);
   const auto add = [&](int rank, const Rect& rect) {
-    strategy.add_participant(by_node && !layers.empty() &&
-                             roster.same_node(layers.back().rank, rank));
-    layers.push_back({rank, rect});
+    strategy.add_participant(by_node && !listed_.empty() &&
+                             roster.same_node(listed_.back().rank, rank));
+    listed_.push_back({rank, rect});
   };
-  for (const int rank : request->order)
+  for (int place = 0; !drawn.empty() && place < std::ssize(roster.ranks); ++place) {
+    const int rank = request->order.rank_at(place);
     if (const Rect rect = roster.ranks[rank].drawn.within(area); !rect.empty()) add(rank, rect);
-  if (layers.empty()) add(request->tiles.empty() ? 0 : request->tiles.front().owner, {});
-  drawn = drawn_by(layers);
+  }
+  if (listed_.empty()) add(request->tiles.empty() ? 0 : request->tiles.front().owner, {});
+  drawn = drawn_in({0, layer_count()});
 }
 
 std::int64_t Pass::row_bytes() const {
@@ -103,8 +125,7 @@ void Pass::choose_order(bool interlace, int parcel_rows) {
     busy_ = drawn.empty() ? Turns{} : Turns{drawn.top - area.top, drawn.bottom - area.top};
     return;
   }
-  const auto layer_count = static_cast<int>(layers.size());
-  const int wanted = std::min(drawn.height() / layer_count / strips_a_layer, parcel_rows);
+  const int wanted = std::min(drawn.height() / layer_count() / strips_a_layer, parcel_rows);
   const int strip =
       static_cast<int>(std::bit_floor<unsigned>(std::clamp(wanted, 1, tallest_strip)));
   const int strips = (height + strip - 1) / strip;
@@ -120,6 +141,12 @@ Turns Pass::turns_of(Region region) const {
     return busy_.begin + static_cast<int>(at * busy_.count() / Region::whole);
   };
   return {turn(region.begin), turn(region.end)};
+}
+
+std::int64_t Pass::place_of_turn(int turn) const {
+  if (turn >= order.turns()) return Region::whole;
+  if (turn >= busy_.end) return Region::whole - 1;
+  return ((turn + 1 - busy_.begin) * Region::whole - 1) / busy_.count();
 }
 
 bool Pass::crosses(Turns turns, const Rect& rect) const {

@@ -8,9 +8,10 @@ namespace weft::composite {
 void Plan::make(const Pass& pass, int rank) {
   pass_ = &pass;
   rank_ = rank;
-  me_ = static_cast<int>(std::ranges::find(pass.layers, rank, &Layer::rank) - pass.layers.begin());
-  takes_part = me_ < std::ssize(pass.layers);
-  drawn = takes_part ? pass.layers[me_].drawn : Rect{};
+  const std::optional<int> place = pass.place_of(rank);
+  takes_part = place.has_value();
+  me_ = place.value_or(-1);
+  drawn = takes_part ? pass.layer(me_).drawn : Rect{};
   std::apply([](auto&... list) { (list.clear(), ...); },
              std::tie(routes, parcels, merges, kept, inputs_, followers_, ready_, schedule_));
   open_inputs_ = 0;
@@ -21,13 +22,12 @@ void Plan::make(const Pass& pass, int rank) {
     pass.strategy.plan(me_, schedule_);
     pass.strategy.for_results(me_, [&](Region region) { kept.push_back(pass.turns_of(region)); });
   }
-  for (auto first = schedule_.begin(); first != schedule_.end();) {
-    const auto last = std::find_if(first, schedule_.end(),
-                                   [&](const Transfer& t) { return t.round != first->round; });
-    plan_round({first, last});
-    first = last;
+  for (std::span<const Transfer> rest = schedule_; !rest.empty();) {
+    const std::span<const Transfer> round = first_round(rest);
+    plan_round(round);
+    rest = rest.subspan(round.size());
   }
-  if (takes_part && pass.layers.size() == 1)
+  if (takes_part && pass.layer_count() == 1)
     for_parcel_turns(kept.front(), [&](Turns turns) {
       add_layers({0, 1}, -1, turns);
       finish_layers({0, 1}, turns);
@@ -45,14 +45,15 @@ void Plan::plan_round(std::span<const Transfer> round) {
   cuts_.clear();
   for (const Transfer& transfer : round) {
     const bool sends = transfer.direction == Transfer::Direction::send;
-    const int peer = pass_->layers[transfer.peer].rank;
+    const int peer = pass_->layer(transfer.peer).rank;
     const Turns turns = pass_->turns_of(transfer.region);
     if (turns.count() == 0) continue;
     const Holding holding = holding_of(transfer.layers, sends ? me_ : transfer.peer);
     const bool lent = holding == Holding::image && pass_->roster.near(rank_, peer) &&
                       pass_->roster.ranks[sends ? rank_ : peer].lends_image;
-    const int route = add_route({sends, peer, transfer.round, turns, drawn_in(transfer.layers),
-                                 holding, lent ? Route::Way::lent : Route::Way::parcels});
+    const int route =
+        add_route({sends, peer, transfer.round, turns, pass_->drawn_in(transfer.layers), holding,
+                   lent ? Route::Way::lent : Route::Way::parcels});
     if (sends) continue;
     arrivals_.push_back({&transfer, route});
     cuts_.insert(cuts_.end(), {turns.begin, turns.end});
@@ -84,8 +85,8 @@ void Plan::plan_cell(Turns turns) {
 
 void Plan::finish_layers(Layers layers, Turns turns) {
   const auto& tiles = pass_->request->tiles;
-  if (layers.count() < std::ssize(pass_->layers))
-    add_merge(turns, drawn_in(layers), Holding::partial, false);
+  if (layers.count() < pass_->layer_count())
+    add_merge(turns, pass_->drawn_in(layers), Holding::partial, false);
   else if (tiles.empty() || writes_result(rank_))
     add_merge(turns, pass_->area, Holding::result, false);
   else
@@ -95,10 +96,7 @@ void Plan::finish_layers(Layers layers, Turns turns) {
 void Plan::plan_gather(const Tile& whole_tile) {
   const Tile tile{whole_tile.area.within(pass_->area), whole_tile.owner};
   if (tile.owner == rank_) {
-    for (int holder = 0; holder < std::ssize(pass_->layers); ++holder)
-      pass_->strategy.for_results(holder, [&](Region region) {
-        gather_from(pass_->layers[holder].rank, pass_->turns_of(region), tile);
-      });
+    pass_->for_holders([&](int holder, Turns turns) { gather_from(holder, turns, tile); });
   } else {
     for (const Turns turns : kept) gather_from(rank_, turns, tile);
   }
@@ -148,7 +146,7 @@ int Plan::add_route(Route route) {
 /// Layers that come by `route`, or with -1 that this rank holds.
 void Plan::add_layers(Layers layers, int route, Turns turns) {
   if (route < 0)
-    add_input({-1, holding_of(layers, me_), drawn_in(layers), layers.begin}, route, turns);
+    add_input({-1, holding_of(layers, me_), pass_->drawn_in(layers), layers.begin}, route, turns);
   else
     add_input({-1, routes[route].holding, routes[route].drawn, layers.begin}, route, turns);
 }
@@ -216,10 +214,6 @@ void Plan::for_parcel_turns(Turns turns, const Visit& visit) const {
     visit(Turns{begin, std::min((begin / size + 1) * size, turns.end)});
 }
 
-Rect Plan::drawn_in(Layers layers) const {
-  return drawn_by(std::span(pass_->layers).subspan(layers.begin, layers.count()));
-}
-
 Holding Plan::holding_of(Layers layers, int holder) const {
   return layers == Layers{holder, holder + 1} ? Holding::image : Holding::partial;
 }
@@ -229,7 +223,7 @@ bool Plan::writes_result(int rank) const {
   const auto& tiles = pass_->request->tiles;
   if (tiles.size() != 1) return false;
   const int owner = tiles.front().owner;
-  return rank == owner || (pass_->result_is_lent && pass_->roster.near(rank, owner));
+  return rank == owner || (pass_->summary->result.available() && pass_->roster.near(rank, owner));
 }
 
 }  // namespace weft::composite

@@ -105,7 +105,6 @@ class Plan {
   template <class Visit>
   void for_parcel_turns(Turns turns, const Visit& visit) const;
 
-  [[nodiscard]] Rect drawn_in(Layers layers) const;
   [[nodiscard]] Holding holding_of(Layers layers, int holder) const;
   [[nodiscard]] bool writes_result(int rank) const;
 

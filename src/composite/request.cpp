@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <numeric>
 
 #include "core/error.h"
 #include "weft/compositor.h"
@@ -47,7 +46,7 @@ void Request::clear() {
   image = {};
   refusal.reset();
   frame = {};
-  order.clear();
+  order.set(frame, 0, 1);
   tiles.clear();
   blank_block.clear();
   area = {};
@@ -103,7 +102,7 @@ void Request::set_frame(const Frame& given, Memory memory, int rank, int ranks) 
     set_custom(given.custom);
   }
   if (memory == Memory::gpu) gpu = gpu::current();
-  set_order(given.order, ranks);
+  order.set(given, rank, ranks);
   set_tiles(given, ranks);
   if (frame.into) check_output(*frame.into, rank);
 }
@@ -114,18 +113,6 @@ void Request::set_custom(const CustomOperator& custom) {
   frame.format = {};
   for (int i = 0; i < block_pixels; ++i)
     blank_block.insert(blank_block.end(), custom.empty.begin(), custom.empty.end());
-}
-
-void Request::set_order(std::span<const int> given, int ranks) {
-  order.assign(given.begin(), given.end());
-  std::ranges::sort(order);
-  const bool valid = std::ssize(order) == ranks && order.front() == 0 &&
-                     order.back() == ranks - 1 && std::ranges::adjacent_find(order) == order.end();
-  if (!valid && !given.empty())
-    fail_usage("the order from front to back must list each of the {} ranks once", ranks);
-  order.resize(ranks);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::copy(given, order.begin());
 }
 
 void Request::set_tiles(const Frame& given, int ranks) {

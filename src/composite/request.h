@@ -8,6 +8,7 @@
 #include "comm/segment.h"
 #include "composite/pixels/deep_jobs.h"
 #include "composite/pixels/form.h"
+#include "composite/rank_order.h"
 
 namespace weft::composite {
 
@@ -28,8 +29,8 @@ struct Request {
   /// Nothing when ranks only compare their options, or this one refuses.
   std::variant<std::monostate, PartialImage, DeepImage> image;
   std::optional<Failure> refusal;
-  Frame frame;              ///< Without its spans.
-  std::vector<int> order;   ///< Never left out.
+  Frame frame;  ///< Without its spans.
+  RankOrder order;
   std::vector<Tile> tiles;  ///< Also for a root. Empty for a distributed frame.
   std::vector<std::byte> blank_block;
   Rect area;  ///< What the image covers. Empty if the rank has none.
@@ -47,7 +48,6 @@ struct Request {
 
  private:
   void set_frame(const Frame& given, Memory memory, int rank, int ranks);
-  void set_order(std::span<const int> given, int ranks);
   void set_tiles(const Frame& given, int ranks);
   void set_custom(const CustomOperator& custom);
   void set_area(const std::optional<Rect>& given);

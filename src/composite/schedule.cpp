@@ -19,6 +19,10 @@ Region piece(int index, int pieces) {
   return {Region::whole * index / pieces, Region::whole * (index + 1) / pieces};
 }
 
+int piece_at(std::int64_t at, int pieces) {
+  return static_cast<int>(((at + 1) * pieces - 1) / Region::whole);
+}
+
 /// Calls `visit(index, overlap)` for each of `pieces` equal pieces that overlaps `region`.
 template <class Visit>
 void for_overlaps(Region region, int pieces, const Visit& visit) {
@@ -45,6 +49,9 @@ class Group {
     if (size() == 1) return 0;
     const int index = part_of(member);
     return part(index).piece_of(member) * parts_ + index;
+  }
+  [[nodiscard]] int owner_of(int index) const {
+    return size() == 1 ? members_.begin : part(index % parts_).owner_of(index / parts_);
   }
 
   /// Appends the rounds from `first_round` on, and returns the number of the next.
@@ -83,9 +90,6 @@ class Group {
     const int offset = member - members_.begin;
     const int small = size() / parts_;
     return std::max(offset / (small + 1), (offset - size() % parts_) / small);
-  }
-  [[nodiscard]] int owner_of(int index) const {
-    return size() == 1 ? members_.begin : part(index % parts_).owner_of(index / parts_);
   }
 
   Layers members_;
@@ -131,6 +135,9 @@ constexpr Algorithm swap(std::string_view name, bool (*is_short)(int)) {
           [](int count, int me) {
             return piece(Group({0, count}, fan_in).piece_of(me), count);
           },
+          [](int count, std::int64_t at) {
+            return Group({0, count}, fan_in).owner_of(piece_at(at, count));
+          },
           is_short};
 }
 
@@ -172,6 +179,11 @@ Region binary_swap_result(int count, int me) {
   return piece(folding.group().piece_of(folding.swapper_of(me)), folding.swappers);
 }
 
+int binary_swap_holder(int count, std::int64_t at) {
+  const Folding folding(count);
+  return folding.first_of(folding.group().owner_of(piece_at(at, folding.swappers)));
+}
+
 void plan_serial(int count, int me, Schedule& schedule) {
   if (me > 0) return schedule.push_back({me - 1, send, 0, everything, {me, me + 1}, {}});
   for (int peer = 1; peer < count; ++peer)
@@ -190,6 +202,7 @@ void plan_binary_tree(int count, int me, Schedule& schedule) {
 }
 
 Region all_on_the_first(int /*count*/, int me) { return me == 0 ? everything : Region{}; }
+int the_first(int /*count*/, std::int64_t /*at*/) { return 0; }
 
 /// Piece `i` flows from neighbour to neighbour towards participant `i`, from both ends of the
 /// line, the farthest pieces first. A ring would put the last layer in front of the first.
@@ -213,15 +226,17 @@ void plan_pipeline(int count, int me, Schedule& schedule) {
 }
 
 Region own_piece(int count, int me) { return piece(me, count); }
+int piece_holder(int count, std::int64_t at) { return piece_at(at, count); }
 
 constexpr std::array known{
-    Algorithm{"serial", plan_serial, all_on_the_first, always<false>},
+    Algorithm{"serial", plan_serial, all_on_the_first, the_first, always<false>},
     swap<all_at_once>("direct-send", are_few),
-    Algorithm{"binary-tree", plan_binary_tree, all_on_the_first, always<true>},
-    Algorithm{"binary-swap", plan_binary_swap, binary_swap_result, always<true>},
+    Algorithm{"binary-tree", plan_binary_tree, all_on_the_first, the_first, always<true>},
+    Algorithm{"binary-swap", plan_binary_swap, binary_swap_result, binary_swap_holder,
+              always<true>},
     swap<two_or_three>("2-3-swap", always<true>),
     swap<radix>("radix-k", has_small_factors),
-    Algorithm{"pipeline", plan_pipeline, own_piece, always<false>}};
+    Algorithm{"pipeline", plan_pipeline, own_piece, piece_holder, always<false>}};
 
 }  // namespace
 

@@ -48,6 +48,8 @@ struct Algorithm {
   void (*plan)(int count, int me, Schedule& schedule);
   /// Where `me` holds all layers after the last round. These regions tile the image.
   Region (*result)(int count, int me);
+  /// Whose region holds the place `at`.
+  int (*holder)(int count, std::int64_t at);
   /// Whether "auto" considers it: each participant has few transfers, and works them out quickly.
   bool (*is_short)(int count);
 };

@@ -12,15 +12,16 @@ constexpr std::int64_t small_message = 16 << 10;
 }  // namespace
 
 void Strategy::add_participant(bool with_the_last) {
-  if (!with_the_last) starts_.push_back(starts_.back());
+  if (starts_.empty()) starts_.push_back(0);
+  if (!with_the_last) starts_.push_back(start_of(groups_++));
   ++starts_.back();
-  largest_ = std::max(largest_, starts_.back() - starts_[groups() - 1]);
+  largest_ = std::max(largest_, starts_.back() - start_of(groups_ - 1));
 }
 
 void Strategy::choose(const Algorithm* named, const Freight& freight, std::optional<int> owner,
                       const Rates& rates) {
   lanes_ = static_cast<int>(std::clamp<double>(freight.bytes / small_message, 1, largest_));
-  from_the_back_ = owner && group_of(*owner) == groups() - 1;
+  from_the_back_ = owner && group_of(*owner) == groups_ - 1;
   to_first_ = owner && numbered(group_of(*owner)) == 0;
   between_ =
       named ? named : &cheapest_algorithm(lane_of(freight), to_first_, of_a_lane(rates), scratch_);
@@ -38,8 +39,12 @@ Cost Strategy::cost(const Freight& freight, const Rates& rates) {
 }
 
 Freight Strategy::lane_of(Freight freight) const {
-  return {groups(), std::max(freight.rows / lanes_, 1), freight.bytes / lanes_,
-          freight.gathered_bytes / lanes_, freight.spread};
+  return {groups_,
+          std::max(freight.rows / lanes_, 1),
+          freight.bytes / lanes_,
+          freight.gathered_bytes / lanes_,
+          freight.spread,
+          largest_ > 1 ? 1 : freight.per_node};
 }
 
 Rates Strategy::of_a_lane(Rates rates) const {
@@ -48,22 +53,30 @@ Rates Strategy::of_a_lane(Rates rates) const {
 }
 
 Layers Strategy::participants_of(Layers numbers) const {
-  if (from_the_back_) numbers = {groups() - numbers.end, groups() - numbers.begin};
-  return {starts_[numbers.begin], starts_[numbers.end]};
+  if (from_the_back_) numbers = {groups_ - numbers.end, groups_ - numbers.begin};
+  return {start_of(numbers.begin), start_of(numbers.end)};
 }
 
 int Strategy::group_of(int participant) const {
+  if (starts_.empty()) return participant;
   return static_cast<int>(std::ranges::upper_bound(starts_, participant) - starts_.begin()) - 1;
 }
 
 int Strategy::worker(int group, int lane) const {
-  const std::int64_t members = starts_[group + 1] - starts_[group];
-  return starts_[group] + static_cast<int>(lane * members / lanes_);
+  const std::int64_t members = start_of(group + 1) - start_of(group);
+  return start_of(group) + static_cast<int>(lane * members / lanes_);
 }
 
 Region Strategy::in_lane(Region region, int lane) const {
   return {(lane * Region::whole + region.begin) / lanes_,
           (lane * Region::whole + region.end) / lanes_};
+}
+
+std::pair<int, Region> Strategy::result_at(std::int64_t at) const {
+  const std::int64_t stretched = (at + 1) * lanes_ - 1;
+  const auto lane = static_cast<int>(stretched / Region::whole);
+  const int number = between_->holder(groups_, stretched % Region::whole);
+  return {worker(numbered(number), lane), in_lane(between_->result(groups_, number), lane)};
 }
 
 void Strategy::plan_within(int me, int lane, Schedule& schedule) const {
@@ -74,8 +87,8 @@ void Strategy::plan_within(int me, int lane, Schedule& schedule) const {
   const auto take = [&](int peer, Layers onto) {
     schedule.push_back({0, Transfer::Direction::receive, peer, region, {peer, peer + 1}, onto});
   };
-  for (int peer = me - 1; peer >= starts_[group]; --peer) take(peer, {peer + 1, me + 1});
-  for (int peer = me + 1; peer < starts_[group + 1]; ++peer) take(peer, {starts_[group], peer});
+  for (int peer = me - 1; peer >= start_of(group); --peer) take(peer, {peer + 1, me + 1});
+  for (int peer = me + 1; peer < start_of(group + 1); ++peer) take(peer, {start_of(group), peer});
 }
 
 void Strategy::plan(int me, Schedule& schedule) const {
@@ -84,7 +97,7 @@ void Strategy::plan(int me, Schedule& schedule) const {
     plan_within(me, lane, schedule);
     if (worker(group, lane) != me) continue;
     const std::size_t first = schedule.size();
-    between_->plan(groups(), numbered(group), schedule);
+    between_->plan(groups_, numbered(group), schedule);
     for (Transfer& transfer : std::span(schedule).subspan(first)) {
       ++transfer.round;
       transfer.peer = worker(numbered(transfer.peer), lane);

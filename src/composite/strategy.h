@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "composite/cost.h"
@@ -12,12 +13,15 @@ namespace weft::composite {
 /// then run an Algorithm on it. With groups of one, that leaves just the Algorithm.
 class Strategy {
  public:
-  /// Starts again, without participants.
-  void clear() {
-    starts_.assign(1, 0);
+  /// Starts again, with so many participants in groups of one.
+  void reset(int participants) {
+    starts_.clear();
+    groups_ = participants;
     largest_ = 1;
   }
+  /// After reset(0).
   void add_participant(bool with_the_last);
+  [[nodiscard]] int participants() const { return start_of(groups_); }
 
   /// Without a `named` algorithm, it takes the cheapest. `owner` is the participant who gets the
   /// whole result, if one does.
@@ -34,16 +38,19 @@ class Strategy {
   template <class Visit>
   void for_results(int me, const Visit& visit) const {
     const int group = group_of(me);
-    const Region region = between_->result(groups(), numbered(group));
+    const Region region = between_->result(groups_, numbered(group));
     for (int lane = 0; lane < lanes_ && !region.empty(); ++lane)
       if (worker(group, lane) == me) visit(in_lane(region, lane));
   }
 
+  /// Whose result holds the place `at`, and where that result lies.
+  [[nodiscard]] std::pair<int, Region> result_at(std::int64_t at) const;
+
  private:
-  [[nodiscard]] int groups() const { return static_cast<int>(starts_.size()) - 1; }
+  [[nodiscard]] int start_of(int group) const { return starts_.empty() ? group : starts_[group]; }
   /// From the algorithm's numbers to those of the groups, and back.
   [[nodiscard]] int numbered(int group) const {
-    return from_the_back_ ? groups() - 1 - group : group;
+    return from_the_back_ ? groups_ - 1 - group : group;
   }
   [[nodiscard]] Layers participants_of(Layers numbers) const;
   [[nodiscard]] Freight lane_of(Freight freight) const;
@@ -53,8 +60,9 @@ class Strategy {
   [[nodiscard]] Region in_lane(Region region, int lane) const;
   void plan_within(int me, int lane, Schedule& schedule) const;
 
-  std::vector<int> starts_{0};  ///< Of each group, and the end of the last.
-  int largest_ = 1;             ///< Of the groups.
+  int groups_ = 0;
+  std::vector<int> starts_;  ///< Of each group, and the end of the last; empty for groups of one.
+  int largest_ = 1;          ///< Of the groups.
   int lanes_ = 1;
   const Algorithm* between_ = nullptr;
   bool from_the_back_ = false;

@@ -31,11 +31,17 @@ Setup::Setup(int count, const std::string& schedule, const Images& images, const
     : ranks(count), ranks_per_node(machine.ranks_per_node) {
   check(ranks, images, machine);
   const double pixels = images.drawn * static_cast<double>(images.size.pixels());
-  freight = {ranks, images.size.height, travelling_pixel * pixels, finished_pixel * pixels,
-             images.spread};
+  freight = {ranks,
+             images.size.height,
+             travelling_pixel * pixels,
+             finished_pixel * pixels,
+             images.spread,
+             std::min(ranks_per_node, ranks)};
   const composite::Algorithm* named = composite::algorithm_named(schedule);
-  for (int rank = 0; rank < ranks; ++rank)
-    strategy.add_participant(!named && rank % ranks_per_node != 0);
+  const bool by_node = !named && ranks <= CompositorOptions().listed_ranks;
+  strategy.reset(by_node ? 0 : ranks);
+  for (int rank = 0; by_node && rank < ranks; ++rank)
+    strategy.add_participant(rank % ranks_per_node != 0);
   strategy.choose(named, freight, 0, machine.rates);
 }
 

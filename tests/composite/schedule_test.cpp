@@ -54,8 +54,11 @@ TEST(Schedules, EndWithRegionsThatTileTheImage) {
     for (const int count : {1, 2, 3, 7, 15, 61, 1000, 65536}) {
       std::multiset<std::pair<std::int64_t, std::int64_t>> regions;
       for (int me = 0; me < count; ++me)
-        if (const Region region = algorithm.result(count, me); !region.empty())
+        if (const Region region = algorithm.result(count, me); !region.empty()) {
           regions.emplace(region.begin, region.end);
+          ASSERT_EQ(algorithm.holder(count, region.begin), me);
+          ASSERT_EQ(algorithm.holder(count, region.end - 1), me);
+        }
       std::int64_t reached = 0;
       for (const auto& [begin, end] : regions)
         ASSERT_EQ(begin, std::exchange(reached, end)) << algorithm.name << " on " << count;

@@ -71,7 +71,8 @@ std::ostream& operator<<(std::ostream& out, const Trial& trial) {
       << " ranks, ranks_per_node " << common.ranks_per_node << ", skip_unchanged "
       << common.skip_unchanged << ", interlace " << common.interlace << ", progress "
       << word_for(common.progress, {"calls", "steps", "thread"}) << ", frames_at_once "
-      << common.frames_at_once << ", fragment_budget " << common.fragment_budget << ", gpu_aware "
+      << common.frames_at_once << ", fragment_budget " << common.fragment_budget
+      << ", listed_ranks " << common.listed_ranks << ", gpu_aware "
       << word_for(common.gpu_aware, choices) << ", in flight " << trial.in_flight << ", read late "
       << trial.read_late << "\n  shared_bytes/coding/threads:";
   for (const CompositorOptions& mine : trial.options)

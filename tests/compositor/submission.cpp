@@ -20,6 +20,16 @@ void merge_custom_pixels(void* empty_pixel, const void* front, const void* back,
                count * static_cast<std::vector<std::byte>*>(empty_pixel)->size());
 }
 
+OrderRule rule_for(const std::vector<int>& order) {
+  using List = const std::vector<int>;
+  return {[](const void* list, int place) { return static_cast<List*>(list)->at(place); },
+          [](const void* list, int rank) {
+            List& ranks = *static_cast<List*>(list);
+            return static_cast<int>(std::ranges::find(ranks, rank) - ranks.begin());
+          },
+          &order};
+}
+
 }  // namespace
 
 Submission::Submission(const Shot& shot, int rank, Compositor& compositor)
@@ -37,6 +47,10 @@ Submission::Submission(const Shot& shot, int rank, Compositor& compositor)
       empty_pixel_(shot.custom_bytes, custom_empty) {
   if (shot.merge == Operator::custom)
     frame.custom = {empty_pixel_, merge_custom_pixels, &empty_pixel_};
+  if (!shot.order.empty() && shot.paint % 2 == 1) {
+    frame.order = {};
+    frame.order_rule = rule_for(shot.order);
+  }
   image.area = deep.area = part_.area;
   image.bottom_up = deep.bottom_up = part_.bottom_up;
   image.memory = deep.memory = part_.memory;

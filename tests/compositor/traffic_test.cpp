@@ -34,6 +34,19 @@ CompositorOptions direct_messages() {
   return options;
 }
 
+TEST(Traffic, OfTheBusiestRankGrowsWithTheLogarithmOfTheRanks) {
+  CompositorOptions options = message_options();
+  options.schedule = "binary-swap";
+  options.listed_ranks = 0;
+  const auto busiest = [&](int ranks) {
+    const Shot shot = plain_shot(ranks, {4, 4});
+    const std::vector<Statistics> all = cost_of(options, {shot, shot});
+    return std::ranges::max(all, {}, [](const Statistics& s) { return s.agree.bytes; }).agree.bytes;
+  };
+  // The announcements' tree has 16 branches a level.
+  EXPECT_LE(busiest(256), 2.1 * busiest(16));
+}
+
 TEST(Traffic, IsAccountedForOnBothEnds) {
   const auto ranks = cost_of(direct_messages(), {plain_shot(4, traffic_size)});
   EXPECT_EQ(total(ranks, sent_bytes), total(ranks, &Statistics::received_bytes));

@@ -139,6 +139,7 @@ std::vector<CompositorOptions> random_options(Random& random, const Axes& axes, 
   common.frames_at_once = random.pick({1, 1, 2, 3, 8});
   if (random.one_in(3)) common.fragment_budget = std::max<std::int64_t>(size.pixels(), 3000);
   common.gpu_aware = random.pick({Choice::on, Choice::off});
+  if (random.one_in(3)) common.listed_ranks = 0;
 
   std::vector all(axes.ranks, common);
   for (CompositorOptions& mine : all) {
