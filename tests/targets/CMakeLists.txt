@@ -26,3 +26,4 @@ add_dependencies(test_targets example_heat example_ring example_spheres example_
 if(TARGET example_opengl)
   add_dependencies(test_targets example_opengl)
 endif()
+add_dependencies(test_targets example_vessel)
