@@ -67,7 +67,7 @@ void draw_vessel(int radius, bool live) {
   scene.camera = {.up = weft::Triple{1, 0, 0}, .from = weft::Triple{0.3, 1, -0.3}};
   // The flow starts from rest, so its first values say nothing of the range.
   weft::Layer rays{.type = weft::LayerType::rays};
-  rays.color.range = weft::Range{0, 0.04};
+  rays.color.range = weft::Range{0, 0.03};
   scene.layers = {rays};
 
   if (live) {
