@@ -48,7 +48,8 @@ Motif Takes::prepare(std::size_t number) {
   const Camera camera = studio_.framed_camera(scene);
 
   const std::size_t stride = studio_.leaves_a_trace(scene) ? 1 : studio_.ensemble().stride();
-  if (scene.time.kind == TimeChoice::Kind::all && (stride == 1 || number + stride < count_)) {
+  if (scene.time.kind == TimeChoice::Kind::all && stride > 0 &&
+      (stride == 1 || number + stride < count_)) {
     const std::size_t next = number + stride < count_ ? source_(number + stride).step : 0;
     studio_.read_ahead(scene, std::max(next, current_.step + 1));
   }

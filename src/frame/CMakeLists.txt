@@ -67,6 +67,7 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   studio.cpp
   surface_layer.cpp
   translucency.cpp
+  turns.cpp
   value_classes.cpp
   viewings.cpp
   volume_layers.cpp

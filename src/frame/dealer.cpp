@@ -43,6 +43,8 @@ std::vector<std::vector<Portion>> Dealer::deal(std::span<const Viewing> viewings
       std::ranges::count_if(viewings, [](const Viewing& viewing) { return !viewing.group; }));
   // Pictures that are too few for a whole turn share the groups out.
   const int last_turn = unplaced % groups_;
+  const std::vector<int> by_pace =
+      turns_.deal(turns_.length() > groups_ && unplaced > groups_ ? unplaced : 0);
   int turn = 0;
   std::vector<std::vector<Portion>> all;
   for (const Viewing& viewing : viewings) {
@@ -51,6 +53,9 @@ std::vector<std::vector<Portion>> Dealer::deal(std::span<const Viewing> viewings
       if (*viewing.group < 0 || *viewing.group >= groups_)
         fail_usage("there is no group {}: the last is {}", *viewing.group, groups_ - 1);
       first = *viewing.group;
+      end = first + 1;
+    } else if (!by_pace.empty()) {
+      first = by_pace[turn++];
       end = first + 1;
     } else if (takes_turns()) {
       const int sharers = turn < unplaced - last_turn ? groups_ : last_turn;
@@ -110,9 +115,14 @@ std::vector<Portion> Dealer::interleaved(const Viewing& viewing, const Grain& gr
 
 void Dealer::learn(const Viewing& viewing, std::span<const Portion> portions,
                    std::span<const double> times) {
-  if (!balances_ || needs_grain() || portions.size() == 1) return;
-  Tiling& tiling = tilings_.at(viewing.track);
+  if (!balances_ || needs_grain()) return;
   const Rect wanted = pixels_wanted(viewing);
+  if (portions.size() == 1) {
+    if (decomposition_ == Decomposition::time && !viewing.group)
+      turns_.note(portions[0].group, times[0] / wanted.width() / wanted.height());
+    return;
+  }
+  Tiling& tiling = tilings_.at(viewing.track);
   const std::size_t columns = tiles_a_band(wanted, static_cast<int>(portions.size()));
   std::vector<int> rows{wanted.top};
   std::vector<double> band_times;

@@ -7,6 +7,7 @@
 #include "frame/decomposition.h"
 #include "frame/moving_cuts.h"
 #include "frame/portion.h"
+#include "frame/turns.h"
 #include "weft/live.h"
 
 namespace weft {
@@ -25,13 +26,15 @@ struct Grain {
 class Dealer {
  public:
   Dealer(Decomposition decomposition, int groups, bool balances)
-      : decomposition_(decomposition), groups_(groups), balances_(balances) {}
+      : decomposition_(decomposition), groups_(groups), balances_(balances), turns_(groups) {}
 
   [[nodiscard]] bool needs_grain() const {
     return decomposition_ == Decomposition::pixel && groups_ > 1;
   }
   /// How many pictures of a sequence it can draw at once.
-  [[nodiscard]] int pictures_at_once() const { return takes_turns() ? groups_ : 1; }
+  [[nodiscard]] int pictures_at_once() const { return takes_turns() ? turns_.length() : 1; }
+  /// How far apart the pictures of one group lie in a sequence; 0 if that varies.
+  [[nodiscard]] int stride() const { return turns_.length() > groups_ ? 0 : pictures_at_once(); }
 
   /// For each viewing, portions that hold each of its samples once. `grains` has an entry for each
   /// if needs_grain().
@@ -41,6 +44,8 @@ class Dealer {
   /// The portions of a viewing took so many milliseconds each.
   void learn(const Viewing& viewing, std::span<const Portion> portions,
              std::span<const double> times);
+  /// After learn() for all that was dealt at once.
+  void end_turn() { turns_.end_turn(); }
 
  private:
   /// Bands of rows, each cut into tiles.
@@ -58,6 +63,7 @@ class Dealer {
   Decomposition decomposition_;
   int groups_;
   bool balances_;
+  Turns turns_;
   std::map<std::uint64_t, Tiling> tilings_;  // by track
 };
 

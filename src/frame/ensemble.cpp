@@ -67,7 +67,7 @@ void Ensemble::draw_in_order(std::size_t first, std::size_t end,
     outlines.clear();
     in_group(session_, [&] {
       std::int64_t pixels = 0;
-      while (first + outlines.size() < end && std::ssize(outlines) < stride() &&
+      while (first + outlines.size() < end && std::ssize(outlines) < dealer_.pictures_at_once() &&
              pixels < most_pixels_at_once)
         pixels += outlines.emplace_back(outline(first + outlines.size())).size.pixels();
     });
@@ -119,6 +119,7 @@ void Ensemble::draw(std::span<const Viewing> outlines, const Prepare& prepare,
     learn(commission);
     list_parcels(commission, parcels);
   }
+  dealer_.end_turn();
   gallery_.collect(parcels);
   in_group(session_, [&] {
     for (std::size_t number = 0; number < drawn; ++number)

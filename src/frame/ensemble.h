@@ -32,8 +32,8 @@ class Ensemble {
                      const std::function<Viewing(std::size_t)>& outline, const Prepare& prepare,
                      const Deliver& deliver);
 
-  /// In a sequence, a group mostly draws one picture in so many.
-  [[nodiscard]] int stride() const { return dealer_.pictures_at_once(); }
+  /// In a sequence, a group mostly draws one picture in so many; 0 if that varies.
+  [[nodiscard]] int stride() const { return dealer_.stride(); }
 
   void put_away() { gallery_.close(); }
 

@@ -26,6 +26,16 @@ TEST_F(Ranks, GiveTheResultsOfOneProcessOnce) {
             ok("weft info square.obj demo:9 --json"));
 }
 
+// The second process draws into rank 0's memory, and the third sends.
+TEST_F(Ranks, TakeTurnsAtAFilmAndWriteItInOrder) {
+  const std::string words =
+      " render demo:12 --iso speed --size 96x64 --orbit 90 --frames 4 -o a.png";
+  const std::string names = ok("weft" + words);
+  const std::string sums = ok("cksum a*.png; rm a*.png");
+  EXPECT_EQ(ok("on 3 weft" + words + " --decomposition time --ranks-per-node 2"), names);
+  EXPECT_EQ(ok("cksum a*.png"), sums);
+}
+
 TEST_F(Ranks, AllEndWithOneMessageOnWrongUsage) {
   EXPECT_TRUE(refuses("on 2 weft render demo --size big -o a.png", 2, "--size big"));
 }

@@ -99,7 +99,7 @@ TEST(Dealer, GivesOutEverySampleOfEveryWindowOnce) {
   std::mt19937 random(5);
   const auto from_1_to = [&](int most) { return std::uniform_int_distribution(1, most)(random); };
   for (int round = 0; round < 200; ++round) {
-    const int groups = from_1_to(24);
+    const int groups = from_1_to(round < 100 ? 3 : 24);
     Dealer dealer(
         std::array{Decomposition::sort_first, Decomposition::time, Decomposition::pixel}[round % 3],
         groups, true);
@@ -133,6 +133,7 @@ TEST(Dealer, GivesOutEverySampleOfEveryWindowOnce) {
         ASSERT_EQ(given, wanted) << round;
         dealer.learn(viewings[number], dealt[number], times);
       }
+      dealer.end_turn();
     }
   }
 }
@@ -151,6 +152,26 @@ TEST(Dealer, GivesEachEyeItsOwnGroups) {
   EXPECT_EQ(groups_of(Decomposition::stereo, 2), (Lists{{0}, {1}}));
   EXPECT_EQ(groups_of(Decomposition::time, 5), (Lists{{0, 1, 2}, {3, 4}}));
   EXPECT_EQ(groups_of(Decomposition::hybrid, 2), (Lists{{0, 1}, {0, 1}}));
+}
+
+TEST(Dealer, GivesFasterGroupsMoreFrames) {
+  const auto frames_of = [](const std::vector<double>& paces) {
+    Dealer dealer(Decomposition::time, static_cast<int>(paces.size()), true);
+    std::vector<int> frames;
+    for (int turn = 0; turn < 4; ++turn) {
+      const std::vector<Viewing> viewings(dealer.pictures_at_once(), {.size = {8, 8}});
+      frames.assign(paces.size(), 0);
+      for (const std::vector<Portion>& portions : dealer.deal(viewings, {})) {
+        ++frames.at(portions[0].group);
+        dealer.learn(viewings[0], portions, std::array{paces[portions[0].group]});
+      }
+      dealer.end_turn();
+    }
+    return frames;
+  };
+  EXPECT_EQ(frames_of({100, 104, 97}), (std::vector{1, 1, 1}));
+  EXPECT_EQ(frames_of({200, 100}), (std::vector{1, 2}));
+  EXPECT_EQ(frames_of({100, 150}), (std::vector{3, 2}));
 }
 
 /// The slowest tile's cost over the mean in the tenth frame, with nearly all cost in a disc.
