@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from report import LIMIT, Row
 from weft_program import Json, isosurface_scene, run, volume_scene
 from workloads import UnavailableError
 
-REPEATS = 3
+REPEATS = 2
 GOAL_ON_TWO = 1.8
 GOALS_ON_SIXTEEN = {"sort-last": 12, "sort-first": 12, "time": 12}
 DECOMPOSITIONS = ("sort-last", "sort-first", "sort-middle", "time", "pixel", "hybrid", "stereo")
@@ -76,7 +77,7 @@ def timed(bench: Bench, scene: Path, ranks: int, frames: int, *flags: str) -> An
 
 
 def measure(bench: Bench, subject: str, decomposition: str, ranks: int, frames: int) -> Any:  # noqa: ANN401
-    scene = bench.weft.save(f"split-{subject}", SCENES[subject](bench))
+    scene = bench.weft.save(bench.name, SCENES[subject](bench))
     return timed(bench, scene, ranks, frames, "--decomposition", decomposition)
 
 
@@ -85,16 +86,36 @@ def frames_for(ranks: int, bench: Bench) -> int:
     return ranks * max(2, -(-2 * bench.frames // ranks))
 
 
+def rate_of(bench: Bench, decomposition: str, ranks: int, frames: int) -> float:
+    found = measure(bench, SUITS[decomposition], decomposition, ranks, frames)
+    return float(found["frames_per_second"])
+
+
+def rate_apart(bench: Bench, decomposition: str, processes: int, frames: int) -> float:
+    """Of unrelated processes at once: what the cores can give when all are busy."""
+    with ThreadPoolExecutor(processes) as pool:
+        copies = [replace(bench, name=f"{bench.name}-{number}") for number in range(processes)]
+        return sum(pool.map(lambda copy: rate_of(copy, decomposition, 1, frames), copies))
+
+
 def speed_up(decomposition: str, bench: Bench) -> Rows:
     """The best of a few runs on each side, as other users of a machine only ever slow one."""
-    subject = SUITS[decomposition]
     for ranks in rank_counts():
-        rate = partial(measure, bench, subject, decomposition, frames=frames_for(ranks, bench))
-        runs = [(rate(1), rate(ranks)) for _ in range(1 if bench.quick else REPEATS)]
-        one, many = (max(pair[side]["frames_per_second"] for pair in runs) for side in (0, 1))
+        frames = frames_for(ranks, bench)
+        runs = [
+            (
+                rate_of(bench, decomposition, 1, frames),
+                rate_apart(bench, decomposition, ranks, frames),
+                rate_of(bench, decomposition, ranks, frames),
+            )
+            for _ in range(1 if bench.quick else REPEATS)
+        ]
+        one, apart, many = map(max, zip(*runs, strict=True))
         goals = {2: GOAL_ON_TWO, 16: GOALS_ON_SIXTEEN.get(decomposition)}
-        what = f"{decomposition}, {subject}, {ranks} ranks"
-        yield Row(what, many, "1 rank", one, goals.get(ranks), "/s", more_is_better=True)
+        what = f"{decomposition}, {SUITS[decomposition]}, {ranks} ranks"
+        row = partial(Row, what, many, unit="/s", more_is_better=True)
+        yield row("1 rank", one, goals.get(ranks))
+        yield row(f"{ranks} processes apart", apart, None)
 
 
 def side_by_side(subject: str, bench: Bench) -> Rows:
