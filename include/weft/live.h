@@ -78,6 +78,7 @@ struct Viewing {
   /// A factor on the width of lines and points, for a picture that will be stretched.
   double pixel_scale = 1;
   bool with_nearness = false;
+  bool with_loads = false;  ///< They are a table of all ranks.
   /// Viewings of one track follow each other, as a viewer's or a screen's do. Tiles are balanced by
   /// the times of the track's last frames.
   std::uint64_t track = 0;
@@ -99,7 +100,7 @@ struct Shot {
   /// For each pixel, of what mostly shows there, be it translucent or a volume; 0 if nothing does.
   std::span<const float> nearness;
   Projection projection;
-  std::vector<RankLoad> loads;
+  std::vector<RankLoad> loads;  ///< If the Viewing asks for them.
 };
 
 /// An annotation, to be blended over a Shot.

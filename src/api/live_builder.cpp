@@ -4,6 +4,7 @@
 
 #include "api/live_status.h"
 #include "api/renderer_state.h"
+#include "comm/agreement.h"
 #include "core/gpu.h"
 #include "frame/artist.h"
 #include "frame/device_choice.h"
@@ -149,8 +150,7 @@ void LiveBuilder::preview(const Workshop& workshop, const Workshop::Job& job) {
       });
       // Groups time their work apart, and must show the same.
       const int kind = stand_in ? static_cast<int>(stand_in->completeness) : -1;
-      if (session_.world && std::ranges::count(ranks_->all_gather(kind), kind) < ranks_->size())
-        stand_in.reset();
+      if (session_.world && !is_same_on_all(*ranks_, kind)) stand_in.reset();
       if (stand_in) in_group(session_, [&] { sketch = workshop.sketch(job, stand_in->layers); });
     });
   } catch (const Error&) {

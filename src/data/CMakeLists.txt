@@ -4,6 +4,7 @@ weft_module(data USES core comm KERNELS extremes.kernel.cpp SOURCES
   box_pieces.cpp
   cell_parts.cpp
   cluster_deals.cpp
+  contacts.cpp
   cost_grid.cpp
   incidence.cpp
   lattice/lattice_walls.cpp

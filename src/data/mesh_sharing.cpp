@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/parallel.h"
+#include "data/vicinity.h"
 
 namespace weft {
 namespace {
@@ -130,21 +131,27 @@ std::vector<Mesh> gather_meshes(Communicator& ranks, Mesh mine) {
   return meshes;
 }
 
-std::vector<Mesh> trade_parts(Communicator& ranks, const Mesh& mesh,
-                              std::span<const std::vector<PrimitiveRun>> runs) {
-  std::vector<Mesh> mine(ranks.size()), theirs(ranks.size());
-  parallel_for(ranks.size(), 1, [&](std::int64_t rank, std::int64_t end) {
-    for (; rank < end; ++rank)
-      if (!runs[rank].empty()) mine[rank] = bare_part_of(mesh, runs[rank]);
+TradedParts trade_parts(Communicator& ranks, const Mesh& mesh,
+                        std::span<const std::vector<PrimitiveRun>> runs) {
+  std::vector<int> takers;
+  for (int rank = 0; rank < std::ssize(runs); ++rank)
+    if (!runs[rank].empty()) takers.push_back(rank);
+  const Vicinity partners = Vicinity::of_addressees(ranks, takers);
+  std::vector<Mesh> mine(partners.slots());
+  parallel_for(std::ssize(takers), 1, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) mine[partners.slot_of(takers[i])] = bare_part_of(mesh, runs[takers[i]]);
   });
+  TradedParts theirs{std::vector<Mesh>(partners.slots()), partners.own_slot()};
   Parcels sent, received;
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    if (rank == ranks.rank()) continue;
-    sent.push_back(runs[rank].empty() ? Parcel{rank} : outlined(rank, mine[rank]));
-    received.push_back({rank, &theirs[rank]});
+  for (std::size_t slot = 0; slot < partners.slots(); ++slot) {
+    if (slot == theirs.own) continue;
+    const int rank = partners.rank_of(slot);
+    sent.push_back(std::ranges::binary_search(takers, rank) ? outlined(rank, mine[slot])
+                                                            : Parcel{rank});
+    received.push_back({rank, &theirs.parts[slot]});
   }
   deliver(ranks, std::move(sent), std::move(received));
-  theirs[ranks.rank()] = std::move(mine[ranks.rank()]);
+  theirs.parts[theirs.own] = std::move(mine[theirs.own]);
   return theirs;
 }
 

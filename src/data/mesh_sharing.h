@@ -36,10 +36,15 @@ inline void append_run(std::vector<PrimitiveRun>& runs, const PrimitiveRun& run)
 /// The same without the textures, to which it still refers.
 [[nodiscard]] Mesh bare_part_of(const Mesh& mesh, std::span<const PrimitiveRun> runs);
 
-/// Collective. Gives each rank, this one too, the bare part of a host mesh that `runs` lists for
-/// it. Returns what each has given this rank.
-[[nodiscard]] std::vector<Mesh> trade_parts(Communicator& ranks, const Mesh& mesh,
-                                            std::span<const std::vector<PrimitiveRun>> runs);
+struct TradedParts {
+  std::vector<Mesh> parts;  ///< By ascending rank of their givers. Some may be empty.
+  std::size_t own = 0;      ///< Which is from this rank.
+};
+
+/// Collective. Gives each of the first ranks, this one too, the bare part of a host mesh that
+/// `runs` lists for it. Only ranks that have something for each other exchange messages.
+[[nodiscard]] TradedParts trade_parts(Communicator& ranks, const Mesh& mesh,
+                                      std::span<const std::vector<PrimitiveRun>> runs);
 
 /// Host meshes of one layer as one, without textures. Each kind of primitive keeps its order.
 [[nodiscard]] Mesh joined_meshes(std::span<Mesh> parts);

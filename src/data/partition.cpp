@@ -1,8 +1,6 @@
 #include "data/partition.h"
 
 #include <algorithm>
-#include <tuple>
-#include <utility>
 
 namespace weft {
 namespace {
@@ -22,18 +20,19 @@ Partition::Cut even_cut(const Box& cells, int first, int middle, int end) {
 Partition::Partition(const Box& cells, int ranks, int spare)
     : Partition(cells, ranks, spare, even_cut) {}
 
-Partition::Partition(const Box& cells, int ranks, int spare, const Cutter& cutter)
-    : boxes_(ranks), cuts_(ranks - spare) {
+Partition::Partition(const Box& cells, int ranks, int spare, const Cutter& cutter) {
+  tree_->boxes.resize(ranks);
+  tree_->cuts.resize(ranks - spare);
   split(cells, 0, ranks - spare, cutter);
 }
 
 void Partition::split(const Box& cells, int first, int end, const Cutter& cutter) {
   if (cells.count() <= 1 || end - first == 1) {
-    boxes_[first] = cells;
+    tree_->boxes[first] = cells;
     return;
   }
   const int middle = middle_of(first, end);
-  Cut& cut = cuts_[middle] = cutter(cells, first, middle, end);
+  Cut& cut = tree_->cuts[middle] = cutter(cells, first, middle, end);
   cut.at = std::clamp(cut.at, cells.low[cut.axis] + 1, cells.high[cut.axis] - 1);
   Box below = cells;
   Box above = cells;
@@ -42,33 +41,41 @@ void Partition::split(const Box& cells, int first, int end, const Cutter& cutter
   split(above, middle, end, cutter);
 }
 
-std::vector<int> Partition::front_to_back(const Vec3& eye, double weight) const {
-  std::vector<int> order;
-  std::vector<std::pair<int, int>> pending{{0, static_cast<int>(cuts_.size())}};
-  while (!pending.empty()) {
-    int first = 0, end = 0;
-    std::tie(first, end) = pending.back();
-    pending.pop_back();
-    if (end - first == 1) {
-      order.push_back(first);
-      continue;
-    }
-    const auto topmost = [&](auto begin) {
-      return std::min_element(begin + first + 1, begin + end) - begin;
-    };
-    const int middle =
-        depths_.empty() ? middle_of(first, end) : static_cast<int>(topmost(depths_.begin()));
-    std::pair nearer{first, middle};
-    std::pair farther{middle, end};
-    const Cut& cut = cuts_[middle];
-    if (eye[cut.axis] > static_cast<double>(cut.at) * weight) std::swap(nearer, farther);
-    pending.push_back(farther);
-    pending.push_back(nearer);
+Partition::Order::Leaf Partition::Order::find(int Leaf::*key, int value) const {
+  const Tree& tree = *partition_.tree_;
+  auto count = static_cast<int>(tree.cuts.size());
+  if (value >= count) return {value, value};
+  Leaf first{0, 0};  // the lowest number and the nearest place among those that are left
+  for (int middle = 0, side = 1; count > 1;) {
+    middle = tree.next_cuts.empty() ? middle_of(first.number, first.number + count)
+                                    : tree.next_cuts[middle][side];
+    const std::array counts{middle - first.number, first.number + count - middle};
+    std::array halves{first, Leaf{middle, first.place}};
+    const Cut& cut = tree.cuts[middle];
+    const int nearer = eye_[cut.axis] > static_cast<double>(cut.at) * weight_ ? 1 : 0;
+    halves[1 - nearer].place += counts[nearer];
+    side = value >= halves[1].*key && value < halves[1].*key + counts[1] ? 1 : 0;
+    first = halves[side];
+    count = counts[side];
   }
-  while (order.size() < boxes_.size()) order.push_back(static_cast<int>(order.size()));
-  if (!ranks_.empty())
-    for (int& place : order) place = ranks_[place];
-  return order;
+  return first;
+}
+
+int Partition::Order::rank_at(int place) const {
+  const std::vector<int>& ranks = partition_.tree_->ranks;
+  const int leaf = find(&Leaf::place, place).number;
+  return ranks.empty() ? leaf : ranks[leaf];
+}
+
+int Partition::Order::place_of(int rank) const {
+  const std::vector<int>& leaves = partition_.tree_->leaves;
+  return find(&Leaf::number, leaves.empty() ? rank : leaves[rank]).place;
+}
+
+std::vector<int> Partition::Order::listed() const {
+  std::vector<int> ranks(partition_.boxes().size());
+  for (int place = 0; int& rank : ranks) rank = rank_at(place++);
+  return ranks;
 }
 
 }  // namespace weft

@@ -55,35 +55,39 @@ Gap even_gap(const Box& cells, std::size_t ranks) {
 
 }  // namespace
 
-Partition::Partition(const Box& cells, std::span<const Box> held) : boxes_(held.size()) {
-  for (int rank = 0; rank < std::ssize(held); ++rank) ranks_.push_back(rank);
-  const auto idle = std::stable_partition(ranks_.begin(), ranks_.end(),
+Partition::Partition(const Box& cells, std::span<const Box> held) {
+  auto& [boxes, cuts, ranks, leaves, next_cuts] = *tree_;
+  for (int rank = 0; rank < std::ssize(held); ++rank) ranks.push_back(rank);
+  const auto idle = std::stable_partition(ranks.begin(), ranks.end(),
                                           [&](int rank) { return !held[rank].empty(); });
-  const int busy = std::max(static_cast<int>(idle - ranks_.begin()), 1);
-  cuts_.resize(busy);
-  depths_.resize(busy);
+  const int busy = std::max(static_cast<int>(idle - ranks.begin()), 1);
+  boxes.resize(held.size());
+  cuts.resize(busy);
+  next_cuts.resize(busy);
 
-  std::vector<std::tuple<Box, int, int, int>> pending{{cells, 0, busy, 0}};
+  std::vector<std::tuple<Box, int, int, int*>> pending{{cells, 0, busy, &next_cuts[0][1]}};
   while (!pending.empty()) {
-    const auto [region, first, end, depth] = pending.back();
+    const auto [region, first, end, link] = pending.back();
     pending.pop_back();
-    const std::span group = std::span(ranks_).subspan(first, end - first);
+    const std::span group = std::span(ranks).subspan(first, end - first);
     if (group.size() == 1) {
-      boxes_[group[0]] = region.empty() ? Box{} : region;
+      boxes[group[0]] = region.empty() ? Box{} : region;
       continue;
     }
     const Gap gap = cleanest_gap(group, held).value_or(even_gap(region, group.size()));
     sort_along(gap.axis, group, held);
     const int middle = first + static_cast<int>(gap.below);
     const std::int64_t at = std::clamp(gap.at, region.low[gap.axis], region.high[gap.axis]);
-    cuts_[middle] = {gap.axis, at};
-    depths_[middle] = depth;
+    cuts[middle] = {gap.axis, at};
+    *link = middle;
     Box below = region;
     Box above = region;
     below.high[gap.axis] = above.low[gap.axis] = at;
-    pending.emplace_back(below, first, middle, depth + 1);
-    pending.emplace_back(above, middle, end, depth + 1);
+    pending.emplace_back(below, first, middle, next_cuts[middle].data());
+    pending.emplace_back(above, middle, end, &next_cuts[middle][1]);
   }
+  leaves.resize(ranks.size());
+  for (int leaf = 0; const int rank : ranks) leaves[rank] = leaf++;
 }
 
 }  // namespace weft

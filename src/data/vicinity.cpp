@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <utility>
 
+#include "comm/routing.h"
 #include "core/bytes.h"
 #include "core/parallel.h"
-#include "data/statistics.h"
+#include "data/contacts.h"
 
 namespace weft {
 namespace {
@@ -15,22 +15,9 @@ namespace {
 /// Coordinates below this are taken for zero.
 constexpr float noise = 0x1p-40F;
 
-/// All ranks' boxes, a little wider. `first` has the number of each rank's first one.
-std::vector<Bounds> all_boxes(Communicator& ranks, std::span<const Bounds> mine,
-                              std::span<const std::size_t> first) {
-  std::vector<Bounds> boxes(first.back());
-  const Vec3 margin{noise, noise, noise};
-  std::ranges::transform(mine, boxes.data() + first[ranks.rank()], [&](const Bounds& box) {
-    return Bounds{box.low - margin * 2, box.high + margin * 2};
-  });
-  unite(ranks, boxes);
-  return boxes;
-}
-
-bool touch(const Bounds& a, const Bounds& b) {
-  for (int axis = 0; axis < 3; ++axis)
-    if (a.low[axis] > b.high[axis] || b.low[axis] > a.high[axis]) return false;
-  return true;
+void keep_each_once(std::vector<int>& ranks) {
+  std::ranges::sort(ranks);
+  ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
 }
 
 /// Calls `use` with each run of equal keys.
@@ -46,23 +33,33 @@ void for_each_key(std::span<const Matching::Mark> marks, const Use& use) {
 
 Vicinity::Vicinity(Communicator& ranks, std::span<const Bounds> parts)
     : ranks_(ranks), near_(parts.size()) {
-  std::vector<std::size_t> first = ranks.all_gather(parts.size());
-  first.push_back(0);
-  std::exclusive_scan(first.begin(), first.end(), first.begin(), std::size_t{0});
-  const std::vector<Bounds> boxes = all_boxes(ranks, parts, first);
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    bool is_near = rank == ranks.rank();
-    for (std::size_t part = 0; part < parts.size(); ++part) {
-      const std::size_t mine = first[ranks.rank()] + part;
-      for (std::size_t other = first[rank]; other < first[rank + 1]; ++other) {
-        if (other == mine || !touch(boxes[mine], boxes[other])) continue;
-        near_[part].push_back({boxes[other], neighbours_.size()});
-        is_near = true;
-      }
-    }
-    if (is_near) neighbours_.push_back(rank);
-  }
-  own_slot_ = slot_of(ranks.rank());
+  const Vec3 margin{2 * noise, 2 * noise, 2 * noise};
+  std::vector<Bounds> wider;
+  for (const Bounds& box : parts) wider.push_back({box.low - margin, box.high + margin});
+  const std::vector<Contact> contacts = find_contacts(ranks, wider);
+  std::vector<int> others(contacts.size());
+  std::ranges::transform(contacts, others.begin(), &Contact::rank);
+  give_slots(std::move(others));
+  for (const auto& [own, rank, box] : contacts) near_[own].push_back({box, slot_of(rank)});
+}
+
+Vicinity Vicinity::of_addressees(Communicator& ranks, std::vector<int> addressees) {
+  keep_each_once(addressees);
+  std::vector<Notice<char>> greetings;
+  greetings.reserve(addressees.size());
+  for (const int rank : addressees) greetings.push_back({rank});
+  for (const Notice<char>& greeting : route(ranks, std::move(greetings)))
+    addressees.push_back(greeting.from);
+  Vicinity vicinity(ranks);
+  vicinity.give_slots(std::move(addressees));
+  return vicinity;
+}
+
+void Vicinity::give_slots(std::vector<int> others) {
+  neighbours_ = std::move(others);
+  neighbours_.push_back(ranks_.rank());
+  keep_each_once(neighbours_);
+  own_slot_ = slot_of(ranks_.rank());
 }
 
 std::size_t Vicinity::slot_of(int rank) const {

@@ -1,7 +1,6 @@
 #pragma once
 
-// How ranks find what they have in common. All learn the boxes around each other's parts; beyond
-// that, messages go only between ranks whose boxes touch.
+// How ranks find what they have in common. Messages go only between ranks whose boxes touch.
 
 #include <cstdint>
 #include <functional>
@@ -18,9 +17,12 @@ class Vicinity {
  public:
   /// Collective. Takes a box around each of this rank's parts.
   Vicinity(Communicator& ranks, std::span<const Bounds> parts);
+  /// Collective. In place of those that touch it: the ranks that it names, or that name it.
+  [[nodiscard]] static Vicinity of_addressees(Communicator& ranks, std::vector<int> addressees);
 
   [[nodiscard]] std::size_t slots() const { return neighbours_.size(); }
   [[nodiscard]] std::size_t own_slot() const { return own_slot_; }
+  [[nodiscard]] int rank_of(std::size_t slot) const { return neighbours_[slot]; }
   /// slots() for a rank that is not among them.
   [[nodiscard]] std::size_t slot_of(int rank) const;
 
@@ -61,6 +63,8 @@ class Vicinity {
     std::size_t slot;
   };
 
+  explicit Vicinity(Communicator& ranks) : ranks_(ranks) {}
+  void give_slots(std::vector<int> others);
   void trade_bytes(Communicator& ranks,
                    const std::function<std::span<const std::byte>(std::size_t)>& mine,
                    const std::function<std::span<std::byte>(std::size_t, std::size_t)>& room) const;

@@ -21,9 +21,8 @@ class GridDomain : public Domain {
         neighbours_(vicinity_.slots()) {
     if (brick_.stored_points().count() > INT32_MAX)
       fail("one rank has over {} points to advect in\n  Use more ranks.", INT32_MAX);
-    for (int rank = 0; rank < ranks.size(); ++rank)
-      if (const std::size_t slot = vicinity_.slot_of(rank); slot < vicinity_.slots())
-        neighbours_[slot] = partition.cells_of(rank);
+    for (std::size_t slot = 0; slot < vicinity_.slots(); ++slot)
+      neighbours_[slot] = partition.cells_of(vicinity_.rank_of(slot));
   }
 
   [[nodiscard]] bool is_flat_along(int axis) const override {

@@ -16,39 +16,43 @@ std::uint32_t first_seed_of(int rank, int ranks, std::size_t seeds) {
 std::vector<Stretches> sent_home(Communicator& ranks, std::vector<Stretches> mine,
                                  std::size_t seeds, std::span<const int> widths) {
   if (ranks.size() == 1) return mine;
-  const Vicinity everyone(ranks, std::array{Bounds{{0, 0, 0}, {0, 0, 0}}});
-  const auto home_of = [&](const Stretch& stretch) {
-    return std::size_t{stretch.seed} * ranks.size() / seeds;
+  const auto rank_of = [&](const Stretch& stretch) {
+    return static_cast<int>(std::size_t{stretch.seed} * ranks.size() / seeds);
   };
+  std::vector<int> homes;
+  for (const Stretches& part : mine)
+    for (const Stretch& stretch : part.list) homes.push_back(rank_of(stretch));
+  const Vicinity partners = Vicinity::of_addressees(ranks, std::move(homes));
+  const auto home_of = [&](const Stretch& stretch) { return partners.slot_of(rank_of(stretch)); };
   const auto trade = [&]<class T>(int width, const auto& source, T) {
-    std::vector<std::vector<T>> lists(ranks.size());
+    std::vector<std::vector<T>> lists(partners.slots());
     for (const Stretches& part : mine)
       for (const Stretch& stretch : part.list) {
         const T* first = source(part).data() + std::size_t{stretch.offset} * width;
         std::vector<T>& list = lists[home_of(stretch)];
         list.insert(list.end(), first, first + std::size_t{stretch.count} * width);
       }
-    return everyone.trade(std::move(lists));
+    return partners.trade(std::move(lists));
   };
 
-  std::vector<std::vector<Stretch>> lists(ranks.size());
+  std::vector<std::vector<Stretch>> lists(partners.slots());
   for (const Stretches& part : mine)
     for (Stretch stretch : part.list) {
       std::vector<Stretch>& list = lists[home_of(stretch)];
       stretch.offset = list.empty() ? 0 : list.back().offset + list.back().count;
       list.push_back(stretch);
     }
-  lists = everyone.trade(std::move(lists));
+  lists = partners.trade(std::move(lists));
   const auto vertices = trade(
       1, [](const Stretches& part) { return part.vertices.span(); }, Vertex{});
-  std::vector<Stretches> home(ranks.size());
-  for (int rank = 0; rank < ranks.size(); ++rank)
-    home[rank] = {std::move(lists[rank]), to_buffer(vertices[rank])};
+  std::vector<Stretches> home(partners.slots());
+  for (std::size_t slot = 0; slot < home.size(); ++slot)
+    home[slot] = {std::move(lists[slot]), to_buffer(vertices[slot])};
   for (std::size_t field = 0; field < widths.size(); ++field) {
     const auto values = trade(
         widths[field], [&](const Stretches& part) { return part.fields[field].span(); }, 0.F);
-    for (int rank = 0; rank < ranks.size(); ++rank)
-      home[rank].fields.push_back(to_buffer(values[rank]));
+    for (std::size_t slot = 0; slot < home.size(); ++slot)
+      home[slot].fields.push_back(to_buffer(values[slot]));
   }
   return home;
 }

@@ -67,7 +67,7 @@ std::int64_t BandPainter::paint(Stage& stage, const View& view, const Sampling& 
 void BandPainter::collect(const View& view) {
   const std::size_t row_bytes = view.size.width * sizeof(Rgba8);
   std::vector<Gallery::Parcel> parcels;
-  for (int rank = 1; rank < session_.groups; ++rank)
+  for (int rank = 1; rank < bands_.owners(); ++rank)
     for (std::size_t plane = 0; plane < plane_count(view); ++plane)
       if (const Rect band = bands_.window_of(rank); !band.empty())
         parcels.push_back({rank, plane * plane_bytes(view) + band.top * row_bytes, row_bytes,

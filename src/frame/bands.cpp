@@ -32,10 +32,9 @@ void Bands::deal(const Stage& stage, const View& view, std::uint64_t track) {
   track_ = track;
   size_ = view.size;
   wanted_ = view.wanted();
-  const int ranks = session_.ranks.size();
-  const int owners = std::min<int>(ranks - session_.spare_ranks, UINT16_MAX);
-  borders_ = tracks_[track].cut(wanted_.top, wanted_.bottom, owners, size_.height, band_step);
-  borders_.resize(ranks + 1, wanted_.bottom);
+  const int parts =
+      std::min(session_.ranks.size() - session_.spare_ranks, size_.height / band_step + 1);
+  borders_ = tracks_[track].cut(wanted_.top, wanted_.bottom, parts, size_.height, band_step);
 
   guests_.clear();
   for (const BuiltLayer& layer : stage.layers()) {
@@ -55,14 +54,16 @@ Bands::Guests Bands::trade(const SurfaceLayer& layer, const View& view) const {
                   .sort(mesh);
   // This rank's own primitives are drawn where they lie.
   Guests guests;
-  for (const auto& [first, count] : std::exchange(runs[rank], {}))
+  std::vector<PrimitiveRun> kept;
+  if (rank < owners()) kept.swap(runs[rank]);
+  for (const auto& [first, count] : kept)
     guests.triangles +=
         std::min(first + count, mesh.triangle_count()) - std::min(first, mesh.triangle_count());
-  std::vector<Mesh> parts = trade_parts(session_.ranks, mesh, runs);
+  auto [parts, own] = trade_parts(session_.ranks, mesh, runs);
   for (const Mesh& part : parts) guests.triangles += part.triangle_count();
   const std::span<Mesh> all = parts;
-  guests.from_lower = std::make_unique<SurfaceLayer>(layer, joined_meshes(all.first(rank)));
-  guests.from_higher = std::make_unique<SurfaceLayer>(layer, joined_meshes(all.subspan(rank + 1)));
+  guests.from_lower = std::make_unique<SurfaceLayer>(layer, joined_meshes(all.first(own)));
+  guests.from_higher = std::make_unique<SurfaceLayer>(layer, joined_meshes(all.subspan(own + 1)));
   return guests;
 }
 
@@ -71,11 +72,14 @@ Bands::Guests Bands::trade(const ParticleStream& stream, const View& view) const
   std::vector<Spot> mine(held.spots.count);
   memory::copy(device_ == Device::cuda, mine.data(), held.spots.spots, mine.size() * sizeof(Spot));
   auto lists = BandSorter(view, borders_, held.to_world, held.spots.paint.radius).sort(mine);
-  lists[session_.ranks.rank()].clear();
-  // With the same box, all ranks are neighbours.
-  const Bounds anywhere{{0, 0, 0}, {1, 1, 1}};
+  std::vector<int> takers;
+  for (int rank = 0; rank < owners(); ++rank)
+    if (rank != session_.ranks.rank() && !lists[rank].empty()) takers.push_back(rank);
+  const Vicinity partners = Vicinity::of_addressees(session_.ranks, takers);
+  std::vector<std::vector<Spot>> given(partners.slots());
+  for (const int rank : takers) given[partners.slot_of(rank)] = std::move(lists[rank]);
   std::vector<Spot> theirs;
-  for (const auto& list : Vicinity(session_.ranks, {&anywhere, 1}).trade(std::move(lists)))
+  for (const auto& list : partners.trade(std::move(given)))
     theirs.insert(theirs.end(), list.begin(), list.end());
 
   Guests guests{.spots = to_buffer(theirs, device_),
@@ -105,11 +109,14 @@ Surfaces Bands::surfaces(const Stage& stage) const {
 }
 
 Rect Bands::window_of(int rank) const {
+  if (rank >= owners()) return {};
   return wanted_.within({0, borders_[rank], size_.width, borders_[rank + 1]});
 }
 
 void Bands::learn(double milliseconds) {
-  const std::vector<double> times = session_.ranks.all_gather(milliseconds);
+  std::vector<double> times(owners());
+  if (session_.ranks.rank() < owners()) times[session_.ranks.rank()] = milliseconds;
+  session_.ranks.reduce(times, Communicator::Reduction::max);
   if (session_.options.balance) tracks_[track_].learn(borders_, size_.height, times);
 }
 

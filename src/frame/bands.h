@@ -25,6 +25,8 @@ class Bands {
   [[nodiscard]] Surfaces surfaces(const Stage& stage) const;
   /// A rank's part of the wanted pixels. It may be empty, but not rank 0's.
   [[nodiscard]] Rect window_of(int rank) const;
+  /// The first so many ranks may have a band. The picture's height limits them.
+  [[nodiscard]] int owners() const { return static_cast<int>(borders_.size()) - 1; }
 
   /// This rank's band took so long.
   void learn(double milliseconds);

@@ -118,7 +118,7 @@ class ClusterCargo : public Cargo {
     std::vector<std::vector<PrimitiveRun>> runs(ranks_.size());
     for (std::size_t cluster = first_; !is_at_home && cluster < end_; ++cluster)
       append_run(runs[owners_[cluster]], run_of(cluster));
-    std::vector<Mesh> parts = trade_parts(ranks_, home[0].surface->mesh_on_host(), runs);
+    std::vector<Mesh> parts = trade_parts(ranks_, home[0].surface->mesh_on_host(), runs).parts;
     if (is_at_home) return {BuiltLayer{}};
     const auto moved = std::make_shared<SurfaceLayer>(*home[0].surface, joined_meshes(parts));
     parts.clear();

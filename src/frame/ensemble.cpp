@@ -27,7 +27,9 @@ struct Ensemble::Commission {
   std::vector<Portion> portions;
   std::optional<Motif> motif;  ///< If all groups have prepared it.
   std::size_t picture = 0, nearness = 0, sums = 0, end = 0;
-  std::vector<Report> reports;  ///< Of all ranks.
+  std::vector<Report> reports;  ///< By portion.
+  RankLoad own_load;
+  std::vector<RankLoad> loads;
 
   [[nodiscard]] std::size_t pixels() const {
     return pixels_wanted(outline).empty() ? 0 : outline.size.pixels();
@@ -85,37 +87,37 @@ void Ensemble::draw(std::span<const Viewing> outlines, const Prepare& prepare,
   if (commissions.empty()) return;
   if (session_.groups == 1 && commissions.size() == 1) {
     Shot shot = artist_.draw(prepare(0));
-    world.all_gather(session_.load_book->last, shot.loads);
+    if (outlines[0].with_loads) world.all_gather(session_.load_book->last, shot.loads);
     return deliver(0, std::move(shot));
   }
 
   std::byte* const room = gallery_.open(commissions.back().end);
-  std::vector<Report> mine(commissions.size());
   std::exception_ptr failure;
+  std::size_t failed_at = commissions.size();
   for (std::size_t number = 0; number < commissions.size() && !failure; ++number) {
-    const Commission& commission = commissions[number];
+    Commission& commission = commissions[number];
     const std::size_t portion = own_group(session_) - commission.portions[0].group;
     if (portion >= commission.portions.size()) continue;
     try {
       session_.ranks.together_as_group([&] {
-        mine[number] = draw_portion(commission, portion,
-                                    commission.motif ? *commission.motif : prepare(number), room);
+        commission.reports[portion] = draw_portion(
+            commission, portion, commission.motif ? *commission.motif : prepare(number), room);
       });
+      commission.own_load = session_.load_book->last;
     } catch (const Error&) {
       failure = std::current_exception();
-      mine[number].failed = true;
+      failed_at = number;
+      commission.reports[portion].failed = 1;
     }
   }
+  share_reports(commissions);
 
   std::vector<Gallery::Parcel> parcels;
   std::size_t drawn = 0;
   for (; drawn < commissions.size(); ++drawn) {
     Commission& commission = commissions[drawn];
-    {
-      const TraceSpan span("wait for groups");
-      world.all_gather(mine[drawn], commission.reports);
-    }
-    if (std::ranges::any_of(commission.reports, &Report::failed)) break;
+    if (std::ranges::max(commission.reports, {}, &Report::failed).failed > 0) break;
+    if (commission.outline.with_loads) world.all_gather(commission.own_load, commission.loads);
     learn(commission);
     list_parcels(commission, parcels);
   }
@@ -126,7 +128,7 @@ void Ensemble::draw(std::span<const Viewing> outlines, const Prepare& prepare,
       deliver(number, finish(commissions[number], room));
   });
   if (drawn == commissions.size()) return;
-  if (mine[drawn].failed) std::rethrow_exception(failure);
+  if (drawn == failed_at) std::rethrow_exception(failure);
   world.check_in();
 }
 
@@ -141,6 +143,7 @@ std::vector<Ensemble::Commission> Ensemble::commission(std::span<const Viewing> 
     Commission& commission = commissions[number];
     commission.outline = outlines[number];
     commission.portions = std::move(portions[number]);
+    commission.reports.resize(commission.portions.size());
     commission.lay_out_from(number == 0 ? 0 : commissions[number - 1].end);
   }
   return commissions;
@@ -155,20 +158,25 @@ Ensemble::Report Ensemble::draw_portion(const Commission& commission, std::size_
   const TraceSpan span("frame");
   const bool gave_nearness =
       artist_.draw_portion(motif, commission.portions[portion], commission.easel(room, portion));
-  const RankLoad& load = session_.load_book->last;
-  return {load, span.milliseconds() + load.caller_ms, gave_nearness};
+  return {span.milliseconds() + session_.load_book->last.caller_ms,
+          static_cast<double>(gave_nearness && session_.ranks.is_root())};
+}
+
+void Ensemble::share_reports(std::span<Commission> commissions) const {
+  const TraceSpan span("wait for groups");
+  std::vector<double> values;
+  for (const Commission& commission : commissions)
+    for (const auto& [ms, gave_nearness, failed] : commission.reports)
+      values.insert(values.end(), {ms, gave_nearness, failed});
+  session_.all_ranks().reduce(values, Communicator::Reduction::max);
+  const double* next = values.data();
+  for (Commission& commission : commissions)
+    for (Report& report : commission.reports) report = {next[0], next[1], next[2]}, next += 3;
 }
 
 void Ensemble::learn(const Commission& commission) {
-  const Grouping grouping = grouping_of(session_);
-  std::vector<double> times;
-  for (const Portion& portion : commission.portions) {
-    const auto first = commission.reports.begin();
-    times.push_back(std::ranges::max_element(first + grouping.leader_of(portion.group),
-                                             first + grouping.leader_of(portion.group + 1), {},
-                                             &Report::ms)
-                        ->ms);
-  }
+  std::vector<double> times(commission.reports.size());
+  std::ranges::transform(commission.reports, times.begin(), &Report::ms);
   dealer_.learn(commission.outline, commission.portions, times);
 }
 
@@ -189,13 +197,12 @@ void Ensemble::list_parcels(const Commission& commission,
       add(commission.sums_of(number), sizeof(Rgba16));
     else
       add(commission.picture, sizeof(Rgba8));
-    if (commission.reports[leader].gave_nearness) add(commission.nearness, sizeof(float));
+    if (commission.reports[number].gave_nearness > 0) add(commission.nearness, sizeof(float));
   }
 }
 
 Shot Ensemble::finish(const Commission& commission, std::byte* room) const {
-  Shot shot;
-  for (const Report& report : commission.reports) shot.loads.push_back(report.load);
+  Shot shot{.loads = commission.loads};
   if (!session_.all_ranks().is_root()) return shot;
   const Viewing& outline = commission.outline;
   const Easel easel = commission.easel(room, 0);

@@ -39,18 +39,16 @@ class Ensemble {
 
  private:
   struct Commission;
-  /// What one rank did for a picture.
+  /// How a portion went: the greatest values among its group's ranks.
   struct Report {
-    RankLoad load;
-    double ms = 0;
-    bool gave_nearness = false;
-    bool failed = false;
+    double ms = 0, gave_nearness = 0, failed = 0;
   };
 
   [[nodiscard]] std::vector<Commission> commission(std::span<const Viewing> outlines,
                                                    const Prepare& prepare);
   [[nodiscard]] Report draw_portion(const Commission& commission, std::size_t portion,
                                     const Motif& motif, std::byte* room);
+  void share_reports(std::span<Commission> commissions) const;
   void learn(const Commission& commission);
   void list_parcels(const Commission& commission, std::vector<Gallery::Parcel>& parcels) const;
   [[nodiscard]] Shot finish(const Commission& commission, std::byte* room) const;

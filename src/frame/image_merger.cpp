@@ -68,8 +68,12 @@ void ImageMerger::nearest(DepthImage& image, bool keep_depth) {
         image.drawn);
 }
 
-void ImageMerger::over(BlendImage& image, std::span<const int> order) {
-  const Frame frame{{}, Operator::over, PixelFormat::rgba16, order};
+void ImageMerger::over(BlendImage& image, const Partition::Order& order) {
+  using Order = const Partition::Order*;
+  Frame frame{{}, Operator::over, PixelFormat::rgba16};
+  frame.order_rule = {
+      [](const void* self, int place) { return static_cast<Order>(self)->rank_at(place); },
+      [](const void* self, int rank) { return static_cast<Order>(self)->place_of(rank); }, &order};
   merge(frame, area_, image.size.width, image.pixels, nullptr, image.drawn);
   if (auto& [size, drawn, pixels] = image.soundings; size.pixels() > 0)
     merge(frame, sounded(area_), size.width, pixels, nullptr, drawn);

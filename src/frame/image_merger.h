@@ -1,7 +1,6 @@
 #pragma once
 
-#include <span>
-
+#include "data/partition.h"
 #include "frame/session.h"
 #include "image/partial_image.h"
 #include "weft/compositor.h"
@@ -19,8 +18,7 @@ class ImageMerger {
 
   /// Rank 0's depths are the result's only with `keep_depth`.
   void nearest(DepthImage& image, bool keep_depth);
-  /// `order` lists all ranks from front to back.
-  void over(BlendImage& image, std::span<const int> order);
+  void over(BlendImage& image, const Partition::Order& order);
   void maximum(PeakImage& image);
   /// Blends all ranks' fragments, given for `band` alone, into that part of rank 0's `image`.
   void deep(const DeepImage& mine, const Rect& band, PlainImage<Rgba16>& image);

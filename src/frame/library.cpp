@@ -7,6 +7,14 @@
 #include "io/series/series.h"
 
 namespace weft {
+namespace {
+
+/// Collective.
+std::string shared_survey(Communicator& ranks, const DataSpec& spec) {
+  return ranks.broadcast_text(ranks.is_root() ? survey(spec) : std::string());
+}
+
+}  // namespace
 
 const std::string& Dataset::path() const {
   return grid ? grid->path() : cells ? cells->path() : mesh->path();
@@ -58,7 +66,8 @@ Library::File& Library::file_for(const DataSpec& spec) {
 
   const Loading loading(session_);
   const HeldData* held = session_.options.held.get();
-  Source source = open_source(spec, held);
+  Source source = is_held(spec.path) ? open_source(spec, held)
+                                     : open_source(spec, shared_survey(session_.ranks, spec));
   // Only a file that every rank could open is remembered, so that their lists stay alike.
   session_.ranks.check_in();
   File file{spec};
@@ -123,20 +132,23 @@ void Library::refresh() {
   for (File& file : files_) {
     for (const auto& [choice, cells] : file.cells) cells->forget_steps();
     if (file.grid) file.grid->refresh(file.spec);
-    if (file.cell_file) file.cell_file->source->refresh();
+    if (!file.cell_file) continue;
+    const std::string surveyed = shared_survey(session_.ranks, file.spec);
+    surveyed.empty() ? file.cell_file->source->refresh()
+                     : file.cell_file->source->refresh_by(surveyed);
   }
 }
 
 bool Library::newest_is_complete() {
-  const auto complete = [](const File& file) {
+  Communicator& ranks = session_.ranks;
+  const auto complete = [&](const File& file) {
     if (!file.cell_file) return true;
     const std::lock_guard lock(file.cell_file->reading);
     CellSource& source = *file.cell_file->source;
-    return source.times().empty() || source.is_complete(source.times().size() - 1);
+    return source.times().empty() ||
+           source.is_part_complete(source.times().size() - 1, ranks.rank(), ranks.size());
   };
-  Communicator& ranks = session_.ranks;
-  return ranks.reduce(!ranks.is_root() || std::ranges::all_of(files_, complete),
-                      Communicator::Reduction::min) > 0;
+  return ranks.reduce(std::ranges::all_of(files_, complete), Communicator::Reduction::min) > 0;
 }
 
 void Library::hold() {

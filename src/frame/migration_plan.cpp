@@ -52,6 +52,27 @@ std::vector<double> PassTimes::shares(double work) const {
   return shares;
 }
 
+std::vector<FrameTime> frame_times(Communicator& ranks, std::span<const Effort> efforts,
+                                   int spare_ranks) {
+  const int takers = ranks.size() - spare_ranks;
+  std::vector<double> sums, peaks;
+  for (const auto& [surfaces, bricks, caller] : efforts) {
+    sums.insert(sums.end(), {surfaces, bricks, ranks.rank() < takers ? caller : 0});
+    peaks.insert(peaks.end(), {surfaces, bricks, caller, surfaces + caller, bricks + caller});
+  }
+  ranks.reduce(sums, Communicator::Reduction::sum);
+  ranks.reduce(peaks, Communicator::Reduction::max);
+  std::vector<FrameTime> frames;
+  for (std::size_t i = 0; i < efforts.size(); ++i) {
+    const double *sum = &sums[3 * i], *peak = &peaks[5 * i];
+    // The caller's work counts with the longer pass.
+    const int longer = sum[1] > sum[0] ? 1 : 0, shorter = 1 - longer;
+    frames.push_back({peak[3 + longer] + peak[shorter],
+                      std::max((sum[longer] + sum[2]) / takers, peak[2]) + sum[shorter] / takers});
+  }
+  return frames;
+}
+
 PassPlan plan_pass(std::span<Cargo* const> cargoes, PassTimes times, bool by_rank,
                    double most_bytes) {
   const PassPlan stay{.moves = std::vector<bool>(cargoes.size())};

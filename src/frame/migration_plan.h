@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frame/cargo.h"
+#include "frame/effort.h"
 
 namespace weft {
 
@@ -22,6 +23,17 @@ struct PassTimes {
   /// Of so much drawing, for each rank.
   [[nodiscard]] std::vector<double> shares(double work) const;
 };
+
+/// PassTimes::slowest() and even(), added up over the passes.
+struct FrameTime {
+  double slowest = 0, even = 0;
+
+  [[nodiscard]] double excess() const { return even > 0 ? slowest / even : 1; }
+};
+
+/// Collective. One for each of this rank's efforts, found without a table of all ranks'.
+[[nodiscard]] std::vector<FrameTime> frame_times(Communicator& ranks,
+                                                 std::span<const Effort> efforts, int spare_ranks);
 
 struct PassPlan {
   double before = 0, after = 0;  ///< The slowest rank's milliseconds, by the estimates.

@@ -130,31 +130,21 @@ void Migrator::follow_track(const Glance& glance) {
 void Migrator::observe(const Glance& glance, const Effort& mine) {
   if (lots_.empty() || is_refinement(session_, glance.view)) return;
   const bool is_interactive = session_.load_book->is_interactive;
-  Sighting sighting{glance, session_.ranks.all_gather(mine)};
   const bool was_stale = std::exchange(is_stale_, false);
   if (was_stale) sightings_.clear();
   if (is_interactive) follow_track(glance);
   if (is_interactive && was_stale) judge_.forgive();
-  sightings_.push_back(std::move(sighting));
+  sightings_.push_back({glance, mine});
   const std::size_t tracks = std::max<std::size_t>(resting_.size(), 1);
   while (sightings_.size() > sightings_a_track * tracks) sightings_.pop_front();
   if (sightings_.size() >= 2 * tracks) is_untimed_ = false;
 
   // One slow frame is no reason to move, nor are ranks that are slow in turn.
-  const auto sums = [&](std::size_t first, std::size_t end) {
-    std::pair<double, double> slowest_and_even;
-    for (const PassTimes& pass : times(first, end))
-      slowest_and_even.first += pass.slowest(), slowest_and_even.second += pass.even();
-    return slowest_and_even;
-  };
-  const auto excess_of = [](const auto& sum) {
-    return sum.second > 0 ? sum.first / sum.second : 1;
-  };
-  const auto all = sums(0, sightings_.size());
-  double excess = excess_of(all);
+  std::vector<Effort> efforts{mean_effort(0, sightings_.size())};
   for (std::size_t end = sightings_.size(); end >= tracks; end -= tracks)
-    excess = std::min(excess, excess_of(sums(end - tracks, end)));
-  judge_.count_frame(all.first, excess);
+    efforts.push_back(mean_effort(end - tracks, end));
+  const std::vector<FrameTime> frames = frame_times(session_.ranks, efforts, session_.spare_ranks);
+  judge_.count_frame(frames[0].slowest, std::ranges::min(frames, {}, &FrameTime::excess).excess());
 }
 
 std::vector<Glance> Migrator::trials(Stage& home) {
@@ -164,23 +154,27 @@ std::vector<Glance> Migrator::trials(Stage& home) {
   return is_worth ? resting_ : std::vector<Glance>();
 }
 
-std::array<PassTimes, Migrator::kinds.size()> Migrator::times(std::size_t first,
-                                                              std::size_t end) const {
-  const auto mean = [&](double Effort::*kind) {
-    std::vector<double> means(session_.ranks.size());
-    for (std::size_t i = first; i < end; ++i)
-      for (std::size_t rank = 0; rank < means.size(); ++rank)
-        means[rank] += sightings_[i].efforts[rank].*kind / static_cast<double>(end - first);
-    return means;
+Effort Migrator::mean_effort(std::size_t first, std::size_t end) const {
+  Effort mean;
+  for (const auto kind : {&Effort::surfaces, &Effort::bricks, &Effort::caller})
+    if (kind == &Effort::caller || std::ranges::count(lots_, kind, &Lot::kind) > 0)
+      for (std::size_t i = first; i < end; ++i)
+        mean.*kind += sightings_[i].effort.*kind / static_cast<double>(end - first);
+  return mean;
+}
+
+std::array<PassTimes, Migrator::kinds.size()> Migrator::times() const {
+  const std::vector<Effort> efforts = session_.ranks.all_gather(mean_effort(0, sightings_.size()));
+  const auto all = [&](double Effort::*kind) {
+    std::vector<double> times(efforts.size());
+    std::ranges::transform(efforts, times.begin(), kind);
+    return times;
   };
   std::array<PassTimes, kinds.size()> passes;
-  for (std::size_t i = 0; i < kinds.size(); ++i) {
-    passes[i] = {mean(kinds[i]), std::vector<double>(session_.ranks.size()), session_.spare_ranks};
-    if (std::ranges::count(lots_, kinds[i], &Lot::kind) == 0)
-      std::ranges::fill(passes[i].drawing, 0);
-  }
+  for (std::size_t i = 0; i < kinds.size(); ++i)
+    passes[i] = {all(kinds[i]), std::vector<double>(efforts.size()), session_.spare_ranks};
   // The pass with the most to give makes room for the caller's work.
-  std::ranges::max_element(passes, {}, &PassTimes::even)->fixed = mean(&Effort::caller);
+  std::ranges::max_element(passes, {}, &PassTimes::even)->fixed = all(&Effort::caller);
   return passes;
 }
 
@@ -198,7 +192,7 @@ double Migrator::room() const {
 bool Migrator::migrate(const Stage& home, const Glance& glance, bool idle) {
   const TraceSpan span("migrate");
   Communicator& ranks = session_.ranks;
-  const auto passes = times(0, sightings_.size());
+  const auto passes = times();
   std::vector<Glance> glances{glance};
   if (!is_stale_) {
     glances.clear();

@@ -44,15 +44,17 @@ class Migrator {
   };
   struct Sighting {
     Glance glance;
-    std::vector<Effort> efforts;  ///< Of each rank.
+    Effort effort;  ///< Of this rank.
   };
 
   void take_stock(Stage& home);
   void follow_track(const Glance& glance);
   [[nodiscard]] bool is_at_rest(const Glance& glance) const;
   [[nodiscard]] bool is_due(const Glance& glance) const;
-  /// The means of those sightings.
-  [[nodiscard]] std::array<PassTimes, kinds.size()> times(std::size_t first, std::size_t end) const;
+  /// This rank's mean in those sightings, without kinds of which nothing can move.
+  [[nodiscard]] Effort mean_effort(std::size_t first, std::size_t end) const;
+  /// Those of all ranks, in all sightings.
+  [[nodiscard]] std::array<PassTimes, kinds.size()> times() const;
   [[nodiscard]] bool migrate(const Stage& home, const Glance& glance, bool idle);
   [[nodiscard]] double room() const;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "comm/routing.h"
+#include "core/bytes.h"
 #include "frame/ray_painter.h"
 #include "frame/viewings.h"
 
@@ -14,22 +16,14 @@ constexpr int picking_slabs = 2048;
 
 /// Every rank's, from front to back.
 std::vector<Touch> gathered(Communicator& ranks, const std::vector<Touch>& mine) {
-  const std::vector<std::size_t> counts = ranks.all_gather(mine.size());
+  std::vector<Notice<Touch>> notices;
+  notices.reserve(mine.size());
+  for (const Touch& touch : mine) notices.push_back({.to = 0, .body = touch});
   std::vector<Touch> all;
-  for (int rank = 0; rank < ranks.size(); ++rank)
-    if (rank == ranks.rank())
-      all.insert(all.end(), mine.begin(), mine.end());
-    else
-      all.resize(all.size() + counts[rank]);
-  std::vector<Communicator::Send> sends;
-  std::vector<Communicator::Receive> receives;
-  if (!ranks.is_root()) sends.push_back({0, std::as_bytes(std::span(mine))});
-  for (std::size_t rank = 1, first = counts[0]; ranks.is_root() && rank < counts.size();
-       first += counts[rank++])
-    receives.push_back({static_cast<int>(rank),
-                        std::as_writable_bytes(std::span(all).subspan(first, counts[rank]))});
-  ranks.check_in();
-  ranks.exchange(sends, receives);
+  for (const Notice<Touch>& notice : route(ranks, std::move(notices))) all.push_back(notice.body);
+  std::size_t count = all.size();
+  ranks.broadcast(bytes_of(count));
+  all.resize(count);
   ranks.broadcast(std::as_writable_bytes(std::span(all)));
   std::ranges::stable_sort(all, {}, &Touch::depth);
   return all;

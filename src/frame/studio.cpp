@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "comm/agreement.h"
 #include "core/error.h"
 #include "core/trace.h"
 #include "frame/device_choice.h"
@@ -14,8 +15,7 @@ Extent size_of(const Scene& scene) { return {scene.size[0], scene.size[1]}; }
 
 bool same_on_all(Communicator& ranks, std::span<const double> values) {
   const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
-  const std::size_t mine = std::hash<std::string_view>()(bytes);
-  return std::ranges::count(ranks.all_gather(mine), mine) == ranks.size();
+  return is_same_on_all(ranks, static_cast<double>(std::hash<std::string_view>()(bytes)));
 }
 
 }  // namespace

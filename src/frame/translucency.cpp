@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
-#include "core/bytes.h"
 #include "core/error.h"
 #include "core/trace.h"
+#include "data/statistics.h"
 #include "frame/gpu_fitting.h"
 
 namespace weft {
@@ -27,28 +26,10 @@ bool holds(const Rect& rect, int x, int y) {
   return x >= rect.left && x < rect.right && y >= rect.top && y < rect.bottom;
 }
 
-/// Sends each partner its list, and returns theirs.
-std::vector<Break> swap_lists(Communicator& ranks, std::span<const int> partners,
-                              const std::vector<std::vector<Break>>& lists) {
-  std::vector<std::uint64_t> sent, received(partners.size());
-  sent.reserve(partners.size());
-  std::vector<Communicator::Send> sends;
-  std::vector<Communicator::Receive> receives;
-  for (std::size_t i = 0; i < partners.size(); ++i) {
-    sends.push_back({partners[i], bytes_of(sent.emplace_back(lists[i].size()))});
-    receives.push_back({partners[i], bytes_of(received[i])});
-  }
-  ranks.check_in();
-  ranks.exchange(sends, receives);
-
-  std::vector<Break> theirs(std::reduce(received.begin(), received.end()));
-  for (std::size_t i = 0, first = 0; i < partners.size(); first += received[i++]) {
-    sends[i].bytes = std::as_bytes(std::span(lists[i]));
-    receives[i].bytes = std::as_writable_bytes(std::span(theirs).subspan(first, received[i]));
-  }
-  ranks.check_in();
-  ranks.exchange(sends, receives);
-  return theirs;
+Bounds bounds_of_pixels(const Rect& rect) {
+  if (rect.empty()) return {};
+  return {vector_cast<double>(Index3{rect.left, rect.top, 0}),
+          vector_cast<double>(Index3{rect.right - 1, rect.bottom - 1, 0})};
 }
 
 /// A power of two, so that the compositor meets few sizes.
@@ -73,12 +54,14 @@ Translucency::Translucency(const Session& session, Rasteriser& rasteriser, Image
 
 void Translucency::draw(const Subject& subject, BlendImage& image) {
   const View& view = subject.view;
-  const Footprints mine{rasteriser_.footprint(subject.surfaces, subject.surface_view),
-                        subject.volumes.look_from(view)};
-  merger_.count_as_merging([&] { ranks_.all_gather(mine, footprints_); });
-  slabs_ = to_buffer(subject.volumes.slabs(view), device_);
+  footprints_ = {rasteriser_.footprint(subject.surfaces, subject.surface_view),
+                 subject.volumes.look_from(view)};
   Rect all;
-  for (const auto& [surfaces, volumes] : footprints_) all = all.joined(surfaces).joined(volumes);
+  merger_.count_as_merging([&] {
+    all = joined_footprints();
+    if (!subject.surfaces.empty() && subject.volumes.blends()) find_partners();
+  });
+  slabs_ = to_buffer(subject.volumes.slabs(view), device_);
   all.left &= -least_rows;
   all.top &= -least_rows;
   const bool sounding = view.soundings.wanted();
@@ -109,6 +92,23 @@ void Translucency::draw(const Subject& subject, BlendImage& image) {
   last_densest_ = view.area() == Rect::of(view.size) ? densest : std::max(densest, last_densest_);
 }
 
+Rect Translucency::joined_footprints() {
+  Bounds all = bounds_of_pixels(footprints_.surfaces.joined(footprints_.volumes));
+  unite(ranks_, {&all, 1});
+  if (all.empty()) return {};
+  const auto low = vector_cast<int>(all.low), high = vector_cast<int>(all.high);
+  return {low.x, low.y, high.x + 1, high.y + 1};
+}
+
+void Translucency::find_partners() {
+  const Bounds mine = bounds_of_pixels(footprints_.surfaces.joined(footprints_.volumes));
+  partners_.emplace(ranks_, std::span(&mine, 1));
+  of_partners_.clear();
+  for (const auto& list :
+       partners_->trade(std::vector(partners_->slots(), std::vector{footprints_})))
+    of_partners_.push_back(list[0]);
+}
+
 /// Returns the most fragments that any rank has had. It gives up once they do not fit.
 std::size_t Translucency::fill_pool(const Subject& subject, const Rect& band) {
   const TraceSpan span("render");
@@ -120,7 +120,7 @@ std::size_t Translucency::fill_pool(const Subject& subject, const Rect& band) {
     if (const std::size_t given = most_given(); given > room_) return given;
     merger_.count_as_merging([&] { share_breaks(band); });
   }
-  if (!pool_.overflowed() && !footprints_[ranks_.rank()].volumes.within(band).empty()) {
+  if (!pool_.overflowed() && !footprints_.volumes.within(band).empty()) {
     Breaks breaks = pool_.as_breaks();
     breaks.slabs = slabs_.data();
     meter_.count(subject.volumes.blends_only_bricks() ? &Effort::bricks : nullptr,
@@ -138,24 +138,18 @@ std::size_t Translucency::most_given() {
 // A blended stretch of a ray cannot be split later, so each rank learns of the others' surfaces
 // where it has volumes. They enter its pool as clear fragments.
 void Translucency::share_breaks(const Rect& band) {
-  const Footprints& mine = footprints_[ranks_.rank()];
-  std::vector<int> partners;
-  std::vector<std::vector<Break>> lists;
+  std::vector<std::vector<Break>> lists(partners_->slots());
   std::vector<LooseFragment> fragments;
-  for (int rank = 0; rank < ranks_.size(); ++rank) {
-    const Footprints& theirs = footprints_[rank];
-    const Rect wanted = mine.surfaces.within(theirs.volumes).within(band);
-    const Rect offered = theirs.surfaces.within(mine.volumes).within(band);
-    if (rank == ranks_.rank() || (wanted.empty() && offered.empty())) continue;
-    if (partners.empty()) fragments = pool_.to_vector();
-    partners.push_back(rank);
-    std::vector<Break>& list = lists.emplace_back();
+  for (std::size_t slot = 0; slot < lists.size(); ++slot) {
+    const Rect wanted = footprints_.surfaces.within(of_partners_[slot].volumes).within(band);
+    if (slot == partners_->own_slot() || wanted.empty()) continue;
+    if (fragments.empty()) fragments = pool_.to_vector();
     for (const auto& [x, y, fragment] : fragments)
-      if (holds(wanted, x, y)) list.push_back({x, y, fragment.depth});
+      if (holds(wanted, x, y)) lists[slot].push_back({x, y, fragment.depth});
   }
   fragments.clear();
-  for (const auto& [x, y, depth] : swap_lists(ranks_, partners, lists))
-    fragments.push_back({x, y, {depth, {}}});
+  for (const std::vector<Break>& list : partners_->trade(std::move(lists)))
+    for (const auto& [x, y, depth] : list) fragments.push_back({x, y, {depth, {}}});
   pool_.give(fragments);
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "data/vicinity.h"
 #include "frame/effort.h"
 #include "frame/image_merger.h"
 #include "frame/volume_layers.h"
@@ -32,6 +35,8 @@ class Translucency {
     Rect surfaces, volumes;
   };
 
+  [[nodiscard]] Rect joined_footprints();
+  void find_partners();
   std::size_t fill_pool(const Subject& subject, const Rect& band);
   void share_breaks(const Rect& band);
   [[nodiscard]] std::size_t most_given();
@@ -44,7 +49,9 @@ class Translucency {
   std::size_t room_;         // grows only for a band of the least height
   double last_densest_ = 3;  // fragments a pixel, in the last frame's fullest band
   FragmentPool pool_, soundings_;
-  std::vector<Footprints> footprints_;
+  Footprints footprints_;
+  std::optional<Vicinity> partners_;     // the ranks whose footprints overlap this one's
+  std::vector<Footprints> of_partners_;  // by slot
   Buffer<float> slabs_;
 };
 

@@ -89,7 +89,7 @@ const PaletteEntry* VolumeLayers::march_peaks(std::size_t number, const View& vi
   return volume.palette();
 }
 
-std::vector<int> VolumeLayers::front_to_back(const View& view) const {
+Partition::Order VolumeLayers::front_to_back(const View& view) const {
   return weft::front_to_back(*partition_, *blended_[0], view);
 }
 

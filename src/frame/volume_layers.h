@@ -21,7 +21,7 @@ class VolumeLayers {
 
   // For bricks alone. Here and below, rays end at `opaque` if there is one.
   void march_bricks(const View& view, const DepthImage* opaque, BlendImage& image) const;
-  [[nodiscard]] std::vector<int> front_to_back(const View& view) const;
+  [[nodiscard]] Partition::Order front_to_back(const View& view) const;
 
   /// Makes the volumes that blend ready for a view. Returns the pixels that this rank may cover.
   [[nodiscard]] Rect look_from(const View& view);

@@ -110,6 +110,14 @@ class CellSource : public CellSteps {
   /// The source must outlive the piece. Different pieces may be read on different threads.
   [[nodiscard]] virtual std::unique_ptr<CellPiece> open(const PieceShare& share,
                                                         std::size_t time) = 0;
+
+  // For many ranks, which should not all do the same.
+  /// refresh(), given a new survey() of its data.
+  virtual void refresh_by(std::string_view /*survey*/) { refresh(); }
+  /// One of `parts` shares of what is_complete() looks at.
+  [[nodiscard]] virtual bool is_part_complete(std::size_t time, int part, int /*parts*/) {
+    return part > 0 || is_complete(time);
+  }
 };
 
 }  // namespace weft

@@ -114,13 +114,22 @@ Reader reader_for(const DataSpec& spec) {
 
 }  // namespace
 
-Source open_source(const DataSpec& spec) {
+std::string survey(const DataSpec& spec) {
+  std::error_code ignored;
+  const Format* format = format_of(spec.path);
+  const bool is_case = fs::is_directory(spec.path, ignored) ? is_openfoam_case(spec.path)
+                                                            : format && format->open == open_foam;
+  return is_case ? survey_foam(spec) : std::string();
+}
+
+Source open_source(const DataSpec& spec, std::string_view surveyed) {
   const Reader open = reader_for(spec);
   if (open != open_raw && open != open_series_file &&
       (spec.dimensions || !spec.type.empty() || spec.big_endian || spec.offset != 0))
     fail_usage("{} describes itself: dimensions, type, byte order and offset are for raw files",
                spec.path);
-  Source source = open(spec);
+  Source source =
+      open == open_foam && !surveyed.empty() ? open_surveyed_foam(spec, surveyed) : open(spec);
   if (auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source))
     return placed(std::move(*volume), spec);
   if ((spec.spacing || spec.origin) && open != open_hemelb)

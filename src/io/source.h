@@ -74,7 +74,11 @@ using MeshSource = std::function<MeshFile(const Progress&)>;
 
 using Source = std::variant<std::unique_ptr<VolumeSource>, MeshSource, std::unique_ptr<CellSource>>;
 
+/// What one rank can find out for all, so that they need not each list a case's folder, which may
+/// have one in it for every rank. It is empty for other data.
+[[nodiscard]] std::string survey(const DataSpec& spec);
+
 /// Picks the reader, and applies the spec's spacing and origin. Not collective.
-[[nodiscard]] Source open_source(const DataSpec& spec);
+[[nodiscard]] Source open_source(const DataSpec& spec, std::string_view surveyed = {});
 
 }  // namespace weft

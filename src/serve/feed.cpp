@@ -126,6 +126,7 @@ std::vector<Viewing> Feed::ask(const Sight& sight, std::uint64_t revision) {
   viewing.camera = sight.camera;
   // Exact frames are predicted by their depth.
   viewing.with_nearness = manner.depth || (manner.always_exact() && !frame.at_rest);
+  viewing.with_loads = manner.statistics;
   rows_ = viewing.window.value_or(Rect::of(frame.size));
   std::vector<Viewing> viewings{viewing};
   if (manner.eyes() == 2)

@@ -1,1 +1,1 @@
-weft_test(comm SOURCES communicator_test.cpp segment_pool_test.cpp USES comm)
+weft_test(comm SOURCES communicator_test.cpp routing_test.cpp segment_pool_test.cpp USES comm)

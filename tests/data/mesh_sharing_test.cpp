@@ -85,7 +85,7 @@ TEST(MeshSharing, TradesAnyRunsAndJoinsThemInOrder) {
       std::vector<std::vector<PrimitiveRun>> runs(size);
       for (std::size_t i = 0; i < mine.primitive_count(); ++i)
         append_run(runs[owner_of(first + i, size)], {i, 1});
-      std::vector<Mesh> parts = trade_parts(ranks, host_copy_of(mine), runs);
+      std::vector<Mesh> parts = trade_parts(ranks, host_copy_of(mine), runs).parts;
       std::vector<std::string> expected;
       for (std::size_t i = 0; i < all.size(); ++i)
         if (std::cmp_equal(owner_of(i, size), ranks.rank())) expected.push_back(all[i]);

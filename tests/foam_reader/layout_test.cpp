@@ -74,6 +74,16 @@ TEST(FoamLayout, ListsACaseByItsFirstSubdomainAlone) {
   EXPECT_EQ(written.source->header(0).pieces.size(), 3000u);
 }
 
+TEST(FoamLayout, OpensByAnotherRanksSurvey) {
+  const WrittenCase written(in_own_folders(subdomains_of(small_box, 3, {})));
+  const DataSpec spec{written.scratch.path("")};
+  const std::string surveyed = survey(spec);
+  EXPECT_EQ(surveyed.find("processor1"), std::string::npos);
+  written.scratch.write("processor7/unrelated", "");
+  const Source source = open_source(spec, surveyed);
+  EXPECT_EQ(std::get<std::unique_ptr<CellSource>>(source)->header(0).pieces.size(), 3u);
+}
+
 TEST(FoamLayout, FollowsMovingAndChangingMeshes) {
   const FoamBox box(small_box), finer({5, 3, 3});
   CaseFiles files = case_of(box, {}, {0, 1, 2, 3});
@@ -173,6 +183,9 @@ TEST(FoamLayout, TellsWhenTheNewestTimeIsWritten) {
         }
         written.scratch.write(name, bytes);
         EXPECT_EQ(written.source->is_complete(1), name == coming.rbegin()->first) << name;
+        EXPECT_EQ(
+            written.source->is_part_complete(1, 0, 2) && written.source->is_part_complete(1, 1, 2),
+            name == coming.rbegin()->first);
       }
       expect_box(*written.source, small_box, 1);
     }

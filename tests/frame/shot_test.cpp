@@ -40,7 +40,7 @@ TEST_P(Shots, AreTheSameInAnyWindowAndWithNearness) {
     for (const int ranks : {1, 3}) {
       const Image whole = render(scene, device(), ranks);
       with_live(scene, device(), ranks, [&](LiveRenderer& live, Viewing viewing, bool is_root) {
-        viewing.with_nearness = true;
+        viewing.with_nearness = viewing.with_loads = true;
         const Shot first = live.draw(viewing);
         const std::vector<float> nearness(first.nearness.begin(), first.nearness.end());
         EXPECT_EQ(first.loads.size(), ranks);
@@ -97,7 +97,7 @@ TEST_P(Shots, PutSurfacesWhereTheyAre) {
         const std::size_t shown = opacity > 0.5;
         const auto above = [&](const Vec3& at) { return at.z - (shown ? 2 + 0.5 * at.x : -1); };
         with_live(scene, device(), ranks, [&](LiveRenderer& live, Viewing viewing, bool is_root) {
-          viewing.with_nearness = true;
+          viewing.with_nearness = viewing.with_loads = true;
           viewing.samples = 4;
           const Shot shot = live.draw(viewing);
           std::int64_t triangles = 0;

@@ -163,6 +163,7 @@ Seen sit_through(const Split& split, const DataSpec& data) {
                           .samples = 1 + number % 2,
                           .with_nearness = true});
     viewings[2].group = live.groups() - 1;
+    viewings[2].with_loads = true;
     const std::vector<Shot> shots = live.draw(viewings);
     for (int rank = 0; rank < ranks.size(); ++rank)
       EXPECT_EQ(shots[2].loads.at(rank).render_ms > 0, live.group_of(rank) == live.groups() - 1);

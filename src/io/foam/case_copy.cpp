@@ -34,9 +34,20 @@ std::optional<int> subdomain_number(std::string_view text) {
   return number && is_digit(text[0]) && *number < 1 << 22 ? number : std::nullopt;
 }
 
+constexpr std::string_view own_prefix = "processor", collated_prefix = "processors";
+
+/// Of a folder processorN.
+std::optional<int> own_number(std::string_view name) {
+  return name.starts_with(own_prefix) ? subdomain_number(name.substr(own_prefix.size()))
+                                      : std::nullopt;
+}
+
 }  // namespace
 
-CaseCopy::CaseCopy(std::string case_folder) : case_folder_(std::move(case_folder)) { list_times(); }
+CaseCopy::CaseCopy(std::string case_folder, const std::set<std::string>& folders)
+    : case_folder_(std::move(case_folder)) {
+  find_times(folders);
+}
 
 CaseCopy::CaseCopy(std::string case_folder, int subdomains, std::vector<CollatedFolder> collated,
                    bool has_own_folders)
@@ -44,11 +55,11 @@ CaseCopy::CaseCopy(std::string case_folder, int subdomains, std::vector<Collated
       subdomains_(subdomains),
       collated_(std::move(collated)),
       has_own_folders_(has_own_folders) {
-  list_times();
+  find_times(list(0, "").folders);
 }
 
-void CaseCopy::list_times() {
-  for (const std::string& name : list(0, "").folders)
+void CaseCopy::find_times(const std::set<std::string>& folders) {
+  for (const std::string& name : folders)
     if (const auto value = number_in<double>(name); value && std::isfinite(*value))
       times_.push_back({*value, name});
   std::ranges::stable_sort(times_, {}, &TimeFolder::value);
@@ -123,24 +134,36 @@ std::vector<std::string> CaseCopy::regions_at(const TimeFolder& time) const {
   return regions;
 }
 
-std::vector<std::shared_ptr<const CaseCopy>> copies_in(const std::string& case_folder) {
+std::string survey_of(const std::string& case_folder) {
   Listing listing;
   add_to_listing(case_folder, listing);
+  std::string survey = "/";
+  std::optional<int> last;
+  for (const std::string& name : listing.folders)
+    if (const auto number = own_number(name))
+      last = std::max(last, number);
+    else
+      survey += name + '/';
+  return last ? fmt::format("{}{}{}/", survey, own_prefix, *last) : survey;
+}
+
+std::vector<std::shared_ptr<const CaseCopy>> copies_in(const std::string& case_folder,
+                                                       std::string_view survey) {
+  std::set<std::string> folders;
+  for (const std::string_view name : words_of(survey, "/")) folders.emplace(name);
   int own_folders = 0;
   std::map<int, std::vector<CaseCopy::CollatedFolder>> decompositions;
-  for (const std::string& name : listing.folders) {
-    constexpr std::string_view own = "processor", collated = "processors";
-    if (name.starts_with(collated)) {
+  for (const std::string& name : folders) {
+    if (name.starts_with(collated_prefix)) {
       std::vector<int> numbers;
-      for (const auto word : words_of(std::string_view(name).substr(collated.size()), "_-"))
+      for (const auto word : words_of(std::string_view(name).substr(collated_prefix.size()), "_-"))
         numbers.push_back(subdomain_number(word).value_or(-1));
       if (numbers.size() == 1) numbers = {numbers[0], 0, numbers[0] - 1};
       if (numbers.size() == 3 && numbers[1] >= 0 && numbers[1] <= numbers[2] &&
           numbers[2] < numbers[0])
         decompositions[numbers[0]].push_back({name, numbers[1], numbers[2]});
-    } else if (name.starts_with(own)) {
-      own_folders =
-          std::max(own_folders, subdomain_number(name.substr(own.size())).value_or(-1) + 1);
+    } else if (const auto number = own_number(name)) {
+      own_folders = *number + 1;
     }
   }
   if (own_folders > 0) decompositions.try_emplace(own_folders);
@@ -150,7 +173,7 @@ std::vector<std::shared_ptr<const CaseCopy>> copies_in(const std::string& case_f
   for (auto& [count, collated] : decompositions)
     copies.push_back(
         std::make_shared<CaseCopy>(case_folder, count, std::move(collated), count == own_folders));
-  copies.push_back(std::make_shared<CaseCopy>(case_folder));
+  copies.push_back(std::make_shared<CaseCopy>(case_folder, folders));
   std::erase_if(copies, [](const auto& copy) {
     return copy->regions_at(copy->times().empty() ? no_time : copy->times().back()).empty();
   });

@@ -39,8 +39,8 @@ class CaseCopy {
     int first, last;
   };
 
-  /// The undecomposed one.
-  explicit CaseCopy(std::string case_folder);
+  /// The undecomposed one, given the folders that the case has.
+  CaseCopy(std::string case_folder, const std::set<std::string>& folders);
   /// A solver may write collated times beside a mesh in processorN folders, so both are searched.
   CaseCopy(std::string case_folder, int subdomains, std::vector<CollatedFolder> collated,
            bool has_own_folders);
@@ -67,7 +67,7 @@ class CaseCopy {
   [[nodiscard]] std::vector<std::string> regions_at(const TimeFolder& time) const;
 
  private:
-  void list_times();
+  void find_times(const std::set<std::string>& folders);
 
   std::string case_folder_;
   int subdomains_ = 1;
@@ -84,8 +84,11 @@ class CaseCopy {
 /// Stands for the one step of a case without times.
 inline const TimeFolder no_time{0, "constant"};
 
+/// The names of a case's folders, between slashes. Of the subdomains' only the last is among them.
+[[nodiscard]] std::string survey_of(const std::string& case_folder);
+
 /// The copies that have a mesh, decomposed ones first. Throws if there is none.
-[[nodiscard]] std::vector<std::shared_ptr<const CaseCopy>> copies_in(
-    const std::string& case_folder);
+[[nodiscard]] std::vector<std::shared_ptr<const CaseCopy>> copies_in(const std::string& case_folder,
+                                                                     std::string_view survey);
 
 }  // namespace weft::foam

@@ -62,7 +62,12 @@ void check_end(Document file, const std::string& case_folder) {
 
 }  // namespace
 
-bool is_written(const CaseCopy& copy, const TimeFolder& time) try {
+bool is_written(const CaseCopy& copy, const TimeFolder& time, int part, int parts) try {
+  const auto start_of = [&](std::int64_t share) {
+    return (copy.subdomains() * share + parts - 1) / parts;
+  };
+  const std::int64_t first = start_of(part), count = start_of(part + 1) - first;
+  if (count == 0) return true;
   copy.forget_files();
   const std::set<std::string> files = files_at(copy, time);
   const auto here = std::ranges::find(copy.times(), time.name, &TimeFolder::name);
@@ -71,8 +76,8 @@ bool is_written(const CaseCopy& copy, const TimeFolder& time) try {
       (here != copy.times().begin() && !std::ranges::includes(files, files_at(copy, here[-1])));
   if (lacks_some && changed_lately(copy, time, files)) return false;
   for (const std::string& file : files)
-    parallel_for(copy.subdomains(), 8, [&](std::int64_t begin, std::int64_t end) {
-      for (auto subdomain = static_cast<int>(begin); subdomain < end; ++subdomain)
+    parallel_for(count, 8, [&](std::int64_t begin, std::int64_t end) {
+      for (auto subdomain = static_cast<int>(first + begin); subdomain < first + end; ++subdomain)
         check_end(copy.open(subdomain, time.name + '/' + file), copy.case_folder());
     });
   return true;

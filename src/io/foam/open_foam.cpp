@@ -14,18 +14,22 @@ namespace {
 
 class CaseSource : public CellSource {
  public:
-  explicit CaseSource(std::string folder) : folder_(std::move(folder)) { list_times(); }
+  CaseSource(std::string folder, std::string_view survey) : folder_(std::move(folder)) {
+    list_times(survey);
+  }
 
   [[nodiscard]] const std::vector<double>& times() const override { return times_; }
 
   CellHeader header(std::size_t time) override { return describe(time)->header; }
 
-  void refresh() override { list_times(); }
+  void refresh() override { list_times(survey_of(folder_)); }
+  void refresh_by(std::string_view survey) override { list_times(survey); }
 
-  bool is_complete(std::size_t time) override {
+  bool is_complete(std::size_t time) override { return is_part_complete(time, 0, 1); }
+  bool is_part_complete(std::size_t time, int part, int parts) override {
     if (times_.empty()) return true;
     const auto [copy, folder] = choose(time);
-    return is_written(*copy, folder);
+    return is_written(*copy, folder, part, parts);
   }
 
   std::unique_ptr<CellPiece> open(const PieceShare& share, std::size_t time) override {
@@ -38,8 +42,8 @@ class CaseSource : public CellSource {
     TimeFolder folder;
   };
 
-  void list_times() {
-    copies_ = copies_in(folder_);
+  void list_times(std::string_view survey) {
+    copies_ = copies_in(folder_, survey);
     std::set<double> all;
     for (const auto& copy : copies_)
       for (const TimeFolder& time : copy->times()) all.insert(time.value);
@@ -93,6 +97,13 @@ class CaseSource : public CellSource {
   std::deque<std::pair<std::size_t, std::shared_ptr<const Step>>> recent_;
 };
 
+std::string case_folder_of(const DataSpec& spec) {
+  std::error_code ignored;
+  std::filesystem::path folder = spec.path;
+  if (!is_directory(folder, ignored) || !folder.has_filename()) folder = folder.parent_path();
+  return folder.empty() ? "." : folder.string();
+}
+
 }  // namespace
 }  // namespace foam
 
@@ -100,21 +111,26 @@ namespace fs = std::filesystem;
 
 bool is_openfoam_case(const std::string& folder) {
   std::error_code error;
-  if (fs::exists(folder + "/system/controlDict", error)) return true;
+  if (fs::exists(folder + "/system/controlDict", error) ||
+      fs::is_directory(folder + "/constant", error) ||
+      fs::is_directory(folder + "/processor0", error))
+    return true;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     const std::string name = entry->path().filename();
-    if (name == "constant" || name == "processor0" || name.starts_with("processors"))
-      if (entry->is_directory(error)) return true;
+    if (name.starts_with("processors") && entry->is_directory(error)) return true;
   }
   return false;
 }
 
-Source open_foam(const DataSpec& spec) {
-  std::error_code ignored;
-  fs::path folder = spec.path;
-  if (!fs::is_directory(folder, ignored) || !folder.has_filename()) folder = folder.parent_path();
-  return std::make_unique<foam::CaseSource>(folder.empty() ? "." : folder.string());
+std::string survey_foam(const DataSpec& spec) {
+  return foam::survey_of(foam::case_folder_of(spec));
 }
+
+Source open_surveyed_foam(const DataSpec& spec, std::string_view survey) {
+  return std::make_unique<foam::CaseSource>(foam::case_folder_of(spec), survey);
+}
+
+Source open_foam(const DataSpec& spec) { return open_surveyed_foam(spec, survey_foam(spec)); }
 
 }  // namespace weft

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <map>
 
+#include "comm/routing.h"
 #include "core/error.h"
 #include "data/partition.h"
 #include "io/held/array_view.h"
@@ -51,8 +52,7 @@ class GridSet final : public Set {
     header_.partition =
         std::make_shared<Partition>(header_.grid.cell_box(), cells_held(roll, header_.grid));
     for (const Association association : {Association::point, Association::cell})
-      has_gaps_[static_cast<int>(association)] =
-          !covers(parts(association), stored(ranks.rank(), association));
+      has_gaps_[static_cast<int>(association)] = !covers(parts(association), stored(association));
     ranks.reduce(has_gaps_, Communicator::Reduction::max);
     // Only floating-point numbers can say that a value is missing.
     for (FieldInfo& field : header_.fields)
@@ -78,18 +78,15 @@ class GridSet final : public Set {
     for (std::size_t field = 0; field < values_.size(); ++field) {
       const FieldInfo& info = header_.fields[field];
       if (!values_[field].reaches.empty() || !wanted(info.name)) continue;
-      std::vector<Box> boxes;
-      for (int rank = 0; rank < ranks_.size(); ++rank)
-        boxes.push_back(stored(rank, info.association));
-      trade(field, boxes);
+      trade(field, stored(info.association));
     }
   }
 
   [[nodiscard]] const VolumeHeader& header() const { return header_; }
 
   void fetch(std::size_t field, const Box& box) {
-    const std::vector<Box> boxes = ranks_.all_gather(reach_of(field, box) ? Box{} : box);
-    if (!std::ranges::all_of(boxes, &Box::empty)) trade(field, boxes);
+    const Box lacking = reach_of(field, box) ? Box{} : box;
+    if (ranks_.reduce(!lacking.empty(), Communicator::Reduction::max) > 0) trade(field, lacking);
   }
 
   // Where blocks overlap, all ranks take the same one's values, so that no seam can show.
@@ -130,6 +127,12 @@ class GridSet final : public Set {
     std::vector<const GridPart*> parts;  ///< That touch it.
     Buffer<std::byte> letters;           ///< The values of the other ranks' parts, in order.
   };
+  struct Search {
+    Box box;
+    Association association;
+    std::vector<const GridPart*> parts;
+  };
+  static constexpr std::size_t most_searches = 16;
   struct Values {
     std::map<std::size_t, ArrayView> views;  ///< By block.
     std::vector<Reach> reaches;
@@ -141,8 +144,8 @@ class GridSet final : public Set {
   [[nodiscard]] bool has_gaps(Association association) const {
     return has_gaps_[static_cast<int>(association)] > 0;
   }
-  [[nodiscard]] Box stored(int rank, Association association) const {
-    return Brick{header_.grid, header_.partition->cells_of(rank)}.stored(association);
+  [[nodiscard]] Box stored(Association association) const {
+    return Brick{header_.grid, header_.partition->cells_of(ranks_.rank())}.stored(association);
   }
 
   [[nodiscard]] const Reach* reach_of(std::size_t field, const Box& box) const {
@@ -168,23 +171,37 @@ class GridSet final : public Set {
     values_[field].views.at(part.block).copy(shifted(box, back), out, shifted(layout, back));
   }
 
-  /// Lets each rank read its box. There is at most one message between two ranks. Collective.
-  void trade(std::size_t field, std::span<const Box> boxes) {
+  /// The same few boxes are wanted at every step, which need not go through all ranks' parts.
+  const std::vector<const GridPart*>& parts_touching(const Box& box, Association association) {
+    for (const Search& search : searches_)
+      if (search.box == box && search.association == association) return search.parts;
+    if (searches_.size() == most_searches) searches_.clear();
+    Search& search = searches_.emplace_back(Search{box, association});
+    for (const GridPart& part : parts(association))
+      if (!part.box.within(box).empty()) search.parts.push_back(&part);
+    return search.parts;
+  }
+
+  /// Lets each rank read its box. There is at most one message of values between two ranks.
+  /// Collective.
+  void trade(std::size_t field, const Box& wanted) {
     const FieldInfo& info = header_.fields[field];
     const std::size_t element = info.bytes_per_element();
     const int me = ranks_.rank();
-    Reach reach{boxes[me]};
-    std::vector<const GridPart*> mine;
+    const std::vector<GridPart>& all = parts(info.association);
+    const std::span mine(std::ranges::lower_bound(all, me, {}, &GridPart::rank),
+                         std::ranges::upper_bound(all, me, {}, &GridPart::rank));
+    for (const GridPart& part : mine) view(field, part.block);
+    Reach reach{wanted, parts_touching(wanted, info.association)};
     std::map<int, std::size_t> bytes_from;
     std::size_t total = 0;
-    for (const GridPart& part : parts(info.association)) {
-      const std::size_t bytes = part.box.within(reach.box).count() * element;
-      if (bytes > 0) reach.parts.push_back(&part);
-      if (part.rank == me)
-        view(field, mine.emplace_back(&part)->block);
-      else if (bytes > 0)
-        bytes_from[part.rank] += bytes, total += bytes;
+    for (const GridPart* part : reach.parts) {
+      const std::size_t bytes = part->box.within(wanted).count() * element;
+      if (part->rank != me) bytes_from[part->rank] += bytes, total += bytes;
     }
+    std::vector<Notice<Box>> requests;
+    requests.reserve(bytes_from.size());
+    for (const auto& [rank, bytes] : bytes_from) requests.push_back({.to = rank, .body = wanted});
     reach.letters = Buffer<std::byte>(total);
     std::vector<Communicator::Receive> receives;
     for (std::size_t at = 0; const auto& [rank, bytes] : bytes_from)
@@ -193,15 +210,14 @@ class GridSet final : public Set {
 
     std::vector<Buffer<std::byte>> letters;
     std::vector<Communicator::Send> sends;
-    for (int rank = 0; rank < ranks_.size(); ++rank) {
+    for (const Notice<Box>& request : route(ranks_, std::move(requests))) {
       std::size_t bytes = 0;
-      for (const GridPart* part : mine) bytes += part->box.within(boxes[rank]).count() * element;
-      if (rank == me || bytes == 0) continue;
+      for (const GridPart& part : mine) bytes += part.box.within(request.body).count() * element;
       std::byte* out = letters.emplace_back(bytes).data();
-      sends.push_back({rank, {out, bytes}});
-      for (const GridPart* part : mine) {
-        const Box box = part->box.within(boxes[rank]);
-        copy_own(field, *part, box, out, box);
+      sends.push_back({request.from, {out, bytes}});
+      for (const GridPart& part : mine) {
+        const Box box = part.box.within(request.body);
+        copy_own(field, part, box, out, box);
         out += box.count() * element;
       }
     }
@@ -214,6 +230,7 @@ class GridSet final : public Set {
   std::array<std::vector<GridPart>, 2> parts_;  // by association, as the next
   std::array<double, 2> has_gaps_{};
   std::vector<Values> values_;  // by field
+  std::vector<Search> searches_;
   bool in_place_ = false;
 };
 

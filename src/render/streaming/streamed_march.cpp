@@ -75,7 +75,7 @@ void for_each_piece(Volumes volumes, const MarchRegion& region, const View& view
 
   const Partition partition = pieces_of(region, pieces_wanted(volumes)).partition;
   std::vector<SeenPiece> pieces;
-  for (const int number : front_to_back(partition, *volumes[0], view)) {
+  for (const int number : front_to_back(partition, *volumes[0], view).listed()) {
     SeenPiece piece = look_at(volumes, partition.cells_of(number), view, pixels);
     if (!piece.pixels.empty()) pieces.push_back(std::move(piece));
   }

@@ -61,10 +61,10 @@ Rect on_packets(Rect pixels) {
   return pixels;
 }
 
-std::vector<int> front_to_back(const Partition& partition, const Volume& volume, const View& view) {
+Partition::Order front_to_back(const Partition& partition, const Volume& volume, const View& view) {
   const Affine to_index = volume.to_scene().inverse();
-  return view.orthographic ? partition.front_to_back(to_index.vector(-view.forward), 0)
-                           : partition.front_to_back(to_index.point(view.eye), 1);
+  if (view.orthographic) return {partition, to_index.vector(-view.forward), 0};
+  return {partition, to_index.point(view.eye), 1};
 }
 
 Box cells_covering(const Grid& grid, const Grid& leader, const MarchRegion& region, double step) {

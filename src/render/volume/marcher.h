@@ -2,13 +2,12 @@
 
 #include <span>
 
+#include "data/partition.h"
 #include "image/partial_image.h"
 #include "render/deep/fragment_pool.h"
 #include "render/volume/volume.h"
 
 namespace weft {
-
-class Partition;
 
 /// This rank's share of space: the cells of the first volume's grid that it owns, continued without
 /// end past the grid's outer faces. Each volume's brick holds all that it has in there, and
@@ -23,7 +22,7 @@ using MarchRegion = Box;
 [[nodiscard]] Rect on_packets(Rect pixels);
 
 /// The parts of a partition of the volume's grid, from front to back.
-[[nodiscard]] std::vector<int> front_to_back(const Partition& partition, const Volume& volume,
+[[nodiscard]] Partition::Order front_to_back(const Partition& partition, const Volume& volume,
                                              const View& view);
 
 /// The cells of `grid` that the samples in `region` of `leader` may touch, or any one cell if there
