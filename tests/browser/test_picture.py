@@ -135,6 +135,7 @@ class Picture(ViewerCase):
         page = self.reuse()
         page.run(
             """// Frames at rest are ignored, so the last one in motion stays.
+               window.last = null;
                connection.on('frame', ({header}) => window.last = header);
                const emit = connection.emit.bind(connection);
                connection.emit = (name, detail) =>
@@ -147,7 +148,7 @@ class Picture(ViewerCase):
                 for _ in range(4):
                     page.run("viewport.canvas.focus()")
                     page.key("ArrowLeft")
-                    page.wait("String(last.camera.position) === String(viewport.camera.position)")
+                    page.wait("String(last?.camera.position) === String(viewport.camera.position)")
                 page.wait("viewport.statistics().encoder === last.statistics.encoder")
                 kinds = {part["kind"] for part in page.get("last.parts")} - {"sticker", "tiles"}
                 if kind != "h264" or has_h264:

@@ -84,7 +84,6 @@ TEST_F(Screens, RefuseFlagsThatDoNotFit) {
   const std::pair<const char*, const char*> cases[]{
       {"--size 32769x32768", "must be from 1 to 32768"},
       {"--size 32768x9 --stereo side-by-side -o a.jpg", "a JPEG has at most 65500"},
-      {"--size 32768x8 -o a.mp4", "Each side has from 1 to 16384"},
       {"--size 33x20 --stereo half-side-by-side", "Make the size even"},
       {"--stereo anaglif", "Did you mean 'anaglyph'?"},
       {"--eye-angle 3", "needs --stereo"},
@@ -93,6 +92,7 @@ TEST_F(Screens, RefuseFlagsThatDoNotFit) {
       {"--display pair.json --size 8x8", "does not go with --display"}};
   for (const auto& [flags, cause] : cases)
     EXPECT_TRUE(refuses(std::string("weft render absent.nrrd -o a.png ") + flags, 2, cause));
+  EXPECT_TRUE(refuses("weft render demo --size 32768x8 -o a.mp4", 2, "has from 1 to 16384"));
   EXPECT_TRUE(refuses("weft render demo --display absent.json -o a.png", 1, "absent.json"));
   EXPECT_TRUE(refuses("weft render demo --display pair.json -o a.png --save-scene pair.json", 2,
                       "is an input"));
