@@ -129,6 +129,8 @@ def on_the_gpu(bench: Bench) -> Rows:
 
 def from_opengl(bench: Bench) -> Rows:
     ms = json.loads(mpirun(RANKS, built_program(bench, "bench_gl"), timed_frames(bench)))
+    if not ms["icet"]:
+        raise UnavailableError("the build did not find IceT")
     where, goal = ("software", None) if ms["software"] else ("GPU", 2)
     ours, theirs = (max(ms[name] - ms["alone"], 0.001) for name in ("adapter", "icet"))
     yield Row(f"added to an OpenGL frame, {where}", ours, "glReadPixels + IceT", theirs, goal)

@@ -40,7 +40,7 @@ Shot marched(const VolumeLayers& volumes, const View& view) {
   Shot shot(view.size, Operator::over);
   copy_rect(image.drawn, view.size.width, image.pixels.data(), shot.color, to_8_bits);
   shot.drawn = image.drawn;
-  shot.order = volumes.front_to_back(view);
+  shot.order = volumes.front_to_back(view).listed();
   return shot;
 }
 

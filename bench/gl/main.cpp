@@ -1,9 +1,12 @@
 // Usage: mpirun -n 2 bench_gl [FRAMES]
 // Prints the milliseconds a 1080p frame of an OpenGL program takes alone, with the adapter, and
-// with glReadPixels and IceT, as JSON. See docs/performance.md.
+// with glReadPixels and IceT, as JSON. The last is 0 in a build without IceT. See
+// docs/performance.md.
 
-#include <IceTMPI.h>
 #include <fmt/core.h>
+#ifdef WEFT_HAS_ICET
+#include <IceTMPI.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -71,6 +74,7 @@ double with_adapter(Communicator& ranks, GLuint sheet, int frames) {
   return frame_ms(sheet, frames, after, [&] { finish_all_but(0); });
 }
 
+#ifdef WEFT_HAS_ICET
 /// Of IceT's best strategy.
 double with_icet(GLuint sheet, int frames) {
   IceTCommunicator world = icetCreateMPICommunicator(MPI_COMM_WORLD);
@@ -94,6 +98,9 @@ double with_icet(GLuint sheet, int frames) {
   icetDestroyContext(context);
   return best;
 }
+#else
+double with_icet(GLuint /*sheet*/, int /*frames*/) { return 0; }
+#endif
 
 void run(int frames) {
   const std::unique_ptr<Communicator> ranks = mpi_ranks(MPI_COMM_WORLD);
