@@ -85,6 +85,7 @@ Library::File& Library::file_for(const DataSpec& spec) {
     file.cell_file.reset(new CellFile{spec.path, std::move(*cells)});
   else
     file.mesh_source = std::get<MeshSource>(source);
+  if (file.grid && !file.grid->header().caveat.empty()) session_.note(file.grid->header().caveat);
   return files_.emplace_back(std::move(file));
 }
 

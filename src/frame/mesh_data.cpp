@@ -79,6 +79,7 @@ MeshData::MeshData(Session& session, std::string path, const MeshSource& source,
   MeshFile file;
   if (ranks.is_root()) {
     file = source([&](double done) { session.report("reading " + path_, done); });
+    if (!file.caveat.empty()) session.note(file.caveat);
     keep_patches(file, choice.patches, path_);
     ranges_ = ranges_of(file.mesh);
     if (choice.smooth) add_normals(file.mesh);

@@ -29,6 +29,7 @@ struct VolumeHeader {
   bool has_separate_planes = false;  ///< One along z can be read without those before it.
   /// Of a solver's own blocks: a rank can read its brick of this, and what fetch() has brought.
   std::shared_ptr<const Partition> partition;
+  std::string caveat;  ///< What the user should be told of the file, if anything.
 };
 
 /// A regular grid. Every rank opens it, which reads the header and checks what is cheap to check.
@@ -67,6 +68,7 @@ struct MeshFile {
   std::int64_t points = 0;  ///< As the file counts them; for STL, after merging equal ones.
   Bounds bounds;
   Stance stance;
+  std::string caveat;  ///< As in VolumeHeader.
 };
 
 /// Reads the file when called, which only rank 0 does.

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "grid_readers/contents.h"
 #include "grid_readers/ensight_samples.h"
 
@@ -48,6 +50,25 @@ TEST_F(Ensight, RefusesFilesThatAreCutWithinAPart) {
       std::filesystem::resize_file(scratch.path("a.geo"), size);
       EXPECT_TRUE(mentions(error_reading(path), scratch.path("a."))) << size;
     }
+  }
+}
+
+TEST_F(Ensight, RefusesAGeometryThatLacksWhatAVariableHasWithoutReadingAField) {
+  for (const EnsightForm form : ensight_forms) {
+    const std::string path = write_sample(form), geometry = ensight_geometry(form);
+    const auto header_error = [&] {
+      return error_of([&] {
+        std::ignore = std::get<std::unique_ptr<CellSource>>(open_source({path}))->header(0);
+      });
+    };
+    for (const std::string& lost :
+         {EnsightFile(form).part(3).bytes, EnsightFile(form).line("bar2").bytes}) {
+      scratch.write("a.geo", geometry.substr(0, geometry.find(lost)));
+      EXPECT_TRUE(mentions(header_error(), "a.geo is cut short"));
+    }
+    scratch.write("a.geo", geometry);
+    scratch.write("a.cells", "");
+    EXPECT_EQ(header_error(), "no error");
   }
 }
 

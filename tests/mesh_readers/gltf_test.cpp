@@ -121,6 +121,7 @@ TEST_F(Gltf, ReadsEmbeddedAndSeparateTextures) {
   const Mesh beside = read_mesh(scratch.write("a.glb", glb(json.dump(), buffer))).mesh;
   EXPECT_NEAR(beside.textures.at(0).texels[9].r, 200, 3);
   EXPECT_TRUE(read().mesh.textures.empty());
+  EXPECT_TRUE(mentions(read().caveat, "cannot find its texture b.jpg"));
 }
 
 TEST_F(Gltf, RefusesCutAndDamagedFiles) {

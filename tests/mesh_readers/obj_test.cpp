@@ -36,6 +36,28 @@ TEST(Obj, FindsMaterialsAndTexturesNamedOnWindows) {
   EXPECT_EQ(mesh.uvs[mesh.triangles[3]].y, 0.75);
 }
 
+TEST(Obj, SaysWhichMaterialOrTextureIsMissing) {
+  const Scratch scratch;
+  const std::string path = scratch.write("a.obj", obj_sample());
+  const auto caveat_with = [&](const char* library) {
+    scratch.write("my paints.mtl", library);
+    return read_mesh(path).caveat;
+  };
+  EXPECT_TRUE(mentions(read_mesh(path).caveat,
+                       "a.obj may lack colours: cannot find its material file my paints.mtl"));
+  EXPECT_TRUE(mentions(caveat_with(""), "material plain in my paints.mtl and 1 more"));
+  EXPECT_TRUE(mentions(caveat_with("newmtl plain\nnewmtl printed\nmap_Kd b.png"), "texture b.png"));
+  EXPECT_EQ(caveat_with("newmtl plain\nnewmtl printed\nnewmtl unused\nmap_Kd b.png"), "");
+}
+
+TEST(Obj, SaysThatItSeemsCutWithinALine) {
+  const std::string whole = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0.5\nf 1 2 3\nf 2 4 3";
+  EXPECT_EQ(read_mesh("a.obj", whole).caveat, "");
+  for (const char* lost : {"5\nf", "\nf 2"})
+    EXPECT_TRUE(mentions(read_mesh("a.obj", whole.substr(0, whole.find(lost))).caveat,
+                         "a.obj may be cut short"));
+}
+
 TEST(Obj, KeepsVertexColours) {
   const MeshFile file =
       read_mesh("a.obj", "v 0 0 0 1 0 0\nv 1 0 0 0 0.2 0\nv 0 1 0 0 0 1\nf 1 2 3");

@@ -27,6 +27,12 @@ TEST(Ply, WithoutFacesIsAPointCloudThatSkipsItsHoles) {
   EXPECT_EQ(file.mesh.vertex_colors[0], (Rgba8{255, 51, 0, 255}));
 }
 
+TEST(Ply, SaysWhichTextureIsMissing) {
+  const std::string text =
+      replaced(text_ply(), "comment made", "comment TextureFile b.png\ncomment");
+  EXPECT_TRUE(mentions(read_mesh("a.ply", text).caveat, "cannot find its texture b.png"));
+}
+
 TEST(Ply, ReadsEdgesAndStrips) {
   const MeshFile file = read_mesh(
       "a.ply",

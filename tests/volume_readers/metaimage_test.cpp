@@ -47,6 +47,15 @@ TEST(MetaImage, ScalesItsChannels) {
   EXPECT_EQ(values_of(spec), (std::vector<double>{12, 6, 16, 18}));
 }
 
+TEST(MetaImage, SaysThatItsDataIsLongerThanItsHeaderNeeds) {
+  const Scratch scratch;
+  const DataSpec spec{scratch.write("a.mhd", small_metaimage + "ElementDataFile = a.raw\n")};
+  scratch.write("a.raw", random_bytes(60) + "\r\n");
+  EXPECT_EQ(open_volume(spec)->header().caveat, "");
+  scratch.write("a.raw", random_bytes(120));
+  EXPECT_TRUE(mentions(open_volume(spec)->header().caveat, "a.raw holds 120 bytes of data"));
+}
+
 TEST(MetaImage, RefusesEveryPrefix) {
   const Scratch scratch;
   const std::string values = random_bytes(60);

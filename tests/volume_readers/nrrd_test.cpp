@@ -47,6 +47,18 @@ TEST(Nrrd, KeepsEveryTypeInEveryEncodingAndByteOrder) {
   }
 }
 
+TEST(Nrrd, RefusesDecimalCommas) {
+  const Scratch scratch;
+  const auto error_with = [&](const std::string& rest) {
+    return error_reading({scratch.write(
+        "a.nrrd", "NRRD0004\ntype: float\ndimension: 3\nsizes: 2 1 1\nencoding: ascii\n" + rest)});
+  };
+  EXPECT_TRUE(mentions(error_with("\n1,5 2,5\n"), "a.nrrd holds more than the 2 values"));
+  EXPECT_TRUE(
+      mentions(error_with("space: LPS\nspace directions: (1,5,0,0) (0,1,0) (0,0,2,5)\n\n1 2"),
+               "must be of 3 coordinates, with decimal points"));
+}
+
 TEST(Nrrd, ReadsText) {
   const Scratch scratch;
   const std::string header = "NRRD0001\ntype: short\ndimension: 2\nsizes: 2 2\nencoding: ascii\n\n";

@@ -1,9 +1,12 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "io/mesh/arrays.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/mesh/obj_materials.h"
 #include "io/mesh/obj_statements.h"
+#include "io/mesh/text_cursor.h"
 #include "io/mesh/texture_file.h"
 
 namespace weft {
@@ -11,12 +14,38 @@ namespace {
 
 constexpr Rgba8 white{255, 255, 255, 255};
 
+ObjMaterials materials_of(ObjFile& obj) {
+  ObjMaterials materials;
+  if (obj.material_runs.empty() || obj.material_libraries.empty()) return materials;
+  std::set<std::string>& not_found = obj.mesh.not_found;
+  for (const std::string& names : obj.material_libraries)
+    if (!read_obj_materials(obj.mesh.path, names, materials))
+      not_found.insert("material file " + names);
+  const bool has_all_files = not_found.empty();
+  for (const PatchStart& run : obj.material_runs)
+    if (const auto found = materials.find(run.name); found == materials.end()) {
+      // Blender's word for none.
+      if (has_all_files && !run.name.empty() && run.name != "(null)")
+        not_found.insert(fmt::format("material {} in {}", run.name, obj.material_libraries[0]));
+    } else if (found->second.texture_path.empty() && !found->second.texture_name.empty()) {
+      not_found.insert("texture " + found->second.texture_name);
+    }
+  return materials;
+}
+
+/// OBJ has no counts and no end mark, but a cut nearly always leaves both of these signs.
+bool seems_cut(std::string_view text, const PolygonMesh& mesh) {
+  if (is_line_end(text.back())) return false;
+  std::vector<bool> used(mesh.vertex_count());
+  for (const CornerLists* cells : {&mesh.dots, &mesh.polylines, &mesh.polygons})
+    for (const std::uint32_t vertex : cells->corners.span()) used[vertex] = true;
+  return std::find(used.begin(), used.end(), false) != used.end();
+}
+
 /// Vertex colours and textures replace a material's colour, which writers leave at some default.
 void apply_materials(ObjFile& obj) {
   PolygonMesh& mesh = obj.mesh;
-  ObjMaterials materials;
-  for (const std::string& names : obj.material_libraries)
-    read_obj_materials(mesh.path, names, materials);
+  ObjMaterials materials = materials_of(obj);
   const auto is_known = [&](const PatchStart& run) { return materials.contains(run.name); };
   if (mesh.polygons.size() == 0 || std::ranges::none_of(obj.material_runs, is_known)) return;
 
@@ -68,9 +97,15 @@ Source open_obj(const DataSpec& spec) {
   return MeshSource([path = spec.path](const Progress&) {
     InputFile file(path);
     ObjFile obj = read_obj_statements(file);
+    const bool cut = seems_cut(file.map(), obj.mesh);
     apply_materials(obj);
     apply_corner_values(obj);
-    return to_mesh_file(std::move(obj.mesh));
+    MeshFile mesh = to_mesh_file(std::move(obj.mesh));
+    if (cut)
+      mesh.caveat =
+          path +
+          " may be cut short: its last line has no end, and no face uses some of its vertices";
+    return mesh;
   });
 }
 

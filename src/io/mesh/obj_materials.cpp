@@ -14,10 +14,10 @@ Rgba8 read_color(TextCursor& line) {
 }
 
 /// Options come first and the name may hold spaces, so it is the longest tail that names a file.
-std::string find_texture(TextCursor& line) {
-  for (; line.more(); line.word())
-    if (const auto path = find_companion(line.path(), trimmed(line.rest()))) return *path;
-  return {};
+void read_texture_name(TextCursor& line, ObjMaterial& material) {
+  material.texture_name = trimmed(line.rest());
+  for (material.texture_path.clear(); material.texture_path.empty() && line.more(); line.word())
+    material.texture_path = find_companion(line.path(), trimmed(line.rest())).value_or("");
 }
 
 void read_library(const std::string& path, ObjMaterials& materials) {
@@ -31,20 +31,25 @@ void read_library(const std::string& path, ObjMaterials& materials) {
     else if (material && line.accept("kd") && !line.accept("spectral") && !line.accept("xyz"))
       material->color = read_color(line);
     else if (material && line.accept("map_kd"))
-      material->texture_path = find_texture(line);
+      read_texture_name(line, *material);
   }
 }
 
 }  // namespace
 
-void read_obj_materials(const std::string& owner, std::string_view names, ObjMaterials& materials) {
+bool read_obj_materials(const std::string& owner, std::string_view names, ObjMaterials& materials) {
   // Spaces part several names, but are more often inside one.
-  if (const auto path = find_companion(owner, names)) return read_library(*path, materials);
+  if (const auto path = find_companion(owner, names)) return read_library(*path, materials), true;
+  bool found_all = true;
   while (!names.empty()) {
     const std::string_view name = names.substr(0, names.find_first_of(" \t"));
-    if (const auto path = find_companion(owner, name)) read_library(*path, materials);
+    if (const auto path = find_companion(owner, name))
+      read_library(*path, materials);
+    else
+      found_all = false;
     names = trimmed(names.substr(name.size()));
   }
+  return found_all;
 }
 
 }  // namespace weft

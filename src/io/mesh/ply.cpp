@@ -181,7 +181,10 @@ void add_textures(const PlyFile& ply, const TextureColumns& columns, PolygonMesh
   for (const std::string& name : ply.texture_names) {
     const auto path = find_companion(mesh.path, name);
     texture_of_name.push_back(path ? static_cast<std::int32_t>(mesh.textures.size()) : -1);
-    if (path) mesh.textures.push_back(read_texture(*path));
+    if (path)
+      mesh.textures.push_back(read_texture(*path));
+    else
+      mesh.not_found.insert("texture " + name);
   }
   if (mesh.textures.empty()) return;
 

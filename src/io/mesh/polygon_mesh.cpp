@@ -9,6 +9,7 @@
 #include "io/mesh/arrays.h"
 #include "io/mesh/distinct.h"
 #include "io/mesh/triangulator.h"
+#include "weft/text.h"
 
 namespace weft {
 namespace {
@@ -233,6 +234,10 @@ MeshFile to_mesh_file(PolygonMesh mesh) {
     check_corners(mesh, *cells);
   MeshFile file;
   file.format = mesh.format;
+  if (const std::size_t lost = mesh.not_found.size())
+    file.caveat = fmt::format("{} may lack colours: cannot find its {}{}", mesh.path,
+                              printable(*mesh.not_found.begin()),
+                              lost > 1 ? fmt::format(" and {} more", lost - 1) : "");
   file.cells = static_cast<std::int64_t>(mesh.cell_count());
   file.points = static_cast<std::int64_t>(mesh.vertex_count() - mesh.added_vertices);
   if (mesh.coordinates.info.type == ValueType::float32)

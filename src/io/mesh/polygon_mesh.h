@@ -2,6 +2,7 @@
 
 // A mesh as files hold it, and the one way from there to a MeshFile.
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,6 +47,7 @@ struct PolygonMesh {
   Buffer<std::int32_t> cell_textures;
   std::vector<Texture> textures;
   std::vector<Field> fields;
+  std::set<std::string> not_found;  ///< Such as "texture wood.png".
 
   std::size_t added_vertices = 0;  ///< By split_vertices().
 

@@ -14,6 +14,7 @@ class MeshCells final : public CellLister {
 
   CellHeader header(std::size_t /*time*/) override {
     CellHeader header{.format = file_.format, .pieces = {{}}, .stance = file_.stance};
+    header.caveat = file_.caveat;
     for (const Field& field : file_.mesh.fields) header.fields.push_back(field.info);
     for (const Patch& patch : file_.patches) header.patches.push_back({patch.name});
     return header;

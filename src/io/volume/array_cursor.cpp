@@ -38,9 +38,15 @@ void ArrayCursor::read_piece(std::int64_t position, std::span<std::byte> out) {
 void ArrayCursor::verify() {
   if (!decoder_) return;
   discard_up_to(piece_->skip + piece_bytes_);
+  discarded_.resize(discard_bytes);
+  const int value = size_of(array_.type);
   if (array_.encoding != Encoding::text) {
-    discarded_.resize(discard_bytes);
     while (decoder_->read(discarded_) == discarded_.size()) continue;
+  } else if (decoder_->read(std::span(discarded_).first(value)) > 0) {
+    fail(
+        "{} holds more than the {} values that its header says\n  Check the sizes, and that no "
+        "number has a decimal comma.",
+        piece_->path, piece_bytes_ / value);
   }
   decoder_.reset();
 }

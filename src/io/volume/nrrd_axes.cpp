@@ -28,6 +28,13 @@ struct Axis {
   }
 };
 
+std::size_t most_coordinates(const HeaderFields& fields) {
+  const std::string space = fields.has("space") ? lower_case(fields.text("space")) : "time";
+  const bool has_time =
+      space.ends_with("time") || space == "rast" || space == "last" || space == "lpst";
+  return std::clamp<std::int64_t>(fields.integer_or("space dimension", has_time ? 4 : 3), 1, 4);
+}
+
 /// Parses "(1,0,0) none (0, 1, 0)".
 std::vector<std::optional<Coordinates>> vectors_of(const HeaderFields& fields,
                                                    std::string_view name, std::size_t count) {
@@ -47,7 +54,10 @@ std::vector<std::optional<Coordinates>> vectors_of(const HeaderFields& fields,
     if (!text.starts_with('(') || end == std::string_view::npos) reject();
     const auto words = words_of(text.substr(1, end - 1), ", \t");
     Coordinates vector{};
-    if (words.empty() || words.size() > vector.size()) reject();
+    if (words.empty()) reject();
+    if (const std::size_t most = most_coordinates(fields); words.size() > most)
+      fields.reject(name,
+                    fmt::format("of {} coordinates, with decimal points and not commas", most));
     for (std::size_t index = 0; index < words.size(); ++index) {
       const auto number = number_in<double>(words[index]);
       if (!number) reject();

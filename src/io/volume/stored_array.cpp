@@ -22,6 +22,11 @@ double greatest_expansion(const StoredArray& array) {
   }
 }
 
+std::string share_of(const std::string& header, const StoredArray& array, const ArrayPiece& piece) {
+  return fmt::format("{}{}{}", array.pieces.size() > 1 ? "its share of " : "", array.description(),
+                     piece.path == header ? "" : " in " + header);
+}
+
 /// Also works out an offset given as `at_end`.
 void check_piece(const std::string& header, const StoredArray& array, std::int64_t bytes,
                  ArrayPiece& piece) {
@@ -38,10 +43,22 @@ void check_piece(const std::string& header, const StoredArray& array, std::int64
   if (static_cast<double>(held) * greatest_expansion(array) >=
       static_cast<double>(bytes) + static_cast<double>(piece.skip))
     return;
-  fail("{} is cut short: it holds {} bytes of {}data, but {}{}{} needs {}", piece.path,
+  fail("{} is cut short: it holds {} bytes of {}data, but {} needs {}", piece.path,
        raw ? std::max<std::int64_t>(held - piece.skip, 0) : held, raw ? "" : "encoded ",
-       array.pieces.size() > 1 ? "its share of " : "", array.description(),
-       piece.path == header ? "" : " in " + header, bytes);
+       share_of(header, array, piece), bytes);
+}
+
+/// Too small a type or size in a header gives a picture that only this tells from the right one.
+std::string surplus_of(const std::string& header, const StoredArray& array, std::int64_t bytes) {
+  constexpr std::int64_t stray_bytes = 2;  // the line end that an editor adds
+  if (array.encoding != Encoding::raw) return {};
+  const ArrayPiece& piece = array.pieces.back();
+  const auto size = static_cast<std::int64_t>(InputFile(piece.path).size());
+  const std::int64_t held = size - piece.offset - piece.skip;
+  if (held <= bytes + stray_bytes) return {};
+  return fmt::format(
+      "{} holds {} bytes of data, but {} needs only {}: check the sizes and the type", piece.path,
+      held, share_of(header, array, piece), bytes);
 }
 
 /// Each piece must hold the same number of whole rows, slices or volumes.
@@ -143,6 +160,7 @@ Source open_array(const std::string& path, StoredArray array, const ArrayMeaning
   const std::int64_t piece_bytes = bytes / static_cast<std::int64_t>(array.pieces.size());
   for (ArrayPiece& piece : array.pieces) check_piece(path, array, piece_bytes, piece);
   VolumeHeader header = header_of(array, meaning, path);
+  if (!array.has_trailer) header.caveat = surplus_of(path, array, piece_bytes);
   header.has_separate_planes =
       array.encoding == Encoding::raw || piece_bytes <= array.stride(ArrayAxis::z);
   return std::make_unique<ArraySource>(std::move(header), std::move(array), piece_bytes);

@@ -32,6 +32,7 @@ struct StoredArray {
   bool big_endian = false;
   Encoding encoding = Encoding::raw;
   std::vector<ArrayPiece> pieces;
+  bool has_trailer = false;  ///< The format may put more after the values.
 
   /// 1 if there is no such axis.
   [[nodiscard]] std::int64_t size(ArrayAxis::Role role) const;

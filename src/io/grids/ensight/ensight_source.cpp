@@ -62,18 +62,43 @@ class Server {
     const auto variable = std::ranges::find_if(
         case_.variables, [&](const EnsightVariable& own) { return same_field(own.info, info); });
     if (variable == case_.variables.end()) return {info};
-    const StoredStep& step = variable->series.at(time);
     const auto mesh = elements(time);
-    Records records(step.path, mesh->encoding);
-    const auto scan =
-        values_.get({variable - case_.variables.begin(), step, elements_step(time)}, [&] {
-          go_to_step(records, step);
-          return EnsightValues(records, *mesh, info);
-        });
-    return scan->read(records, part_of(*mesh, number, records));
+    Records records(variable->series.at(time).path, mesh->encoding);
+    return values(*variable, time, records)->read(records, part_of(*mesh, number, records));
+  }
+
+  /// A geometry that is cut between two parts or types of element shows that only beside a
+  /// variable. One per element tells both, and a scalar is the quickest to scan.
+  void check_geometry_is_whole(double time) {
+    if (case_.variables.empty()) return;
+    const auto mesh = elements(time);
+    const auto& witness = *std::ranges::min_element(case_.variables, {}, [](const auto& variable) {
+      return std::pair(variable.info.association == Association::point, variable.info.components);
+    });
+    checked_.get(elements_step(time), [&] {
+      try {
+        Records records(witness.series.at(time).path, mesh->encoding);
+        values(witness, time, records);
+        return true;
+      } catch (const LackingGeometry&) {
+        throw;
+      } catch (const Error&) {
+        return false;  // The variable's own damage matters only to those who use it.
+      }
+    });
   }
 
  private:
+  std::shared_ptr<const EnsightValues> values(const EnsightVariable& variable, double time,
+                                              Records& records) {
+    const StoredStep& step = variable.series.at(time);
+    const auto mesh = elements(time);
+    return values_.get({&variable - case_.variables.data(), step, elements_step(time)}, [&] {
+      go_to_step(records, step);
+      return EnsightValues(records, *mesh, variable.info);
+    });
+  }
+
   static const EnsightPart& part_of(const EnsightGeometry& geometry, int number,
                                     const Records& records) {
     const EnsightPart* part = geometry.part(number);
@@ -108,6 +133,7 @@ class Server {
 
   EnsightCase case_;
   RecentScans<StoredStep, EnsightGeometry> geometries_;
+  RecentScans<StoredStep, bool> checked_;
   RecentScans<std::tuple<std::size_t, StoredStep, StoredStep>, EnsightValues> values_;
   RecentScans<std::pair<std::string, std::uint64_t>, std::vector<Records::Place>> steps_;
 };
@@ -179,6 +205,7 @@ class EnsightCells final : public CellLister {
     Layout layout{{servers_.front().files().gold ? "EnSight Gold" : "EnSight 6"}};
     CellHeader& header = layout.header;
     for (Server& server : servers_) {
+      server.check_geometry_is_whole(time);
       for (const auto& variable : server.files().variables) add_field(header.fields, variable.info);
       header.faces_version = mixed(header.faces_version, version_of(server.elements_step(time)));
       header.points_version =

@@ -12,7 +12,7 @@ namespace {
 // vtkGhostType's flags.
 constexpr std::uint8_t duplicate_cell = 1, hidden_point = 2;
 
-ElementBlock block_named(const std::string& line, const Records& records) {
+std::optional<ElementBlock> block_named(std::string_view line) {
   constexpr std::tuple<std::string_view, CellType, int> types[]{
       {"point", CellType::vertex, 1},
       {"bar2", CellType::line, 2},
@@ -31,11 +31,11 @@ ElementBlock block_named(const std::string& line, const Records& records) {
       {"hexa20", CellType::hexahedron, 20},
       {"nsided", CellType::polygon, 0},
       {"nfaced", CellType::polyhedron, 0}};
-  const std::string name = line.substr(0, line.find_first_of(" \t"));
+  const std::string name(line.substr(0, line.find_first_of(" \t")));
   for (const auto& [known, type, nodes] : types)
     if (known == std::string_view(name).substr(name.starts_with("g_") ? 2 : 0))
-      return {name, type, nodes};
-  records.reject(fmt::format("expected 'part' or a type of element, but found {}", excerpt(line)));
+      return ElementBlock{name, type, nodes};
+  return std::nullopt;
 }
 
 struct Lengths {
@@ -59,7 +59,11 @@ bool has_ids_in_lines(const EnsightGeometry& geometry) {
 
 void scan_elements(Records& records, const EnsightGeometry& geometry, EnsightPart& part) {
   for (std::string next; !(next = records.peek()).empty() && !next.starts_with("part");) {
-    ElementBlock block = block_named(records.keywords(), records);
+    const auto named = block_named(records.keywords());
+    if (!named)
+      records.reject(
+          fmt::format("expected 'part' or a type of element, but found {}", excerpt(next)));
+    ElementBlock block = *named;
     block.count = records.count();
     const bool in_lines = geometry.has_element_ids && has_ids_in_lines(geometry);
     if (geometry.has_element_ids && !in_lines) records.skip<std::int32_t>(block.count);
@@ -171,6 +175,8 @@ Buffer<std::uint8_t> read_flags(Records& records, const std::optional<Records::P
 
 }  // namespace
 
+bool is_element_type(std::string_view word) { return block_named(word).has_value(); }
+
 int read_part_number(Records& records, bool gold) {
   const std::string line = records.keywords();
   if (!line.starts_with("part"))
@@ -190,7 +196,8 @@ bool EnsightPart::is_surface() const {
          });
 }
 
-EnsightGeometry::EnsightGeometry(Records& records, bool is_gold) : gold(is_gold) {
+EnsightGeometry::EnsightGeometry(Records& records, bool is_gold)
+    : path(records.path()), gold(is_gold) {
   records.description();
   records.description();
   const auto id_mode = [&](std::string_view what) {

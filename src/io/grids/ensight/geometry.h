@@ -38,6 +38,7 @@ struct EnsightGeometry {
   /// Scans the file from its step's start, which checks that all of it is there.
   EnsightGeometry(Records& records, bool is_gold);
 
+  std::string path;
   bool gold;
   Encoding encoding;
   std::vector<EnsightPart> parts;
@@ -54,6 +55,8 @@ struct EnsightGeometry {
   [[nodiscard]] CellList read_cells(Records& records, const EnsightPart& part) const;
   [[nodiscard]] Field read_points(Records& records, const EnsightPart& part) const;
 };
+
+[[nodiscard]] bool is_element_type(std::string_view word);
 
 /// Passes the line "part" and the number.
 [[nodiscard]] int read_part_number(Records& records, bool gold);

@@ -7,6 +7,16 @@
 #include "io/volume/header_text.h"
 
 namespace weft::grids {
+namespace {
+
+[[noreturn]] void reject_geometry(const EnsightGeometry& geometry, const Records& values,
+                                  const std::string& what) {
+  throw LackingGeometry(
+      fmt::format("{} is cut short, or {} is damaged or of another case: only the latter has {}",
+                  geometry.path, values.path(), what));
+}
+
+}  // namespace
 
 EnsightValues::EnsightValues(Records& records, const EnsightGeometry& geometry, FieldInfo info)
     : info_(std::move(info)) {
@@ -20,12 +30,13 @@ EnsightValues::EnsightValues(Records& records, const EnsightGeometry& geometry, 
   while (!records.peek().empty()) {
     const int number = read_part_number(records, geometry.gold);
     const EnsightPart* part = geometry.part(number);
-    if (!part) records.reject(fmt::format("the geometry has no part {}", number));
-    scan_part(records, *part, geometry.gold);
+    if (!part) reject_geometry(geometry, records, fmt::format("part {}", number));
+    scan_part(records, *part, geometry);
   }
 }
 
-void EnsightValues::scan_part(Records& records, const EnsightPart& part, bool gold) {
+void EnsightValues::scan_part(Records& records, const EnsightPart& part,
+                              const EnsightGeometry& geometry) {
   const bool on_nodes = info_.association == Association::point;
   const std::size_t all = on_nodes ? part.point_count : part.cell_count;
   // What the part's sections may be called, in the order of their values.
@@ -37,7 +48,7 @@ void EnsightValues::scan_part(Records& records, const EnsightPart& part, bool go
   else
     for (std::size_t first = 0; const ElementBlock& block : part.blocks)
       expected.push_back(
-          {block.name, {std::exchange(first, first + block.count), block.count, !gold}});
+          {block.name, {std::exchange(first, first + block.count), block.count, !geometry.gold}});
 
   std::size_t found = 0;
   std::string line;
@@ -48,6 +59,8 @@ void EnsightValues::scan_part(Records& records, const EnsightPart& part, bool go
                                          [](auto& pair) { return std::string_view(pair.first); });
     if (match == expected.end()) {
       if (all == 0) continue;
+      if (&part == &geometry.parts.back() && is_element_type(words[0]))
+        reject_geometry(geometry, records, fmt::format("{} in part {}", words[0], part.number));
       records.reject(fmt::format("part {} of the geometry has no {}", part.number, excerpt(line)));
     }
     Section section = match->second;

@@ -3,8 +3,14 @@
 #include <map>
 
 #include "io/grids/ensight/geometry.h"
+#include "weft/error.h"
 
 namespace weft::grids {
+
+/// A variable has values for a part or for elements that the geometry lacks.
+struct LackingGeometry : Error {
+  using Error::Error;
+};
 
 /// One step of a variable file, without its values.
 class EnsightValues {
@@ -24,7 +30,7 @@ class EnsightValues {
     Records::Place place;
   };
 
-  void scan_part(Records& records, const EnsightPart& part, bool gold);
+  void scan_part(Records& records, const EnsightPart& part, const EnsightGeometry& geometry);
   /// Only passes the values if `field` is null.
   void read_section(Records& records, const Section& section, Field* field) const;
 

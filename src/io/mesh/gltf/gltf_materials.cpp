@@ -100,7 +100,7 @@ std::int32_t GltfMaterials::decode_image(int index) {
   else if (const auto path = find_companion(file_.path(), image.uri))
     textures_.push_back(read_texture(*path));
   else
-    return -1;
+    return not_found_.insert("texture " + image.uri), -1;
   return static_cast<std::int32_t>(textures_.size() - 1);
 }
 

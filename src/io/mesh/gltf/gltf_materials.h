@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <set>
+#include <string>
 
 #include "data/mesh.h"
 #include "io/mesh/gltf/gltf_file.h"
@@ -25,6 +27,8 @@ class GltfMaterials {
   [[nodiscard]] GltfPaint paint_of(int material);
   /// Those that the paints so far refer to.
   [[nodiscard]] std::vector<Texture> take_textures() { return std::move(textures_); }
+  /// As in PolygonMesh.
+  [[nodiscard]] const std::set<std::string>& not_found() const { return not_found_; }
 
  private:
   void add_texture(int index, GltfPaint& paint);
@@ -33,6 +37,7 @@ class GltfMaterials {
   const GltfFile& file_;
   std::map<int, std::int32_t> texture_of_image_;
   std::vector<Texture> textures_;
+  std::set<std::string> not_found_;
 };
 
 }  // namespace weft

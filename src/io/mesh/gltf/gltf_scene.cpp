@@ -260,6 +260,7 @@ class SceneReader {
     mesh.polygons = {to_buffer(kinds_[2].corners), {}, 3};
     mesh.patches = std::move(patches_);
     mesh.textures = materials_.take_textures();
+    mesh.not_found = materials_.not_found();
 
     Cells all;
     for (const Cells& cells : kinds_) {

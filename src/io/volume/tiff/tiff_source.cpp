@@ -119,6 +119,7 @@ Source open_run_on(const TiffFile& file, std::int64_t offset, const StackNotes& 
     if (axis.size > 1) array.axes.push_back(axis);
   }
   array.pieces = {{file.path(), offset}};
+  array.has_trailer = true;
   return open_array(file.path(), std::move(array), meaning_of(notes));
 }
 
