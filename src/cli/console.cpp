@@ -79,6 +79,7 @@ void Console::show_progress(const std::stop_token& stop) {
   for (Clock::duration pause = terminal ? 1s : 2s;
        !timer.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
        pause = terminal ? 200ms : std::min<Clock::duration>(pause * 3 / 2, 60s)) {
+    if (stop.stop_requested()) return;  // libstdc++ can report a stop as a time-out
     const std::string line =
         printable(fmt::format("weft: {}{} ({} s)", activity_, task_, (Clock::now() - start) / 1s));
     if (terminal)

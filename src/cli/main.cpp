@@ -1,6 +1,11 @@
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <mutex>
 
 #include "cli/command_line.h"
 #include "cli/completion.h"
@@ -54,12 +59,32 @@ void run(Communicator& ranks, std::vector<std::string> words, Console& console) 
               console);
 }
 
+/// The standard library and TBB do not say what a thread lacked, nor what helps.
+std::string explained(const std::string& error) {
+  if (error != std::strerror(EAGAIN) && !error.starts_with("pthread_create")) return error;
+  return "cannot start a thread\n  Give fewer --threads, or raise ulimit -u or ulimit -v.";
+}
+
+/// TBB's threads start each other, where nothing can catch a failure.
+void report_uncaught() {
+  static std::mutex first;
+  first.lock();
+  try {
+    if (const auto failure = std::current_exception()) std::rethrow_exception(failure);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "weft: %s\n", explained(error.what()).c_str());
+    std::_Exit(could_not_be_done);
+  }
+  std::abort();
+}
+
 }  // namespace
 }  // namespace weft::cli
 
 int main(int argc, char** argv) {
   using namespace weft::cli;
   weft::claim_process();
+  std::set_terminate(report_uncaught);
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   // Before MPI, which a shell inside a job could not start.
   if (argc > 1 && argv[1] == std::string_view("--complete")) {
@@ -76,7 +101,7 @@ int main(int argc, char** argv) {
     console.say(error.what());
     return wrong_usage;
   } catch (const std::exception& error) {
-    console.say(error.what());
+    console.say(explained(error.what()));
     return could_not_be_done;
   }
 }

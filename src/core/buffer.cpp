@@ -16,10 +16,11 @@ namespace {
 
 [[noreturn]] void fail_to_allocate(std::size_t count, std::size_t element_size) {
   const double bytes = static_cast<double>(count) * static_cast<double>(element_size);
+  const bool large = bytes >= 1 << 30;
   fail(
-      "not enough memory for another {:.1f} GiB\n  Share the data among more nodes, or draw a "
+      "not enough memory for another {:.1f} {}\n  Share the data among more nodes, or draw a "
       "smaller picture.",
-      bytes / (1 << 30));
+      bytes / (1 << (large ? 30 : 20)), large ? "GiB" : "MiB");
 }
 
 }  // namespace

@@ -70,6 +70,16 @@ TEST_F(Refusals, FailedWorkKeepsAnOlderOutputAndLeavesNoOther) {
   EXPECT_TRUE(refuses("weft info demo:8 >/dev/full", 1, "No space left"));
 }
 
+TEST_F(Refusals, ALimitOnMemoryOrThreadsIsNamed) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer needs terabytes of addresses";
+#endif
+  const std::string limit = "ulimit -v 500000; ", flags = " --device cpu --threads 1 -o a.png";
+  EXPECT_TRUE(refuses(limit + "weft render demo:600" + flags, 1, "MiB"));
+  // A thread's stack is then larger than all memory.
+  EXPECT_TRUE(refuses(limit + "ulimit -s 600000; weft render demo:8" + flags, 1, "a thread"));
+}
+
 TEST_F(Refusals, AnUnwritableOutputIsFoundBeforeTheDataIsRead) {
   for (const char* words : {"render -o no/a.png", "extract -o no/a.stl", "bench --trace no/a.json",
                             "render -o a.png --save-scene no/a.json"})
