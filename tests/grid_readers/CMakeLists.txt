@@ -11,4 +11,4 @@ weft_test(grid_readers USES io SOURCES
   vtkhdf_test.cpp
 )
 add_dependencies(test_grid_readers weft_plugin_cgns weft_plugin_exodus weft_plugin_vtkhdf)
-target_link_libraries(test_grid_readers PRIVATE PkgConfig::hdf5 PkgConfig::netcdf weft_libcgns)
+target_link_libraries(test_grid_readers PRIVATE weft_hdf5_turn PkgConfig::netcdf weft_libcgns)

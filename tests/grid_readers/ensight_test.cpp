@@ -72,6 +72,18 @@ TEST_F(Ensight, RefusesAGeometryThatLacksWhatAVariableHasWithoutReadingAField) {
   }
 }
 
+TEST_F(Ensight, RefusesAVariableThatIsMissingBareOrEndsInZeros) {
+  const EnsightForm form{EnsightForm::c_binary};
+  const std::string path = write_sample(form), values = ensight_cell_values(form);
+  const std::string start = values.substr(0, values.find(EnsightFile(form).part(7).bytes));
+  scratch.write("a.cells", start + std::string(values.size() - start.size(), '\0'));
+  EXPECT_TRUE(mentions(error_reading(path), "found zeros"));
+  scratch.write("a.cells", values.substr(0, 80));
+  EXPECT_TRUE(mentions(error_reading(path), "a.cells, byte 80: the file is cut short"));
+  std::filesystem::remove(scratch.path("a.cells"));
+  EXPECT_TRUE(mentions(error_reading(path), "a.case names"));
+}
+
 TEST_F(Ensight, ChecksCountsBeforeTakingMemory) {
   EnsightFile file({EnsightForm::c_binary});
   file.binary_title()

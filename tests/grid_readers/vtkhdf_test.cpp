@@ -2,7 +2,12 @@
 
 #include <numeric>
 
+#include <atomic>
+#include <chrono>
+#include <thread>
+
 #include "grid_readers/contents.h"
+#include "io/grids/spin_alarm.h"
 
 namespace weft::test {
 namespace {
@@ -243,6 +248,15 @@ TEST_F(Vtkhdf, SaysWhatIsWrongAndWhere) {
   EXPECT_TRUE(mentions(
       error_with("MultiBlockDataSet", [](auto& f) { f.link("Assembly/loop", "Assembly"); }),
       "contains itself"));
+}
+
+TEST(SpinAlarm, GoesOffInAnEndlessLoopButNotWhileWaiting) {
+  static std::atomic<bool> rang;
+  rang = false;
+  const grids::SpinAlarm alarm(std::chrono::milliseconds(10), [] { rang = true; });
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  EXPECT_FALSE(rang);
+  while (!rang) continue;
 }
 
 }  // namespace

@@ -33,6 +33,17 @@ TEST(Ply, SaysWhichTextureIsMissing) {
   EXPECT_TRUE(mentions(read_mesh("a.ply", text).caveat, "cannot find its texture b.png"));
 }
 
+TEST(Ply, RefusesZerosInPlaceOfItsLastFaces) {
+  const std::string start =
+      "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+      "property float z\nelement face 2\nproperty list uchar int vertex_indices\nend_header\n" +
+      packed<float>({0, 0, 0, 1, 0, 0, 0, 1, 0});
+  const std::string face = '\3' + packed<int>({0, 1, 2}), zeros(face.size(), '\0');
+  EXPECT_EQ(read_mesh("a.ply", start + face + face + zeros).cells, 2);
+  EXPECT_TRUE(mentions(mesh_error("a.ply", start + face + zeros), "last faces are zeros"));
+  EXPECT_TRUE(mentions(mesh_error("a.ply", start + zeros + zeros), "last faces are zeros"));
+}
+
 TEST(Ply, ReadsEdgesAndStrips) {
   const MeshFile file = read_mesh(
       "a.ply",

@@ -44,6 +44,13 @@ TEST(Stl, MergesAcrossTheThreadsPiecesOfALargeFile) {
   EXPECT_EQ(area_of(file.mesh), side * side);
 }
 
+TEST(Stl, SaysThatItEndsInZeros) {
+  std::string bytes = binary_stl() + std::string(100, '\0');
+  EXPECT_EQ(read_mesh("a.stl", bytes).caveat, "");
+  bytes[80] += 2;
+  EXPECT_TRUE(mentions(read_mesh("a.stl", bytes).caveat, "its last triangles are zeros"));
+}
+
 TEST(Stl, RefusesCutAndDamagedFiles) {
   EXPECT_TRUE(survives_every_cut("a.stl", binary_stl()));
   EXPECT_TRUE(

@@ -127,4 +127,9 @@ TEST(TiffFolder, IsStackedByNumberAndNamesWhatDoesNotFit) {
   EXPECT_TRUE(refuses_every_prefix(folder, scratch.write("ct2 z12.tif", slice(0))));
 }
 
+TEST(Tiff, NamesAPageOfZeros) {
+  const std::string bytes = std::string("II*\0\10", 5) + std::string(99, '\0');
+  EXPECT_TRUE(mentions(error_reading({Scratch().write("a.tif", bytes)}), "a page has no tags"));
+}
+
 }  // namespace weft::test

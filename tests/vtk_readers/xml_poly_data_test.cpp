@@ -23,6 +23,15 @@ TEST(Vtp, JoinsPiecesAndKeepsValuesWithTheirCells) {
   EXPECT_TRUE(mentions(mesh_error("a.vtp", sample.file("PolyData", "", stray)), "damaged"));
 }
 
+TEST(Vtp, TakesNeitherClosingTagsNorZerosInTheirPlaceForValues) {
+  const std::string whole = small_vtp({XmlSample::appended_raw}), zeros(300, '\0');
+  const std::size_t end = whole.find("\n</AppendedData>");
+  const std::string start = whole.substr(0, end - 4);
+  EXPECT_TRUE(mentions(mesh_error("a.vtp", start + whole.substr(end)), "runs past the end"));
+  EXPECT_TRUE(mentions(mesh_error("a.vtp", start + zeros), "ends in zeros"));
+  expect_sample_mesh(read_mesh("a.vtp", whole + zeros));
+}
+
 TEST(Vtp, RefusesCutAndDamagedFiles) {
   for (const XmlSample& sample : {XmlSample{}, XmlSample{XmlSample::appended_raw},
                                   XmlSample{XmlSample::appended_base64, "ZLib"}})

@@ -20,7 +20,7 @@ if(NOT hdf5_FOUND)
   endif()
   add_library(PkgConfig::hdf5 ALIAS HDF5::HDF5)
 endif()
-add_library(weft_hdf5_turn STATIC hdf5_turn.cpp)
+add_library(weft_hdf5_turn STATIC hdf5_turn.cpp spin_alarm.cpp)
 target_link_libraries(weft_hdf5_turn PUBLIC weft_io PkgConfig::hdf5)
 
 weft_plugin(vtkhdf vtkhdf/block.cpp vtkhdf/hdf_node.cpp vtkhdf/partition.cpp

@@ -2,7 +2,10 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
+
+#include "io/grids/spin_alarm.h"
 
 namespace weft::grids {
 
@@ -15,8 +18,9 @@ struct Hdf5Terms {
 /// Held during every call to HDF5, netCDF or libcgns. None of them is thread-safe, and the last two
 /// call the first. It also keeps HDF5 from printing errors meanwhile.
 ///
-/// These libraries trust some of a file's inner addresses. If one faults on them, nothing can be
-/// saved, so a process that is weft's own ends with status 1 and a message that names `path`.
+/// These libraries trust some of a file's inner addresses. If one faults or loops on them, nothing
+/// can be saved, so a process that is weft's own ends with status 1 and a message that names
+/// `path`.
 class Hdf5Turn {
  public:
   explicit Hdf5Turn(const std::string& path);
@@ -29,6 +33,7 @@ class Hdf5Turn {
   std::lock_guard<std::recursive_mutex> lock_;
   const char* outer_path_;
   std::function<void()> restore_errors_;
+  std::optional<SpinAlarm> alarm_;
 };
 
 }  // namespace weft::grids

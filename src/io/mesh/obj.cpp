@@ -97,15 +97,12 @@ Source open_obj(const DataSpec& spec) {
   return MeshSource([path = spec.path](const Progress&) {
     InputFile file(path);
     ObjFile obj = read_obj_statements(file);
-    const bool cut = seems_cut(file.map(), obj.mesh);
+    if (seems_cut(file.map(), obj.mesh))
+      obj.mesh.caveat =
+          path + " may be cut short: its last line has no end, and some vertices are in no face";
     apply_materials(obj);
     apply_corner_values(obj);
-    MeshFile mesh = to_mesh_file(std::move(obj.mesh));
-    if (cut)
-      mesh.caveat =
-          path +
-          " may be cut short: its last line has no end, and no face uses some of its vertices";
-    return mesh;
+    return to_mesh_file(std::move(obj.mesh));
   });
 }
 

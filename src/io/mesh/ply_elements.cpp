@@ -1,5 +1,6 @@
 #include "io/mesh/ply_elements.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "core/error.h"
@@ -149,6 +150,14 @@ void read_rows(TextCursor& data, Encoding encoding, PlyElement& element) {
     for (PlyProperty& property : element.properties) decode_cell(data, text, property);
 }
 
+bool ends_in_empty_face(const PlyElement& element) {
+  if (!is_keyword(element.name, "face") || element.rows < 2) return false;
+  return std::ranges::all_of(element.properties, [&](const PlyProperty& property) {
+    return !property.length_type || property.value_count == 0 ||
+           (!property.ends.empty() && property.ends[element.rows - 2] == property.value_count);
+  });
+}
+
 }  // namespace
 
 PlyFile read_ply_elements(InputFile& file) {
@@ -159,6 +168,9 @@ PlyFile read_ply_elements(InputFile& file) {
   if (data.rest().find_first_not_of({" \t\r\n\x1A\0", 6}) != std::string_view::npos)
     fail("{} is damaged: {} bytes follow the last element that its header lists", file.path(),
          data.rest().size());
+  // Zeros read as short rows of empty lists, and what is left of them looks like padding.
+  if (data.rest().starts_with('\0') && std::ranges::any_of(ply.elements, ends_in_empty_face))
+    fail("{} is damaged: its last faces are zeros, as after a crash", file.path());
   return ply;
 }
 

@@ -234,7 +234,8 @@ MeshFile to_mesh_file(PolygonMesh mesh) {
     check_corners(mesh, *cells);
   MeshFile file;
   file.format = mesh.format;
-  if (const std::size_t lost = mesh.not_found.size())
+  file.caveat = mesh.caveat;
+  if (const std::size_t lost = mesh.not_found.size(); lost > 0 && file.caveat.empty())
     file.caveat = fmt::format("{} may lack colours: cannot find its {}{}", mesh.path,
                               printable(*mesh.not_found.begin()),
                               lost > 1 ? fmt::format(" and {} more", lost - 1) : "");

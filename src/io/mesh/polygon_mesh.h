@@ -48,6 +48,7 @@ struct PolygonMesh {
   std::vector<Texture> textures;
   std::vector<Field> fields;
   std::set<std::string> not_found;  ///< Such as "texture wood.png".
+  std::string caveat;               ///< Of something worse than that.
 
   std::size_t added_vertices = 0;  ///< By split_vertices().
 

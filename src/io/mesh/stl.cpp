@@ -91,6 +91,10 @@ void read_binary(std::string_view bytes, PolygonMesh& mesh) {
   };
   merge_corners<float>(3 * facets, corner_at, mesh);
   mesh.cell_colors = facet_colors(bytes, facets);
+  constexpr std::size_t two_facets = 2 * facet_bytes;
+  const std::size_t end = header_bytes + facets * facet_bytes;
+  if (facets > 2 && bytes.find_first_not_of('\0', end - two_facets) >= end)
+    mesh.caveat = mesh.path + " may be damaged: its last triangles are zeros, as after a crash";
 }
 
 /// What a stretch of a text file holds.

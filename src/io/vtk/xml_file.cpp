@@ -56,6 +56,19 @@ bool attribute_is(pugi::xml_node element, const char* name, std::string_view key
   return is_keyword(trimmed(element.attribute(name).value()), keyword);
 }
 
+/// Without the closing tags, which would pass for values if bytes before them are lost. Some
+/// solvers write none.
+std::size_t appended_size(std::string_view rest, const std::string& path) {
+  constexpr std::size_t tail_bytes = 256;
+  const std::size_t start = rest.size() - std::min(rest.size(), tail_bytes);
+  if (const std::size_t tag = rest.find("</AppendedData>", start); tag != rest.npos) return tag;
+  if (rest.size() >= tail_bytes && rest.find_first_not_of('\0', start) == rest.npos &&
+      !rest.substr(0, rest.find_last_not_of(std::string_view(" \r\n\0", 4)) + 1)
+           .ends_with("</VTKFile>"))
+    fail("{} ends in zeros where </AppendedData> should be, as after a crash", path);
+  return rest.size();
+}
+
 }  // namespace
 
 std::string xml_vtk_kind(InputFile& file) {
@@ -91,7 +104,8 @@ XmlFile::XmlFile(InputFile& file) : file_(file), text_(file) {
     if (appended) {
       outline_ += "</AppendedData></VTKFile>";
       TextCursor data = text_.over(rest);
-      if (data.more() && data.accept('_')) appended_ = StoredBytes{data.offset(), file.size()};
+      if (data.more() && data.accept('_'))
+        appended_ = StoredBytes{data.offset(), data.offset() + appended_size(data.rest(), path())};
     }
     if (last) break;
     if (rest.empty()) fail("{} is cut short: it ends before </VTKFile>", path());

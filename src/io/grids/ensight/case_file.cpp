@@ -82,7 +82,8 @@ std::string with_number(std::string name, std::int64_t number) {
 
 class CaseParser {
  public:
-  CaseParser(const std::string& path, const std::vector<Entry>& entries) : path_(path) {
+  CaseParser(const std::string& path, const std::vector<Entry>& entries)
+      : path_(path), case_{path} {
     for (const Entry& entry : entries) add_to_sets(entry);
     for (const Entry& entry : entries)
       if (entry.key == "type")
@@ -269,7 +270,7 @@ std::vector<EnsightCase> read_cases(const std::string& path) {
     return {CaseParser(path, entries).result()};
   std::vector<EnsightCase> cases;
   for (const std::string& file : server_cases(path, entries))
-    cases.push_back(CaseParser(file, read_entries(file)).result());
+    cases.emplace_back(CaseParser(file, read_entries(file)).result()).is_one_of_several = true;
   return cases;
 }
 

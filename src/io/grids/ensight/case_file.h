@@ -29,6 +29,8 @@ struct EnsightVariable {
 };
 
 struct EnsightCase {
+  std::string path;
+  bool is_one_of_several = false;
   bool gold = true;  ///< Otherwise it is EnSight 6.
   StepSeries geometry;
   /// If only the coordinates change: the step of the geometry that also has the elements.

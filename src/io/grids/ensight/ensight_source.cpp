@@ -1,6 +1,7 @@
 // EnSight: each part of each server is a piece.
 
 #include <deque>
+#include <filesystem>
 #include <set>
 
 #include "core/error.h"
@@ -63,7 +64,7 @@ class Server {
         case_.variables, [&](const EnsightVariable& own) { return same_field(own.info, info); });
     if (variable == case_.variables.end()) return {info};
     const auto mesh = elements(time);
-    Records records(variable->series.at(time).path, mesh->encoding);
+    Records records(present(variable->series.at(time)), mesh->encoding);
     return values(*variable, time, records)->read(records, part_of(*mesh, number, records));
   }
 
@@ -95,8 +96,17 @@ class Server {
     const auto mesh = elements(time);
     return values_.get({&variable - case_.variables.data(), step, elements_step(time)}, [&] {
       go_to_step(records, step);
-      return EnsightValues(records, *mesh, variable.info);
+      EnsightValues scan(records, *mesh, variable.info);
+      if (scan.empty() && records.at_end() && !case_.is_one_of_several) records.reject_end();
+      return scan;
     });
+  }
+
+  /// A cut case file may name only the start of a path.
+  [[nodiscard]] const std::string& present(const StoredStep& step) const {
+    if (std::error_code error; !std::filesystem::exists(step.path, error) && !error)
+      fail("{} names {}, which is missing", case_.path, step.path);
+    return step.path;
   }
 
   static const EnsightPart& part_of(const EnsightGeometry& geometry, int number,
@@ -113,14 +123,14 @@ class Server {
         fail("{} is cut short: it holds {} steps", step.path, starts->size());
       records.go_to((*starts)[*step.index]);
       records.expect("begin time step");
-    } else if (records.peek().starts_with("begin time step")) {
-      records.keywords();
+    } else {
+      records.accept("begin time step");
     }
   }
 
   std::shared_ptr<const EnsightGeometry> geometry(const StoredStep& step) {
     return geometries_.get(step, [&] {
-      Records records(step.path, Records::encoding_of(step.path));
+      Records records(step.path, Records::encoding_of(present(step)));
       if (records.encoding().form != Encoding::text) records.description();
       go_to_step(records, step);
       EnsightGeometry scan(records, case_.gold);

@@ -132,15 +132,19 @@ std::string Records::keywords() {
 
 std::string Records::peek() {
   const Place start = at_;
-  std::string words = more() ? keywords() : "";
+  const std::string words = more() ? keywords() : "";
+  // Taken for the end, zeros would hide all further parts.
+  if (words.empty() && more())
+    reject("expected a keyword, but found zeros or blanks, as after a crash");
   at_ = start;
   return words.starts_with("end time step") ? "" : words;
 }
 
 bool Records::accept(std::string_view word) {
-  if (!peek().starts_with(word)) return false;
-  keywords();
-  return true;
+  const Place start = at_;
+  if (more() && keywords().starts_with(word)) return true;
+  at_ = start;
+  return false;
 }
 
 void Records::expect(std::string_view word) {

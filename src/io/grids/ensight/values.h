@@ -21,6 +21,8 @@ class EnsightValues {
   /// Without values if the file has none for this part, and NaN where they are undefined.
   [[nodiscard]] Field read(Records& records, const EnsightPart& part) const;
 
+  [[nodiscard]] bool empty() const { return sections_.empty(); }
+
  private:
   /// The values of a part's nodes, or of its elements of one type.
   struct Section {

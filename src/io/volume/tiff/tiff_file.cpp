@@ -23,7 +23,8 @@ int keep_error(TIFF* /*file*/, void* first, const char* /*module*/, const char* 
   if (auto& kept = *static_cast<std::string*>(first); kept.empty()) {
     char text[512];
     std::vsnprintf(text, sizeof text, format, arguments);
-    kept = text;
+    // libtiff blames the memory for a directory of zeros.
+    kept = std::strstr(text, "directory (0 elements") ? "a page has no tags" : text;
   }
   return 1;  // handled, so libtiff prints nothing
 }
