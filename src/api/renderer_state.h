@@ -33,6 +33,7 @@ struct Crew {
 struct Renderer::State : Crew {
   using Crew::Crew;
   Studio studio{session};
+  std::vector<Rgba8> poster;  ///< The last picture, if it was drawn in pieces.
 };
 
 }  // namespace weft

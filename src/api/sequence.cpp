@@ -1,4 +1,4 @@
-// Renderer::render().
+// Renderer::render() of a sequence.
 
 #include <algorithm>
 #include <exception>
@@ -69,17 +69,6 @@ SortLastCosts try_sort_last(Crew& crew, Takes& takes, const DeliverPicture& deli
 }
 
 }  // namespace
-
-Picture Renderer::render(const Scene& scene, std::size_t step) {
-  Picture picture;
-  render(
-      1,
-      [&](std::size_t) {
-        return Take{scene, step};
-      },
-      [&](std::size_t, const Picture& drawn) { picture = drawn; });
-  return picture;
-}
 
 void Renderer::render(std::size_t count, const Takes::Source& take, const DeliverPicture& deliver) {
   const Session& session = state_->session;

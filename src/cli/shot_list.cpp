@@ -4,26 +4,12 @@
 #include <utility>
 
 #include "core/error.h"
+#include "weft/poster.h"
 
 namespace weft::cli {
 namespace {
 
-constexpr int longest_drawn_side = 16384;
 constexpr int longest_scene_side = 32768;
-/// A picture with more pixels is drawn in pieces.
-constexpr std::int64_t most_drawn_whole = 1 << 24;
-/// Each piece places all clusters anew, and each of its pixels takes about 30 bytes.
-constexpr int piece_pixels = 1 << 22;
-/// At multiples of this, rays have the same neighbours as in the whole picture.
-constexpr int piece_step = 16;
-
-Extent piece_size(Extent size) {
-  if (size.pixels() <= most_drawn_whole && std::max(size.width, size.height) <= longest_drawn_side)
-    return size;
-  const int columns = (size.width + longest_drawn_side - 1) / longest_drawn_side;
-  const int width = ((size.width + columns - 1) / columns + piece_step - 1) & -piece_step;
-  return {width, std::min((piece_pixels / width) & -piece_step, longest_drawn_side)};
-}
 
 /// Framing goes by the shape, so a wall that is larger than a scene may be is framed smaller.
 std::array<int, 2> framing_size(Extent whole) {
@@ -56,14 +42,10 @@ ShotList::ShotList(const Request& request) : request_(request) {
 }
 
 void ShotList::add_strips(std::size_t output, Extent size, const std::vector<Eye>& eyes) {
-  const auto [width, height] = piece_size(size);
-  for (int top = 0; top < size.height; top += height) {
-    for (int left = 0; left < size.width; left += width) {
-      const Rect pixels = Rect::of(size).within({left, top, left + width, top + height});
-      for (int slot = 0; slot < std::ssize(eyes); ++slot)
-        pieces_.push_back({output, eyes[slot], pixels, {size.width, pixels.height()}, slot});
-    }
-    pieces_.back().ends_strip = true;
+  for (const Rect& pixels : pieces_of(size)) {
+    for (int slot = 0; slot < std::ssize(eyes); ++slot)
+      pieces_.push_back({output, eyes[slot], pixels, {size.width, pixels.height()}, slot});
+    pieces_.back().ends_strip = pixels.right == size.width;
   }
 }
 

@@ -131,6 +131,19 @@ class Pictures(InFolder):
         self.assertIs(type(first > 0), np.ndarray)
         self.assertIsNone(first[0]._repr_png_())
 
+    def test_a_poster_is_the_commands(self):
+        # A ramp that fills the picture along its long side.
+        layers = [{"type": "slice", "normal": [0, 1, 0], "color": "speed"}]
+        for size, height in ((16400, 2), 1e-4), ((2, 16400), 1):
+            camera = {"view": "-y", "orthographic": True, "height": height}
+            scene = {"data": "demo:12", "size": size, "camera": camera, "layers": layers}
+            Path("s.json").write_text(json.dumps(scene))
+            command = [os.environ["WEFT_PROGRAM"], "render", "s.json", "-o", "theirs.png"]
+            subprocess.run(command, check=True, capture_output=True)
+            picture = weft.render(scene)
+            self.assertGreater(len(np.unique(picture[..., 1])), 8)
+            self.assertEqual(picture.png(), Path("theirs.png").read_bytes())
+
     def test_a_part_shows_and_saves_itself(self):
         part = weft.render("demo:12", **SMALL)[30:10:-1, ::2]
         part.save(Path("a.PNG"))
