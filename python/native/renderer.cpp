@@ -60,13 +60,16 @@ struct Pixels {
 
 py::object render(Session& self, const Scene& scene, std::size_t step, bool unchanged) {
   SituPicture made;
+  const double caller_ms = std::exchange(self.caller_ms, 0);
   if (Session::names_held_data(scene))
     self.with_situ([&](Situ& situ) {
       made = situ.render(scene, unchanged ? Arrays::unchanged : Arrays::changed);
     });
   else
-    self.with_renderer(scene,
-                       [&](Renderer& renderer) { made.picture = renderer.render(scene, step); });
+    self.with_renderer(scene, [&](Renderer& renderer) {
+      renderer.add_load(caller_ms);
+      made.picture = renderer.render(scene, step);
+    });
   const Picture& picture = made.picture;
   if (picture.pixels.empty()) return py::none();
   return py::make_tuple(Pixels{keep(picture), picture.pixels.size_bytes()}, picture.width,
@@ -113,7 +116,8 @@ void extract(Session& self, const Scene& scene, std::size_t step, const std::str
 py::list loads(Session& self) {
   py::list all;
   for (const RankLoad& load : self.loads())
-    all.append(py::make_tuple(load.render_ms, load.composite_ms, load.migrate_ms, load.triangles));
+    all.append(py::make_tuple(load.render_ms, load.composite_ms, load.migrate_ms, load.triangles,
+                              load.caller_ms));
   return all;
 }
 
@@ -162,6 +166,7 @@ void define_session(py::module_& module) {
       .def("times", times)
       .def("extract", extract)
       .def("loads", loads)
+      .def("add_load", [](Session& self, double milliseconds) { self.caller_ms += milliseconds; })
       .def("notes", notes)
       .def("hold", [](Session& self, const std::string& name, const std::string& kind,
                       const py::dict& whole,

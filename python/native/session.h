@@ -183,6 +183,7 @@ class Session {
 
   Interruptions interruptions;
   std::optional<double> time;
+  double caller_ms = 0;    ///< Until the Renderer has been told.
   bool keep_view = false;  ///< Until the Situ has been told.
   bool serving = false;
 

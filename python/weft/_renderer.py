@@ -126,6 +126,17 @@ class Renderer:
             self._check_usable()
             return [Load(*load) for load in self._session.loads()]
 
+    def add_load(self, milliseconds: float) -> None:
+        """Counts this rank's own work towards the next picture, so that it gets less to draw.
+
+        It is not collective. Arrays never move between ranks, so it counts only for files.
+        """
+        if not 0 <= milliseconds < 1e18:
+            raise UsageError(f"a load must be 0 or more milliseconds, not {milliseconds}")
+        with self._lock:
+            self._check_usable()
+            self._session.add_load(milliseconds)
+
     def close(self) -> None:
         """Frees the data. Pictures stay valid."""
         with self._lock:

@@ -141,3 +141,5 @@ class Load(NamedTuple):
     """With the wait for other ranks."""
     migrate_ms: float
     triangles: int
+    caller_ms: float
+    """What `add_load` was given."""

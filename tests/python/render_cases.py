@@ -52,8 +52,19 @@ def one_ranks_mistake_is_raised_on_all(comm, rank, size, folder):
         assert len(renderer.loads()) == size
 
 
+def a_callers_load_counts_for_the_next_picture(comm, rank, size, folder):
+    with weft.Renderer(comm, device="cpu") as renderer:
+        assert "0 or more" in error_of(renderer.add_load, float("nan"))
+        renderer.add_load(rank)
+        renderer.add_load(2)
+        for expected in range(2, 2 + size), [0] * size:
+            renderer.render("demo:8", size=(8, 8))
+            assert [load.caller_ms for load in renderer.loads()] == list(expected)
+
+
 CASES = [
     rank_0_gets_the_picture_of_one_rank,
     blocks_give_the_picture_of_their_file,
     one_ranks_mistake_is_raised_on_all,
+    a_callers_load_counts_for_the_next_picture,
 ]
