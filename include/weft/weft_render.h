@@ -229,13 +229,20 @@ typedef struct weft_server_options {
   const char *certificate, *key;
   const char* const* hosts;
   size_t host_count;
-  double share;  ///< Of the time, that viewers may take; 0 is a half.
+  double share;         ///< Of the time, that viewers may take; 0 is a half.
+  const char* display;  ///< Optional: the file of a wall or CAVE to feed.
 } weft_server_options;
+
+typedef struct weft_screen_address {
+  const char *name, *url;
+} weft_screen_address;
 
 /// Only rank 0's has texts, which are valid until serving stops.
 typedef struct weft_address {
   const char *url, *view_only_url, *machine;
   int port;
+  const weft_screen_address* screens;  ///< Of the display.
+  size_t screen_count;
 } weft_address;
 
 /// Starts listening for viewers of a scene whose data is held. `options` may be NULL.

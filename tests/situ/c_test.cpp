@@ -55,5 +55,34 @@ TEST(SituInC, DrawsFilesAndBlocksAndReturnsErrors) {
   EXPECT_EQ(weft_run_on_threads(2, draw_in_c, path.data(), nullptr), WEFT_OK);
 }
 
+weft_status serve_wall_in_c(weft_ranks* ranks, void* context, weft_error* error) {
+  weft_situ* situ = nullptr;
+  weft_scene* scene = nullptr;
+  weft_address address;
+  EXPECT_EQ(weft_situ_create(ranks, nullptr, &situ, error), WEFT_OK);
+  EXPECT_EQ(weft_scene_parse(R"({"data": "demo:8"})", &scene, error), WEFT_OK);
+  weft_server_options options{.port = -1, .display = "absent.json"};
+  EXPECT_EQ(weft_serve(situ, scene, &options, &address, error), WEFT_FAILED);
+  EXPECT_TRUE(mentions(error->text, "absent.json"));
+  options.display = static_cast<const char*>(context);
+  EXPECT_EQ(weft_serve(situ, scene, &options, &address, error), WEFT_OK) << error->text;
+  EXPECT_EQ(address.screen_count, weft_rank(ranks) == 0 ? 2 : 0);
+  if (address.screen_count == 2) {
+    EXPECT_STREQ(address.screens[1].name, "w-r1c2");
+    EXPECT_TRUE(mentions(address.screens[1].url, "?screen=w-r1c2&token="));
+  }
+  weft_scene_free(scene);
+  weft_situ_free(situ);
+  return WEFT_OK;
+}
+
+TEST(SituInC, GivesTheAddressesOfAWallsScreens) {
+  const Scratch scratch;
+  scratch.write("wall.json", R"({"screens": [{"name": "w", "grid": [2, 1], "resolution": [8, 8],
+      "lower_left": [0, 0, 0], "lower_right": [2, 0, 0], "upper_left": [0, 1, 0]}]})");
+  std::string path = scratch.path("wall.json");
+  EXPECT_EQ(weft_run_on_threads(2, serve_wall_in_c, path.data(), nullptr), WEFT_OK);
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -1,5 +1,7 @@
 #include "weft/situ.h"
 
+#include <vector>
+
 #include "c/boundary.h"
 #include "c/render/blocks.h"
 #include "scene/scene_json.h"
@@ -18,6 +20,7 @@ struct weft_situ {
   std::shared_ptr<Communicator> ranks;
   Situ situ;
   ServerAddress address;
+  std::vector<weft_screen_address> screens;
 };
 
 namespace {
@@ -75,6 +78,7 @@ ServerOptions options_from_c(const weft_server_options& given) {
   if (given.key) options.key = given.key;
   for (std::size_t host = 0; host < given.host_count; ++host)
     options.hosts.emplace_back(&required((&required(given.hosts, "hosts"))[host], "a host"));
+  if (given.display) options.display = load_display(given.display);
   return options;
 }
 
@@ -227,8 +231,12 @@ weft_status weft_serve(weft_situ* situ, const weft_scene* scene, const weft_serv
         const ServerAddress& at = situ->address =
             given.share != 0 ? own.serve(scene->scene, converted, given.share)
                              : own.serve(scene->scene, converted);
-        if (situ->ranks->is_root())
-          *address = {at.url.c_str(), at.view_only_url.c_str(), at.machine.c_str(), at.port};
+        if (!situ->ranks->is_root()) return;
+        situ->screens.clear();
+        for (const auto& [name, url] : at.screens)
+          situ->screens.push_back({name.c_str(), url.c_str()});
+        *address = {at.url.c_str(), at.view_only_url.c_str(), at.machine.c_str(),
+                    at.port,        situ->screens.data(),     situ->screens.size()};
       });
 }
 
