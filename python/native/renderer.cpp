@@ -61,15 +61,17 @@ struct Pixels {
 py::object render(Session& self, const Scene& scene, std::size_t step, bool unchanged) {
   SituPicture made;
   const double caller_ms = std::exchange(self.caller_ms, 0);
-  if (Session::names_held_data(scene))
+  if (Session::names_held_data(scene)) {
+    self.require_same(scene);
     self.with_situ([&](Situ& situ) {
       made = situ.render(scene, unchanged ? Arrays::unchanged : Arrays::changed);
     });
-  else
+  } else {
     self.with_renderer(scene, [&](Renderer& renderer) {
       renderer.add_load(caller_ms);
       made.picture = renderer.render(scene, step);
     });
+  }
   const Picture& picture = made.picture;
   if (picture.pixels.empty()) return py::none();
   return py::make_tuple(Pixels{keep(picture), picture.pixels.size_bytes()}, picture.width,

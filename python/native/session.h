@@ -9,6 +9,7 @@
 
 #include "keywords.h"
 #include "weft/input_files.h"
+#include "weft/same_scene.h"
 #include "weft/situ.h"
 
 namespace weft::python {
@@ -107,7 +108,12 @@ class Session {
     };
   }
 
-  // These three are collective.
+  // These four are collective.
+
+  /// It comes first, since the scene decides between the Situ and the Renderer.
+  void require_same(const Scene& scene) {
+    interruptions.run([&] { require_same_scene(*ranks_, scene); });
+  }
 
   void with_situ(const std::function<void(Situ&)>& work) {
     interruptions.run([&] {
@@ -126,6 +132,7 @@ class Session {
   /// Work that only `glances` loads nothing that stays, and leaves what is loaded alone.
   void with_renderer(const Scene& scene, const std::function<void(Renderer&)>& work,
                      bool glances = false) {
+    require_same(scene);
     if (names_held_data(scene)) return with_situ([&](Situ& situ) { situ.with_renderer(work); });
     interruptions.run([&] {
       if (!glances) {

@@ -9,6 +9,7 @@
 #include "io/held/held_data.h"
 #include "serve/stepper.h"
 #include "serve/thread_settings.h"
+#include "weft/same_scene.h"
 #include "weft/scene_keys.h"
 
 namespace weft {
@@ -72,6 +73,7 @@ struct Situ::State {
 
   /// Returns the least completeness.
   Completeness gather_for(const Scene& scene, Arrays arrays) {
+    require_same_scene(ranks, scene);
     const HeldData::Need need = need_of(scene);
     gather(*for_pictures, need, arrays);
     Completeness least = Completeness::full;

@@ -47,6 +47,10 @@ def one_ranks_mistake_is_raised_on_all(comm, rank, size, folder):
         assert "cannot hold" in error_of(lambda: renderer.render("demo:8", camera=camera))
         grid = weft.Grid({"a": VALUES, "b": VALUES[is_wrong:]})
         assert "must have (9, 7, 5)" in error_of(renderer.render, grid)
+        if size > 1:
+            layers = [{"type": "slice", "range": [0, 1 + is_wrong]}]
+            assert "/layers/0/range" in error_of(lambda: renderer.render("demo:8", layers=layers))
+            assert "/data" in error_of(renderer.render, VALUES if is_wrong else "demo:8")
         assert "cannot open" in error_of(renderer.render, folder / "absent.nrrd")
         renderer.render("demo:8", size=(8, 8))
         assert len(renderer.loads()) == size

@@ -43,6 +43,9 @@ weft_status draw_in_c(weft_ranks* ranks, void* context, weft_error* error) {
   EXPECT_EQ(picture.pixels != nullptr, is_root);
   weft_release(situ, nullptr);
   EXPECT_EQ(weft_render(situ, scene, WEFT_CHANGED, &picture, nullptr), WEFT_WRONG_USAGE);
+  EXPECT_EQ(weft_scene_edit(scene, is_root ? "{}" : R"({"samples": 7})", error), WEFT_OK);
+  EXPECT_EQ(weft_render(situ, scene, WEFT_CHANGED, &picture, error), WEFT_WRONG_USAGE);
+  EXPECT_TRUE(mentions(error->text, "rank 1 differs from rank 0's at /samples"));
   weft_scene_free(scene);
   weft_situ_free(situ);
   return WEFT_OK;
