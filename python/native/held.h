@@ -71,6 +71,7 @@ Held held_as(const py::dict& whole, const py::list& blocks) {
   Keywords common(whole);
   if constexpr (requires { data.points; }) common.take("points", data.points);
   if constexpr (requires { data.mesh_version; }) common.take("mesh_version", data.mesh_version);
+  if constexpr (requires { data.deforms; }) common.take("deforms", data.deforms);
   if constexpr (requires { data.origin; }) {
     common.take("origin", data.origin);
     common.take("spacing", data.spacing);

@@ -30,8 +30,8 @@ def is_data(value: object) -> bool:
     )
 
 
-def lend(session: "_native.Session", name: str, data: Data) -> list[View]:
-    """Returns what must stay alive until the data is released."""
+def lend(session: "_native.Session", name: str, data: Data, deforms: bool) -> list[View]:
+    """Returns what must stay alive until the data is released. `deforms` is as in `HeldCells`."""
     if not is_data(data):
         raise UsageError(f"data must be an array, a Grid, Cells, Sites or a list of those: {name}")
     blocks = data if isinstance(data, list | tuple) else [data]
@@ -45,7 +45,7 @@ def lend(session: "_native.Session", name: str, data: Data) -> list[View]:
         raise UsageError("blocks must agree in their kind, origin, spacing, whole and mesh_version")
     if any(view.on_gpu for view in views):
         wait_for_gpu()
-    session.hold(name, kind, whole, [block for _, _, block in parts])
+    session.hold(name, kind, {**whole, "deforms": deforms}, [block for _, _, block in parts])
     return views
 
 

@@ -61,6 +61,7 @@ class Renderer:
         self._lock = threading.RLock()
         self._busy = False
         self._last_notes: list[str] = []
+        self._held: dict[str, Data] = {}  # A Situ's. Other arrays may be any mesh from call to call.
         self._lent: dict[str, list[View]] = {}
         self._close = weakref.finalize(
             self, _close, self._session, self._lock, self._lent, safety_of_closing(ranks)
@@ -165,7 +166,7 @@ class Renderer:
 
     def _lend(self, arrays: Mapping[str, Data]) -> None:
         for name, data in arrays.items():
-            self._lent[name] = lend(self._session, name, data)
+            self._lent[name] = lend(self._session, name, data, name in self._held)
 
     def _release(self, name: str) -> None:
         self._session.release(name)

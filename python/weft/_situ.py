@@ -48,7 +48,6 @@ class Situ(Renderer):
     def __init__(self, comm: Comm = None, **options: Unpack[RendererOptions]) -> None:
         """Any MPI thread level will do."""
         super().__init__(comm, **options)
-        self._held: dict[str, Data] = {}
         self._new: set[str] = set()  # Held since the arrays were last read.
 
     def hold(self, name: str, data: Data) -> None:

@@ -207,6 +207,18 @@ class Arrays(InFolder):
         values[...] = VALUES[::-1]
         check_same(weft.render(values, **SMALL), alone(VALUES[::-1]))
 
+    def test_a_mesh_takes_nothing_over_from_the_last_of_its_size(self):
+        x, y, z = (np.arange(count, dtype=float) for count in (5, 7, 9))
+        mirrored = [weft.Grid(VALUES, coordinates=(way * x, y, z)) for way in (1, -1)]
+        parted = [
+            [weft.Grid(VALUES, coordinates=(x + shift, y, z)) for shift in (0, far)]
+            for far in (4, 9)
+        ]
+        for (first, second), kind in (mirrored, "volume"), (parted, "surface"):
+            layers = [{"type": kind}]
+            weft.render(first, layers=layers, **SMALL)
+            check_same(weft.render(second, layers=layers, **SMALL), alone(second, layers=layers))
+
     def test_every_kind_of_block_interpolates_a_linear_field(self):
         x, y, z = np.array([0, 1, 3.0]), np.array([0, 2.0]), np.array([0, 1, 2, 4.0])
         points = np.stack(np.meshgrid(z, y, x, indexing="ij")[::-1], -1)

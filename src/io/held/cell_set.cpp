@@ -89,8 +89,9 @@ Census census_of(const HeldCells& cells, const std::string& what) {
     const BlockReader block(cells.blocks[number], name);
     census.add(cells.blocks[number], block.cell_count() == 0, name);
     if (block.cell_count() == 0) continue;
-    const MeshChecksums sums =
+    MeshChecksums sums =
         cells.mesh_version ? MeshChecksums{*cells.mesh_version} : block.checksums();
+    if (!cells.deforms) sums.faces = mix_hash(sums.faces, sums.points);
     census.numbers.insert(census.numbers.end(),
                           {number, block.cell_count(), static_cast<std::int64_t>(sums.faces),
                            static_cast<std::int64_t>(sums.points)});
