@@ -246,6 +246,8 @@ struct Network::State {
   std::jthread thread;
 
   void listen(const ServerOptions& options) {
+    if (options.port && !std::in_range<std::uint16_t>(*options.port))
+      fail_usage("a port is from 0 to 65535, not {}", *options.port);
     error_code error;
     const auto found = tcp::resolver(context).resolve(options.address, "0", error);
     if (error) fail("cannot listen on {}: {}", printable(options.address), error.message());

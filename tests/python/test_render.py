@@ -265,6 +265,8 @@ class Serving(InFolder):
 
     def test_a_scene_that_cannot_be_served_is_raised(self):
         self.assertRaisesRegex(weft.Error, "absent.nrrd", weft.serve, "absent.nrrd", port=0)
+        with self.assertRaisesRegex(weft.UsageError, "65535"):
+            weft.serve("demo:8", wait=False, port=1 << 16)
 
     def test_a_solver_serves_and_draws_what_it_holds(self):
         values = VALUES.astype(">f4")  # It is converted, and must still be seen to change.
