@@ -133,8 +133,8 @@ struct HeldCells {
   /// What is derived from the mesh is kept while that stays the same, which a checksum tells. To
   /// spare that, give a number that changes whenever this rank's coordinates, cells or ghosts do.
   std::optional<std::uint64_t> mesh_version;
-  /// Whether new coordinates for the same cells are the last mesh, moved: its blocks meet where they
-  /// did, and no cell is mirrored. Its faces are then kept, unless `mesh_version` changes.
+  /// Whether new coordinates for the same cells are the last mesh, moved: its blocks meet where
+  /// they did, and no cell is mirrored. Its faces are then kept, unless `mesh_version` changes.
   bool deforms = true;
 };
 

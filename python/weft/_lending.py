@@ -159,6 +159,11 @@ class _Reader:
             names = sorted(self.axes.replace("c", ""))
             if len(grid.coordinates) != len(names):
                 raise UsageError(f"coordinates must be a tuple of {', '.join(names)}")
+            if any(getattr(line, "ndim", 1) > 1 for line in grid.coordinates):
+                raise UsageError(
+                    "a tuple of coordinates has a list of numbers for each axis\n"
+                    "  Give every point's position as np.stack((x, y, z), -1)."
+                )
             for name, line in zip(names, grid.coordinates, strict=True):
                 block[name] = self.array(name, line, [points["xyz".index(name)], 1, 1], "x")
         elif grid.coordinates is not None:

@@ -1,6 +1,7 @@
 #include "serve/feed.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/parallel.h"
 #include "serve/replies.h"
@@ -169,7 +170,10 @@ void Feed::take_rows(const Sight& sight, const Conductor::Drawn& drawn, Clock::t
 
 void Feed::finish(Conductor& conductor, const Sight& sight) {
   Frame& frame = coder_.drawing();
-  if (frame.at_rest || !stickers_ || !has_shown(sight.version) || shown_->size != sight.size)
+  const bool camera_rested = std::exchange(camera_rests_, camera_ == frame.camera);
+  frame.camera_rests = frame.at_rest || camera_rests_;
+  if (frame.at_rest || (camera_rests_ && !camera_rested) || !stickers_ ||
+      !has_shown(sight.version) || shown_->size != sight.size)
     stickers_ =
         std::make_shared<std::vector<Sticker>>(conductor.stickers({frame.camera, sight.size}));
   frame.stickers = stickers_;

@@ -64,6 +64,7 @@ class Feed {
   FrameCoder coder_;
   std::optional<Sight> shown_;
   std::optional<Camera> camera_;
+  bool camera_rests_ = false;  // the last two frames had the same
   Stickers stickers_;
   Clock::time_point begun_at_, shown_at_;
   std::uint64_t refined_revision_ = 0;

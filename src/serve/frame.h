@@ -39,6 +39,7 @@ struct Frame {
   Extent size;
   std::size_t budget = 0;  ///< Bytes, in motion.
   Camera camera;
+  bool camera_rests = false;  ///< Though the data may move.
   std::array<Eye, 2> eyes;
   Stickers stickers;
   std::vector<RankLoad> loads;

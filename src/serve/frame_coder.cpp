@@ -129,16 +129,20 @@ void FrameCoder::code_eye(const Frame& frame, int eye, stream::Bytes& bytes,
   parts.push_back({is_h264_ ? "h264" : "jpeg", color.size(), eye});
 }
 
-// Those that turn would change with every frame in motion, so they come only at rest.
+// Those that turn would change with every frame of a drag, so they wait until the camera rests.
 bool FrameCoder::code_stickers(const Frame& frame, stream::Bytes& bytes, std::vector<Part>& parts) {
-  const bool known = stickers_shown_ == frame.stickers ||
-                     (stickers_shown_ && are_still_alike(*stickers_shown_, *frame.stickers));
+  const bool same =
+      stickers_shown_ == frame.stickers || (stickers_shown_ && *stickers_shown_ == *frame.stickers);
+  const bool known =
+      same || (stickers_shown_ && are_still_alike(*stickers_shown_, *frame.stickers));
+  const bool lacks_turned = frame.camera_rests && !(same && turned_for_ == frame.camera);
   // A frame at rest may be dropped on its way.
   stickers_shown_ = known || !frame.at_rest ? frame.stickers : nullptr;
-  if (known && !frame.at_rest) return false;
+  if (known && !frame.at_rest && !lacks_turned) return false;
+  turned_for_ = frame.camera_rests && !frame.at_rest ? std::optional(frame.camera) : std::nullopt;
 
   for (const Sticker& sticker : *frame.stickers) {
-    if (sticker.turns_with_camera && !frame.at_rest) continue;
+    if (sticker.turns_with_camera && !frame.camera_rests) continue;
     const std::size_t start = bytes.size();
     append_png({sticker.place.width(), sticker.place.height(), sticker.pixels}, bytes);
     parts.push_back({"sticker", bytes.size() - start, 0, &sticker});

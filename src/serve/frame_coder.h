@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <functional>
+#include <optional>
 #include <thread>
 
 #include "serve/frame.h"
@@ -48,6 +49,7 @@ class FrameCoder {
   std::unique_ptr<stream::LossyEncoder> lossy_;
   bool h264_wanted_ = false, is_h264_ = false;
   Stickers stickers_shown_;  // the client has those of them that do not turn; null if unsure
+  std::optional<Camera> turned_for_;  // and the others too, for this camera
   std::int64_t frames_ = 0;
   std::size_t last_bytes_ = 1, nearness_bytes_ = 0;
   std::jthread thread_;

@@ -100,6 +100,7 @@ void Hub::try_edits() {
     Scene scene = trial->scene;
     scene.transparent = false;
     has_new_values_ = was_deserted_ = false;
+    is_renewing_ = scene_.is_open() && trial->scene == scene_.accepted().scene;
     conductor_.show(scene, trial->revision, playing_ ? next_time(scene.time) : std::nullopt);
   }
   scene_.pronounce();
@@ -115,7 +116,9 @@ void Hub::hear_renderer() {
   }
   if (status_.finished) last_failure_.clear();
   if (scene_.is_described_by(status_)) described_ = status_;
-  for (const std::string& note : status_.notes) tell_all(reply::note(note));
+  // Else each of a solver's steps would bring back the note that a viewer has dismissed.
+  if (!is_renewing_)
+    for (const std::string& note : status_.notes) tell_all(reply::note(note));
   const std::string progress = reply::progress(
       status_.task, status_.task.empty() ? 0 : std::round(100 * status_.fraction) / 100);
   if (progress != progress_) tell_all(progress_ = progress);

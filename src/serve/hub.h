@@ -136,6 +136,7 @@ class Hub {
   bool playing_ = false;
   Clock::time_point next_step_;
   bool has_new_values_ = false;
+  bool is_renewing_ = false;   // the scene being built is the last, with new values
   bool was_deserted_ = false;  // until a moment ago, so what is shown may be long outdated
   std::string last_failure_;   // since a scene was last finished
   Clock::time_point last_heard_;

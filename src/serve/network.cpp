@@ -9,6 +9,7 @@
 #include <deque>
 #include <list>
 #include <thread>
+#include <utility>
 
 #include "core/error.h"
 #include "serve/limits.h"

@@ -99,6 +99,7 @@ class Scenes(InFolder):
             (3, {}, "not int"),
             (VALUES.astype(complex), {}, "real numbers"),
             (weft.Grid(VALUES, axes="zzx"), {}, "axes must"),
+            (weft.Grid(VALUES, coordinates=(VALUES,) * 3), {}, "np.stack"),
             (weft.Cells(np.eye(4, 3), [[0, 1, 2, 3]]), {}, "need a shape"),
             (weft.Cells(np.eye(3), [[0, 1, 3]]), {}, "3"),
         ):
