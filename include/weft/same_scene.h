@@ -5,8 +5,9 @@
 
 namespace weft {
 
-/// Collective. Throws on all ranks unless they have the same valid scene. Ranks that draw different
-/// ones would give a wrong picture, or wait for each other.
+/// Collective. Throws on all ranks unless they have the same valid scene: different ones give a
+/// wrong picture, or leave ranks waiting. The paths of files may differ, as those of local copies
+/// do.
 void require_same_scene(Communicator& ranks, const Scene& scene);
 
 }  // namespace weft

@@ -7,14 +7,27 @@
 #include "scene/scene_json.h"
 
 namespace weft {
+namespace {
+
+std::string text_without_files(Scene scene) {
+  const auto forget = [](DataSpec& data) {
+    if (!is_held(data.path)) data.path = "file";
+  };
+  forget(scene.data);
+  if (scene.layers)
+    for (Layer& layer : *scene.layers)
+      if (layer.data) forget(*layer.data);
+  // A field's name need not be UTF-8.
+  return as_json(scene).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
 
 void require_same_scene(Communicator& ranks, const Scene& scene) {
   if (ranks.size() == 1) return;
   ranks.together([&] {
     validate(scene);
-    // A path need not be UTF-8.
-    const std::string mine =
-        as_json(scene).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    const std::string mine = text_without_files(scene);
     const std::string roots = ranks.broadcast_text(mine);
     if (mine == roots) return;
     const auto changes =
