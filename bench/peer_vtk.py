@@ -59,10 +59,10 @@ def image_of(volume: Volume) -> VtkObject:
     return image
 
 
-def open_window(view: View, on_gpu: bool) -> VtkObject:
+def open_window(view: View, on_gpu: bool, samples: int) -> VtkObject:
     window = vtkEGLRenderWindow() if on_gpu else vtkOSOpenGLRenderWindow()
     window.SetOffScreenRendering(True)
-    window.SetMultiSamples(0)
+    window.SetMultiSamples(samples if samples > 1 else 0)
     window.SetSize(view.size)
     window.Render()
     wanted = "NVIDIA" if on_gpu else "llvmpipe"
@@ -71,11 +71,19 @@ def open_window(view: View, on_gpu: bool) -> VtkObject:
     return window
 
 
-def time_prop(prop: VtkObject, view: View, on_gpu: bool, frames: int, picture: Path) -> Timing:
-    window, renderer, pixels = open_window(view, on_gpu), vtkRenderer(), vtkUnsignedCharArray()
+def time_prop(
+    prop: VtkObject, view: View, on_gpu: bool, frames: int, picture: Path, samples: int = 1
+) -> Timing:
+    window, renderer, pixels = (
+        open_window(view, on_gpu, samples),
+        vtkRenderer(),
+        vtkUnsignedCharArray(),
+    )
     window.AddRenderer(renderer)
     renderer.SetBackground(BACKGROUND)
     renderer.AddViewProp(prop)
+    renderer.SetUseDepthPeeling(prop.IsA("vtkActor"))
+    renderer.SetMaximumNumberOfPeels(0)
     camera = renderer.GetActiveCamera()
     camera.SetFocalPoint(view.look_at)
     camera.SetViewUp(UP)

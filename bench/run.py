@@ -14,6 +14,7 @@ import sys
 from pathlib import Path
 
 import balance_cases
+import breadth_cases
 import cases
 import cell_cases
 import compositing
@@ -35,6 +36,7 @@ BUILD = Path(__file__).resolve().parent.parent / "build"
 CASES = (
     cases.CASES
     | balance_cases.CASES
+    | breadth_cases.CASES
     | cell_cases.CASES
     | display_cases.CASES
     | flow_cases.CASES

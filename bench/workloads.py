@@ -28,12 +28,13 @@ class UnavailableError(Exception):
 
 @dataclass(frozen=True)
 class View:
-    """Looks at a box that starts at `corner`, from 2.2 times its longest side."""
+    """Looks at a box that starts at `corner`, from so many times its longest side."""
 
     extent: Triple
     size: tuple[int, int] = (1920, 1080)
     orthographic: bool = False
     corner: Triple = (0, 0, 0)
+    sides_away: float = 2.2
 
     @property
     def look_at(self) -> Triple:
@@ -42,7 +43,7 @@ class View:
 
     @property
     def distance(self) -> float:
-        return 2.2 * max(self.extent)
+        return self.sides_away * max(self.extent)
 
     @property
     def height(self) -> float:
