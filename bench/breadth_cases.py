@@ -75,8 +75,8 @@ def drawn(kind: str, size: int, whole: Bench) -> Rows:
         what = f"{SIZES[size]} {kind}, {name}"
         if feature.is_plain:
             yield Row(f"{what}, extract", ours["extract_ms"], "VTK", extracting, GOAL)
-        first = ours["extract_ms"] + ours["first_frame_ms"]
-        yield Row(f"{what}, first", first, "VTK", extracting + theirs.first, GOAL)
+        first = ours["load_ms"] + ours["extract_ms"] + ours["first_frame_ms"]
+        yield Row(f"{what}, first", first, "VTK", theirs.first, GOAL)
         yield Row(f"{what}, frame", ours["frame_ms"], "VTK", theirs.frame, GOAL)
 
 

@@ -12,7 +12,11 @@ from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
 from vtkmodules.vtkFiltersGeneral import vtkGradientFilter, vtkTableBasedClipDataSet
 from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkFiltersSources import vtkArrowSource, vtkLineSource
-from vtkmodules.vtkIOXML import vtkXMLDataSetWriter, vtkXMLGenericDataObjectReader
+from vtkmodules.vtkIOXML import (
+    vtkXMLDataSetWriter,
+    vtkXMLImageDataReader,
+    vtkXMLUnstructuredGridReader,
+)
 from vtkmodules.vtkRenderingCore import (
     vtkActor,
     vtkColorTransferFunction,
@@ -28,6 +32,8 @@ from peer_vtk_cells import output_of
 from workloads import SURFACE_COLOR, Array, Timing, View, milliseconds
 
 POINTS, CELLS = 0, 1
+# What is needed other than s alone. Each name is a letter.
+ARRAYS = {"threshold": "sc", "Q": "v", "arrows": "v", "lines": "v", "tubes": "v"}
 
 
 def add_array(attributes: VtkObject, name: str, values: Array) -> None:
@@ -114,11 +120,15 @@ def q_criterion(data: VtkObject) -> VtkObject:
 
 
 def arrows(data: VtkObject) -> VtkObject:
-    mask = core.vtkMaskPoints(on_ratio=data.GetNumberOfPoints() // 1000)
-    glyphs, arrow = core.vtkGlyph3D(scale_factor=0.04), vtkArrowSource()
+    """On a lattice of 1000 places, and scaled by the longest vector."""
+    data = with_only(data, "v")
+    vectors = data.GetPointData().GetVectors()
+    vectors.Modified()
+    places = vtkImageData(dimensions=(10,) * 3, spacing=(0.1,) * 3, origin=(0.05,) * 3)
+    glyphs, arrow = core.vtkGlyph3D(scale_factor=0.1 / vectors.GetRange(-1)[1]), vtkArrowSource()
     glyphs.SetScaleModeToScaleByVector()
     glyphs.SetSourceConnection(arrow.GetOutputPort())
-    return output_of(glyphs, output_of(mask, with_only(data, "v")))
+    return output_of(glyphs, output_of(core.vtkProbeFilter(source_data=data), places))
 
 
 def lines(data: VtkObject) -> VtkObject:
@@ -191,8 +201,13 @@ def volume_of(data: VtkObject, feature: Feature) -> VtkObject:
     return prop
 
 
-def read(path: Path) -> VtkObject:
-    reader = vtkXMLGenericDataObjectReader(file_name=str(path))
+def read(path: Path, *names: str) -> VtkObject:
+    reader = (vtkXMLImageDataReader if path.suffix == ".vti" else vtkXMLUnstructuredGridReader)()
+    reader.SetFileName(str(path))
+    reader.UpdateInformation()
+    for name in ("s", "v"):
+        reader.SetPointArrayStatus(name, name in names)
+    reader.SetCellArrayStatus("c", "c" in names)
     reader.Update()
     return reader.GetOutput()
 
@@ -200,12 +215,18 @@ def read(path: Path) -> VtkObject:
 def measure(
     path: Path, feature: Feature, view: View, frames: int, picture: Path
 ) -> tuple[float, Timing]:
-    """The median time to extract, each time from data without links or locators; and to draw."""
-    data = read(path)
+    """The median time to extract, from data without links or locators; and those of pictures, of
+    which the first counts from the file."""
+    loaded: list[VtkObject] = []
+    names = ARRAYS.get(feature.geometry, "s")
+    reading = milliseconds(lambda: loaded.append(read(path, *names)))
+    data = loaded[0]
     if feature.geometry == "volume":
-        return 0, time_prop(volume_of(data, feature), view, False, frames, picture)
+        drawing = time_prop(volume_of(data, feature), view, False, frames, picture)
+        return 0, Timing(reading + drawing.first, drawing.frame)
     made: list[VtkObject] = []
     extract = EXTRACTORS[feature.geometry]
     times = [milliseconds(lambda: made.append(extract(data))) for _ in range(min(frames, 3))]
     actor = actor_of(made[0], feature)
-    return median(times), time_prop(actor, view, False, frames, picture, feature.samples)
+    drawing = time_prop(actor, view, False, frames, picture, feature.samples)
+    return median(times), Timing(reading + times[0] + drawing.first, drawing.frame)

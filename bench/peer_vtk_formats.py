@@ -42,7 +42,7 @@ TOOLS = {
 
 
 def convert(source: Path, path: Path, as_mesh: bool) -> None:
-    data = with_only(read(source), "s")
+    data = with_only(read(source, "s"), "s")
     writer = TOOLS[path.suffix[1:]][0]()
     writer.SetInputData(contour(data, ISOVALUE) if as_mesh else data)
     # The EnSight writer adds its process's number.

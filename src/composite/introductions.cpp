@@ -17,7 +17,8 @@ void Introductions::begin(const Pass& pass, std::span<Presence> presences) {
   }
   const auto link = [](const Greeting& one) { return std::pair(one.peer, one.outgoing); };
   std::ranges::sort(greetings_, {}, link);
-  greetings_.erase(std::ranges::unique(greetings_, {}, link).begin(), greetings_.end());
+  const auto same = [&](const Greeting& a, const Greeting& b) { return link(a) == link(b); };
+  greetings_.erase(std::unique(greetings_.begin(), greetings_.end(), same), greetings_.end());
 
   for (auto& [peer, outgoing, state, message] : greetings_) {
     Presence& presence = presences[outgoing ? post_.rank() : peer];

@@ -38,7 +38,7 @@ class Residents {
     std::uintptr_t owner;
     std::thread::id thread;
     Name name;
-    auto operator<=>(const Key&) const = default;
+    auto operator<=>(const Key&) const = default;  // NOLINT(modernize-use-nullptr): misfires
   };
   struct Piece {
     Bytes bytes;

@@ -1,20 +1,21 @@
 weft_module(extract USES data
   SOURCES
     cell_cases.cpp
-    cells/glyphs.cpp
     cells/samples.cpp
     cells/selection.cpp
     cells/smoothing.cpp
     cells/surfaces.cpp
     cells/tracing.cpp
     derived_fields.cpp
+    glyphs.cpp
+    grid_derivatives.cpp
     grid_isosurface.cpp
     grid_planes.cpp
     grid_probe.cpp
     mesh_surfaces.cpp
     neighbourhood.cpp
     streamed_isosurface.cpp
-  surface_builder.cpp
+    surface_builder.cpp
   KERNELS
     average.kernel.cpp
     carry.kernel.cpp

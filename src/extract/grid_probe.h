@@ -11,6 +11,10 @@ namespace weft {
 struct GridPlace {
   Index3 cell;
   Vec3 fraction;  ///< From 0 to 1 along each of the cell's edges.
+
+  [[nodiscard]] bool is_in(const Box& cells) const {
+    return !Box{cell, cell + Index3{1, 1, 1}}.within(cells).empty();
+  }
 };
 
 /// Nothing for a point outside. The boundary counts as inside, give or take rounding.

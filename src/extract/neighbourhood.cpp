@@ -127,8 +127,4 @@ Field Neighbourhood::derive(Device device, const CellMesh& host, const CellMesh&
   return result;
 }
 
-int components_of(Derivative kind, int of_components) {
-  return kind == Derivative::gradient ? 3 * of_components : kind == Derivative::vorticity ? 3 : 1;
-}
-
 }  // namespace weft

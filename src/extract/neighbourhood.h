@@ -37,6 +37,4 @@ class Neighbourhood {
   Buffer<PointLists::Reach> face_reaches_, cell_reaches_;  // on the host
 };
 
-[[nodiscard]] int components_of(Derivative kind, int of_components);
-
 }  // namespace weft

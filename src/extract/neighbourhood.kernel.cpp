@@ -197,17 +197,8 @@ WEFT_EXPORT_JOB(CentroidJob);
 template <>
 WEFT_KERNEL void run(const DerivativeJob& job, std::int64_t item) {
   const Matrix g = Integrals(job, Cell(job.shapes, item)).gradient() * (1 / job.unit);
-  const auto store = [&](std::int64_t at, const Vec3& v) WEFT_LAMBDA {
-    for (int axis = 0; axis < 3; ++axis) job.result[3 * at + axis] = static_cast<float>(v[axis]);
-  };
-  if (job.kind == Derivative::gradient) {
-    for (int row = 0; row < job.components; ++row) store(item * job.components + row, g[row]);
-  } else if (job.kind == Derivative::vorticity) {
-    store(item, {g.z.y - g.y.z, g.x.z - g.z.x, g.y.x - g.x.y});
-  } else {
-    const Matrix t = transposed(g);
-    job.result[item] = static_cast<float>(-0.5 * (dot(g.x, t.x) + dot(g.y, t.y) + dot(g.z, t.z)));
-  }
+  store_derivative(job.kind, g, job.components,
+                   job.result + item * components_of(job.kind, job.components));
 }
 WEFT_EXPORT_JOB(DerivativeJob);
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/vec.h"
+#include "extract/derivative.h"
 
 namespace weft {
 
@@ -28,8 +28,6 @@ struct CentroidJob {
   int components;
   Vec3f *of_cells, *of_faces;
 };
-
-enum class Derivative { gradient, vorticity, q_criterion };
 
 /// An item is a cell. Each point has a value of up to three components, which holds at its `place`.
 struct DerivativeJob {

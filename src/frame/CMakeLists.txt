@@ -21,6 +21,7 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   deal.cpp
   dealer.cpp
   decomposition.cpp
+  derived_grid.cpp
   device_choice.cpp
   ensemble.cpp
   field_lookup.cpp
@@ -29,6 +30,7 @@ weft_module(frame USES composite extract flow io render scene KERNELS canvas.ker
   flow_lines.cpp
   frame_pool.cpp
   gallery.cpp
+  glyph_layers.cpp
   gpu_assignment.cpp
   gpu_fitting.cpp
   gpu_placement.cpp

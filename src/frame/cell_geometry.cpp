@@ -2,9 +2,9 @@
 
 #include "core/trace.h"
 #include "data/shared_normals.h"
-#include "extract/cells/glyphs.h"
 #include "extract/derived_fields.h"
 #include "extract/mesh_surfaces.h"
+#include "frame/glyph_layers.h"
 #include "frame/layer_geometry.h"
 #include "weft/scene_keys.h"
 
@@ -24,7 +24,7 @@ class Builder {
         data_(*placed.data.cells),
         mesh_(data_.mesh(device_)) {
     for (const FieldChoice& choice : carried) {
-      held_.push_back(values_of(choice));
+      held_.push_back(values_for(placed, choice, device_));
       carried_.push_back(held_.back().get());
     }
   }
@@ -39,7 +39,6 @@ class Builder {
                                   layer_.invert ? -normal : normal, carried_));
       case LayerType::isosurface: return isosurface();
       case LayerType::threshold: return threshold();
-      case LayerType::glyphs: return glyphs();
       default:
         return smoothed(placed_.patches.empty()
                             ? cell_boundary(device_, {*mesh_}, carried_)
@@ -48,12 +47,6 @@ class Builder {
   }
 
  private:
-  [[nodiscard]] CellData::Values values_of(const FieldChoice& choice) const {
-    return !choice.as_point_scalars && is_interpolated(layer_)
-               ? data_.point_values(choice.field, device_)
-               : data_.values(choice, device_);
-  }
-
   [[nodiscard]] Mesh smoothed(Mesh mesh) const {
     if (!lit_) return mesh;
     const TraceSpan span("normals");
@@ -90,21 +83,6 @@ class Builder {
     return cell_boundary(device_, {*mesh_, &kept}, carried_);
   }
 
-  [[nodiscard]] Mesh glyphs() const {
-    const std::size_t field = shown_field(placed_).field;
-    const auto vectors = values_of({field});
-    GlyphLayout layout{
-        .bounds = data_.facts().bounds,
-        .count = layer_.count,
-        .scale = layer_.scale,
-        .longest = long_length(data_.range({field}).high, measure_of(placed_.data, {field}))};
-    if (layer_.on_plane)
-      layout.plane = {origin_of(placed_), to_vec(layer_.normal)};
-    else if (const auto thin = data_.thin_axis())
-      layout.plane = {layout.bounds.center(), Affine{}.axes[*thin]};
-    return cell_glyphs(session_.ranks, device_, {*mesh_}, *vectors, layout, carried_);
-  }
-
   const Session& session_;
   bool drawn_, lit_;
   Device device_;
@@ -123,8 +101,16 @@ bool is_interpolated(const Layer& layer) {
                                                            layer.type == LayerType::glyphs);
 }
 
+CellData::Values values_for(const PlacedLayer& placed, const FieldChoice& choice, Device device) {
+  CellData& cells = *placed.data.cells;
+  return !choice.as_point_scalars && is_interpolated(placed.layer)
+             ? cells.point_values(choice.field, device)
+             : cells.values(choice, device);
+}
+
 Mesh cell_geometry(const Session& session, const PlacedLayer& placed,
                    std::span<const FieldChoice> carried, Purpose purpose) {
+  if (placed.layer.type == LayerType::glyphs) return glyph_geometry(session, placed, carried);
   return Builder(session, placed, carried, purpose).build();
 }
 

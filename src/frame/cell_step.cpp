@@ -47,17 +47,8 @@ std::vector<FieldInfo> CellStep::fields_in_use() const {
 }
 
 void CellStep::offer(const std::string& name) {
-  const std::optional<DerivedName> derived = parse_derived(name);
-  if (!derived || find_field(fields_, name)) return;
-  offer(derived->of);
-  const std::size_t of = require_field(fields_, derived->of, file_.path);
-  const int components = fields_[of].components;
-  if (components > 3 || (derived->kind != Derivative::gradient && components == 1))
-    fail("{} needs {}, and '{}' of {} has {} component{}", name,
-         derived->kind == Derivative::gradient ? "a scalar or a vector" : "a vector", derived->of,
-         file_.path, components, components > 1 ? "s" : "");
-  fields_.push_back({name, fields_[of].association, components_of(derived->kind, components)});
-  derivations_.push_back({derived->kind, of});
+  for (const Derivation& derivation : add_derived(fields_, name, file_.path))
+    derivations_.push_back(derivation);
 }
 
 std::optional<std::size_t> CellStep::offer_like(const FieldInfo& other) {
@@ -127,7 +118,7 @@ CellValues CellStep::make(const Key& key) {
     case Form::stored: break;
   }
   if (key.field < header_.fields.size()) return read(key.field);
-  const auto [kind, of] = derivations_[key.field - header_.fields.size()];
+  const auto [made, kind, of] = derivations_[key.field - header_.fields.size()];
   const Values at_points = point_values(of, device);
   return derive(*get({Form::stored, of}, device), at_points->values, kind, info.name);
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <list>
 
+#include "frame/field_lookup.h"
 #include "frame/rank_cells.h"
 
 namespace weft {
@@ -51,10 +52,6 @@ class CellStep {
   struct Kept {
     Key key;
     std::array<Values, 2> copies;  ///< On the host and on the GPU; either may be missing.
-  };
-  struct Derivation {
-    Derivative kind;
-    std::size_t of;
   };
 
   [[nodiscard]] Values get(const Key& key, Device device);

@@ -94,8 +94,8 @@ std::vector<Portion> Dealer::tiles_of(const Viewing& viewing, int first_group, i
 
 std::vector<Portion> Dealer::interleaved(const Viewing& viewing, const Grain& grain) const {
   const Rect wanted = pixels_wanted(viewing);
-  std::vector<Portion> portions;
-  for (int group = 0; group < groups_; ++group) portions.push_back({group});
+  std::vector<Portion> portions(groups_);
+  for (int group = 0; group < groups_; ++group) portions[group].group = group;
   if (grain.samples > 0 && grain.samples % groups_ == 0) {
     const int each = grain.samples / groups_;
     for (int group = 0; group < groups_; ++group)

@@ -76,6 +76,24 @@ std::optional<DerivedName> parse_derived(const std::string& name) {
   return std::nullopt;
 }
 
+std::vector<Derivation> add_derived(std::vector<FieldInfo>& fields, const std::string& name,
+                                    const std::string& path) {
+  const std::optional<DerivedName> derived = parse_derived(name);
+  if (!derived || find_field(fields, name)) return {};
+  std::vector<FieldInfo> more = fields;
+  std::vector<Derivation> derivations = add_derived(more, derived->of, path);
+  const std::size_t of = require_field(more, derived->of, path);
+  const int components = more[of].components;
+  if (components > 3 || (derived->kind != Derivative::gradient && components == 1))
+    fail("{} needs {}, and '{}' of {} has {} component{}", name,
+         derived->kind == Derivative::gradient ? "a scalar or a vector" : "a vector", derived->of,
+         path, components, components > 1 ? "s" : "");
+  derivations.push_back(
+      {{name, more[of].association, components_of(derived->kind, components)}, derived->kind, of});
+  for (const Derivation& derivation : derivations) fields.push_back(derivation.info);
+  return derivations;
+}
+
 std::string title_of(const FieldInfo& field, int component) {
   if (field.components == 1) return field.name;
   if (component == magnitude) return fmt::format("|{}|", field.name);

@@ -3,9 +3,10 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "data/field.h"
-#include "extract/neighbourhood_jobs.h"
+#include "extract/derivative.h"
 
 namespace weft {
 
@@ -40,6 +41,17 @@ struct DerivedName {
 
 /// For a name such as "grad(p)", "vorticity(U)" or "Q(U)".
 [[nodiscard]] std::optional<DerivedName> parse_derived(const std::string& name);
+
+struct Derivation {
+  FieldInfo info;
+  Derivative kind;
+  std::size_t of;
+};
+
+/// Adds the derived field of that name, after any that it is derived from, and says how to make
+/// each. It adds nothing for any other name, or one that is there.
+std::vector<Derivation> add_derived(std::vector<FieldInfo>& fields, const std::string& name,
+                                    const std::string& path);
 
 /// As scanners store values and meshes labels, and solvers do not.
 [[nodiscard]] inline bool whole_numbers(const FieldInfo& field) {

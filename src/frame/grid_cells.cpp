@@ -1,6 +1,7 @@
 #include "frame/grid_cells.h"
 
 #include "data/partition.h"
+#include "frame/derived_grid.h"
 #include "frame/field_lookup.h"
 #include "io/held/held_data.h"
 #include "io/listed_cells.h"
@@ -12,8 +13,11 @@ constexpr std::size_t bytes_a_cell = 200;
 
 class GridLister : public CellLister {
  public:
-  GridLister(DataSpec spec, const Session& session)
-      : spec_(std::move(spec)), held_(session.options.held), volume_(open()) {
+  GridLister(DataSpec spec, std::vector<std::string> derived, const Session& session)
+      : spec_(std::move(spec)),
+        derived_(std::move(derived)),
+        held_(session.options.held),
+        volume_(open()) {
     const int ranks = session.ranks.size() - session.spare_ranks;
     const auto& fixed = volume_->header().partition;
     const Partition partition = fixed ? *fixed : Partition(grid().cell_box(), ranks);
@@ -74,7 +78,8 @@ class GridLister : public CellLister {
 
  private:
   [[nodiscard]] std::unique_ptr<VolumeSource> open() const {
-    return std::get<std::unique_ptr<VolumeSource>>(open_source(spec_, held_.get()));
+    return with_derived(std::get<std::unique_ptr<VolumeSource>>(open_source(spec_, held_.get())),
+                        derived_, spec_.path);
   }
   [[nodiscard]] const Grid& grid() const { return volume_->header().grid; }
   [[nodiscard]] Box points_of(std::size_t piece) const {
@@ -82,6 +87,7 @@ class GridLister : public CellLister {
   }
 
   DataSpec spec_;
+  std::vector<std::string> derived_;
   std::shared_ptr<const HeldData> held_;
   std::unique_ptr<VolumeSource> volume_;
   std::vector<Box> bricks_;
@@ -90,8 +96,9 @@ class GridLister : public CellLister {
 
 }  // namespace
 
-std::unique_ptr<CellSource> cells_of_grid(const DataSpec& spec, const Session& session) {
-  return source_of(std::make_unique<GridLister>(spec, session));
+std::unique_ptr<CellSource> cells_of_grid(const DataSpec& spec, std::vector<std::string> derived,
+                                          const Session& session) {
+  return source_of(std::make_unique<GridLister>(spec, std::move(derived), session));
 }
 
 }  // namespace weft

@@ -8,12 +8,20 @@
 #include "core/parallel.h"
 #include "extract/derived_fields.h"
 #include "extract/grid_probe.h"
+#include "frame/derived_grid.h"
 
 namespace weft {
 namespace {
 
 /// In the key of a summary that serves a whole film.
 constexpr std::size_t every_step = SIZE_MAX;
+
+Field point_scalars_of(const Brick& brick, const Field& stored, int component) {
+  if (stored.info.components == 1) return cells_to_points(brick, stored);
+  Field scalars = scalar_of(stored, component);
+  return stored.info.association == Association::cell ? cells_to_points(brick, scalars)
+                                                      : std::move(scalars);
+}
 
 }  // namespace
 
@@ -119,13 +127,13 @@ std::optional<Field> GridData::take_if_read_ahead(const Key& key) {
   return field;
 }
 
-void GridData::refresh(const DataSpec& spec) {
+void GridData::refresh(const DataSpec& spec, std::span<const std::string> derived) {
   if (header().times.empty() || is_held(path_)) return;
   stop_reading_ahead();
   Source source = open_source(spec);
   auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source);
   if (!volume) fail("{} is no longer a regular grid", path_);
-  source_ = std::move(*volume);
+  source_ = with_derived(std::move(*volume), derived, path_);
   partition_ = {header().grid.cell_box(), session_.ranks.size(), session_.spare_ranks};
   // The steps have new numbers.
   step_ = 0;
@@ -170,6 +178,8 @@ std::shared_ptr<LoadedField> GridData::load(const Key& key) {
   const Progress progress = [&](double done) { session_.report("reading " + path_, done); };
   await_read_ahead(progress);
   std::optional<Field> early = take_if_read_ahead(key);
+  if (const auto stored = early ? nullptr : find({{key.choice.field}, key.cells, key.step}))
+    early = point_scalars_of({header().grid, key.cells}, stored->on_host(), key.choice.component);
   auto field = std::make_shared<LoadedField>(early ? std::move(*early) : read(key, progress));
   loaded_.emplace_back(key, field);
   return field;
@@ -199,10 +209,8 @@ Field GridData::read_stored(const Key& key, const Progress& progress) {
 
 Field GridData::read_point_scalars(const Key& key, const Progress& progress) {
   const auto convert = [&](const Brick& brick, const Progress& part) {
-    Field field = read_stored({key.choice, brick.cells, key.step}, part);
-    if (field.info.components > 1) field = scalar_of(field, key.choice.component);
-    if (field.info.association == Association::cell) field = cells_to_points(brick, field);
-    return field;
+    return point_scalars_of(brick, read_stored({key.choice, brick.cells, key.step}, part),
+                            key.choice.component);
   };
   // A large brick is converted in slabs, so that the stored and the converted values are never both
   // in memory whole.
@@ -273,7 +281,7 @@ std::vector<double> GridData::sample(std::size_t field, bool interpolate,
   for (std::size_t i = 0; i < points.size(); ++i) {
     const std::optional<GridPlace> place = locate(needed.grid, points[i]);
     if (!place) std::ranges::fill(values_of(i), std::numeric_limits<double>::quiet_NaN());
-    if (!place || Box{place->cell, place->cell + Index3{1, 1, 1}}.within(mine).empty()) continue;
+    if (!place || !place->is_in(mine)) continue;
     owned.emplace_back(i, *place);
     for (int axis = 0; axis < 3; ++axis) {
       needed.cells.low[axis] = std::min(needed.cells.low[axis], place->cell[axis]);

@@ -57,7 +57,7 @@ class GridData {
   /// Starts reading the values now in use at the step nearest to `time`, and returns at once.
   void read_ahead(double time);
   /// Opens `spec`, which is this file, again if it has times. go_to() must follow.
-  void refresh(const DataSpec& spec);
+  void refresh(const DataSpec& spec, std::span<const std::string> derived);
   /// For a solver's own blocks, which now hold other values.
   void forget_values();
   /// Lets load() take any brick of those too, and not only this rank's. Collective.

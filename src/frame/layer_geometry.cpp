@@ -8,6 +8,7 @@
 #include "extract/mesh_surfaces.h"
 #include "extract/streamed_isosurface.h"
 #include "frame/field_lookup.h"
+#include "frame/glyph_layers.h"
 #include "weft/scene_keys.h"
 
 namespace weft {
@@ -36,6 +37,10 @@ bool shows_field(const Layer& layer) {
          layer.type != LayerType::clip && layer.type != LayerType::rays;
 }
 
+bool shows_vectors(const Layer& layer) {
+  return layer.type == LayerType::glyphs || is_flow(layer.type);
+}
+
 FieldChoice shown_field(const PlacedLayer& placed) {
   const Layer& layer = placed.layer;
   const std::vector<FieldInfo>& fields = placed.data.fields();
@@ -45,7 +50,7 @@ FieldChoice shown_field(const PlacedLayer& placed) {
   const bool is_volume = layer.type == LayerType::volume;
   const std::string& name =
       is_volume && colored_by_field && layer.field.empty() ? coloring : layer.field;
-  const bool needs_vectors = layer.type == LayerType::glyphs || is_flow(layer.type);
+  const bool needs_vectors = shows_vectors(layer);
   const std::size_t field =
       (needs_vectors ? require_vectors : require_field)(fields, name, placed.data.path());
   const bool colored_by_other =
@@ -56,12 +61,11 @@ FieldChoice shown_field(const PlacedLayer& placed) {
         "field.",
         fields[field].name, coloring);
   const auto component = colored_by_other ? std::nullopt : layer.color.component;
-  return {field, require_component(fields[field], component, placed.data.path()),
-          !is_flow(layer.type)};
+  return {field, require_component(fields[field], component, placed.data.path()), !needs_vectors};
 }
 
 Measure measure_of(const Dataset& data, const FieldChoice& choice) {
-  return [&](const ValueRange& range, int bins) {
+  return [&data, choice](const ValueRange& range, int bins) {
     return data.grid ? data.grid->histogram(choice, range, bins)
                      : data.cells->histogram(choice, range, bins);
   };
@@ -93,6 +97,7 @@ std::vector<double> isovalues(const Session& session, const PlacedLayer& placed)
 Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
                    std::span<const FieldChoice> carried, LoadedFields& loaded) {
   const Layer& layer = placed.layer;
+  if (layer.type == LayerType::glyphs) return glyph_geometry(session, placed, carried);
   GridData& grid = *placed.data.grid;
   const Brick brick = grid.brick();
   const bool is_plane = layer.type == LayerType::surface || layer.type == LayerType::slice;
@@ -100,6 +105,7 @@ Mesh grid_geometry(const Session& session, const PlacedLayer& placed,
   if (!is_plane) choices.push_back(shown_field(placed));
   const auto load = [&](Device device) {
     std::vector<const Field*> fields;
+    fields.reserve(choices.size());
     for (const FieldChoice& choice : choices)
       fields.push_back(&loaded.emplace_back(grid.load(choice, brick))->on(device));
     return fields;

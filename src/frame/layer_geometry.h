@@ -7,6 +7,7 @@ namespace weft {
 
 /// Whether the layer is made from the values of a field, which is then shown_field().
 [[nodiscard]] bool shows_field(const Layer& layer);
+[[nodiscard]] bool shows_vectors(const Layer& layer);
 
 /// The field that an isosurface, volume, threshold or glyph layer shows.
 [[nodiscard]] FieldChoice shown_field(const PlacedLayer& placed);

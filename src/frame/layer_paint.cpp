@@ -46,10 +46,11 @@ std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
       return shown;
   }
   if (is_flow(layer.type) && coloring.field.empty()) return shown_field(placed);
-  if (!coloring.field.empty() || (data.grid && !data.fields().empty()))
-    field = require_field(data.fields(), coloring.field, data.path());
-  else if (layer.type == LayerType::threshold || layer.type == LayerType::glyphs)
+  if (coloring.field.empty() &&
+      (layer.type == LayerType::threshold || layer.type == LayerType::glyphs))
     field = shown_field(placed).field;
+  else if (!coloring.field.empty() || (data.grid && !data.fields().empty()))
+    field = require_field(data.fields(), coloring.field, data.path());
   else if (data.cells)
     field = telling_cell_field(placed);
   else if (data.mesh && (asks_for_scale(coloring) || !data.mesh->facts().has_own_colors))
@@ -58,7 +59,7 @@ std::optional<FieldChoice> coloring_field(const PlacedLayer& placed) {
   if (!field) return std::nullopt;
   const FieldInfo& info = data.fields()[*field];
   const bool averaged = data.grid && info.association == Association::cell &&
-                        layer.interpolate == true && !is_flow(layer.type);
+                        layer.interpolate == true && !shows_vectors(layer);
   return FieldChoice{*field, require_component(info, coloring.component, data.path()), averaged};
 }
 
@@ -77,7 +78,7 @@ LayerPaint paint_of(const PlacedLayer& placed, int rank) {
   paint.field = coloring_field(placed);
   if (data.grid)
     paint.own_colors =
-        paint.field && !paint.field->as_point_scalars && !is_flow(placed.layer.type) &&
+        paint.field && !paint.field->as_point_scalars && !shows_vectors(placed.layer) &&
         is_picture(data.fields()[paint.field->field]) && !asks_for_scale(placed.layer.color);
   else if (data.mesh && placed.layer.type == LayerType::surface)
     paint.own_colors = !paint.field && data.mesh->facts().has_own_colors;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frame/derived_grid.h"
+#include "frame/field_lookup.h"
 #include "frame/grid_cells.h"
 #include "io/held/held_data.h"
 #include "io/series/series.h"
@@ -57,8 +59,9 @@ bool Library::catch_up(File& file) {
   return true;
 }
 
-Library::File& Library::file_for(const DataSpec& spec) {
-  const auto known = std::ranges::find(files_, spec, &File::spec);
+Library::File& Library::file_for(const DataSpec& spec, const Names& derived) {
+  const auto known = std::ranges::find_if(
+      files_, [&](const File& file) { return file.spec == spec && file.derived == derived; });
   if (known != files_.end()) {
     if (!is_held(spec.path) || catch_up(*known)) return *known;
     files_.erase(known);
@@ -70,17 +73,18 @@ Library::File& Library::file_for(const DataSpec& spec) {
                                      : open_source(spec, shared_survey(session_.ranks, spec));
   // Only a file that every rank could open is remembered, so that their lists stay alike.
   session_.ranks.check_in();
-  File file{spec};
+  File file{spec, derived};
   if (is_held(spec.path)) {
     if (session_.groups > 1)
       fail_usage(
           "the decomposition '{}' needs a copy of {} in each group of ranks\n  A solver's data "
           "stays where it is: use sort-last or sort-middle.",
           session_.options.decomposition, spec.path);
-    file = {spec, held->layout(spec.path), held->edition()};
+    file = {spec, derived, held->layout(spec.path), held->edition()};
   }
   if (auto* volume = std::get_if<std::unique_ptr<VolumeSource>>(&source))
-    file.grid = std::make_shared<GridData>(session_, spec.path, std::move(*volume));
+    file.grid = std::make_shared<GridData>(session_, spec.path,
+                                           with_derived(std::move(*volume), derived, spec.path));
   else if (auto* cells = std::get_if<std::unique_ptr<CellSource>>(&source))
     file.cell_file.reset(new CellFile{spec.path, std::move(*cells)});
   else
@@ -102,12 +106,20 @@ Dataset Library::open(const DataSpec& spec, const MeshChoice& choice, const Cell
   return {.mesh = mesh};
 }
 
-Dataset Library::open_cells(const DataSpec& spec, const CellChoice& choice) {
-  File& file = file_for(spec);
+Dataset Library::open_deriving(const DataSpec& spec, const Names& derived) {
+  const std::shared_ptr<GridData> grid = file_for(spec, derived).grid;
+  if (!grid) fail("{} is no longer a regular grid", spec.path);
+  for (const std::string& name : derived)
+    grid->fetch(require_field(grid->header().fields, name, spec.path), grid->brick());
+  return {.grid = grid};
+}
+
+Dataset Library::open_cells(const DataSpec& spec, const CellChoice& choice, const Names& derived) {
+  File& file = file_for(spec, derived);
   for (const auto& [other, cells] : file.cells)
     if (other == choice) return {.cells = cells};
   if (!file.cell_file) {
-    auto source = file.grid ? cells_of_grid(spec, session_)
+    auto source = file.grid ? cells_of_grid(spec, derived, session_)
                             : cells_of_mesh(spec.path, file.mesh_source([](double) {}));
     session_.ranks.check_in();
     file.cell_file.reset(new CellFile{spec.path, std::move(source)});
@@ -132,7 +144,7 @@ void Library::read_ahead(double time) {
 void Library::refresh() {
   for (File& file : files_) {
     for (const auto& [choice, cells] : file.cells) cells->forget_steps();
-    if (file.grid) file.grid->refresh(file.spec);
+    if (file.grid) file.grid->refresh(file.spec, file.derived);
     if (!file.cell_file) continue;
     const std::string surveyed = shared_survey(session_.ranks, file.spec);
     surveyed.empty() ? file.cell_file->source->refresh()
@@ -165,8 +177,13 @@ void Library::close_unused() {
     file.meshes.remove_if(unused);
     file.cells.remove_if(unused);
   }
-  files_.remove_if([](const File& file) {
+  const auto is_unused = [](const File& file) {
     return file.grid.use_count() <= 1 && file.meshes.empty() && file.cells.empty();
+  };
+  files_.remove_if([&](const File& file) { return !file.derived.empty() && is_unused(file); });
+  // Each scene asks for the plain file first.
+  files_.remove_if([&](const File& file) {
+    return is_unused(file) && std::ranges::count(files_, file.spec, &File::spec) == 1;
   });
 }
 

@@ -17,7 +17,7 @@ struct Dataset {
 
   [[nodiscard]] const std::string& path() const;
   [[nodiscard]] const std::vector<FieldInfo>& fields() const;
-  /// The first of those: all but the derived ones.
+  /// The first of those: all but the ones that are derived on cells.
   [[nodiscard]] const std::vector<FieldInfo>& stored_fields() const {
     return cells ? cells->header().fields : fields();
   }
@@ -34,13 +34,18 @@ struct Dataset {
 /// Opens each file once, however many layers and scenes use it. Calls are collective.
 class Library {
  public:
+  using Names = std::vector<std::string>;
+
   explicit Library(Session& session) : session_(session) {}
 
   /// A mesh is loaded now; a grid's values and cells only when asked for.
   [[nodiscard]] Dataset open(const DataSpec& spec, const MeshChoice& choice,
                              const CellChoice& cells = {});
-  /// A regular grid or a mesh is taken as cells of any shape.
-  [[nodiscard]] Dataset open_cells(const DataSpec& spec, const CellChoice& choice);
+  /// A regular grid with these derived fields too.
+  [[nodiscard]] Dataset open_deriving(const DataSpec& spec, const Names& derived);
+  /// A regular grid or a mesh is taken as cells of any shape. `derived` is for the former.
+  [[nodiscard]] Dataset open_cells(const DataSpec& spec, const CellChoice& choice,
+                                   const Names& derived = {});
   /// Empty for a mesh, which is not loaded for this.
   [[nodiscard]] std::vector<double> times_of(const DataSpec& spec);
   /// Null unless the file is read as cells of any shape.
@@ -66,6 +71,7 @@ class Library {
  private:
   struct File {
     DataSpec spec;
+    Names derived;
     std::uint64_t layout = 0, edition = 0;  ///< Of held data; see HeldData.
     std::shared_ptr<GridData> grid;
     MeshSource mesh_source;
@@ -73,7 +79,7 @@ class Library {
     std::shared_ptr<CellFile> cell_file;
     std::list<std::pair<CellChoice, std::shared_ptr<CellData>>> cells;
   };
-  File& file_for(const DataSpec& spec);
+  File& file_for(const DataSpec& spec, const Names& derived = {});
   /// Moves on to a solver's present values. Returns false if it has to be opened anew for that.
   [[nodiscard]] bool catch_up(File& file);
 

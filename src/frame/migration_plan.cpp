@@ -75,7 +75,7 @@ std::vector<FrameTime> frame_times(Communicator& ranks, std::span<const Effort> 
 
 PassPlan plan_pass(std::span<Cargo* const> cargoes, PassTimes times, bool by_rank,
                    double most_bytes) {
-  const PassPlan stay{.moves = std::vector<bool>(cargoes.size())};
+  PassPlan stay{.moves = std::vector<bool>(cargoes.size())};
   if (!(total_of(times.drawing) > 0)) return stay;
   calibrate(cargoes, times, by_rank);
   const double before = times.slowest();

@@ -28,8 +28,7 @@ bool is_sheet(const Grid& grid) {
 }
 
 bool needs_cells(const Layer& layer) {
-  return layer.type == LayerType::clip || layer.type == LayerType::threshold ||
-         layer.type == LayerType::glyphs;
+  return layer.type == LayerType::clip || layer.type == LayerType::threshold;
 }
 
 void go_to(const Dataset& data, const Scene& scene, std::optional<double> time) {
@@ -45,11 +44,14 @@ Dataset open_data(Library& library, const Scene& scene, const Layer& layer,
   Dataset data = library.open(spec, {layer.patches, purpose == Purpose::drawing}, {layer.zones});
   if (!data.cells && !layer.zones.empty())
     fail("{} has no zone '{}'\n  It has none.", data.path(), layer.zones[0]);
-  const auto is_derived = [&](const std::string& name) {
-    return parse_derived(name) && !find_field(data.fields(), name);
-  };
-  if (!data.cells && (needs_cells(layer) || (data.mesh && is_flow(layer.type)) ||
-                      std::ranges::any_of(fields, is_derived)))
+  Library::Names derived;
+  for (const std::string& name : fields)
+    if (parse_derived(name) && !find_field(data.fields(), name) &&
+        std::ranges::count(derived, name) == 0)
+      derived.push_back(name);
+  if (data.grid && !derived.empty()) data = library.open_deriving(spec, derived);
+  if (data.grid && needs_cells(layer)) data = library.open_cells(spec, {}, derived);
+  if (data.mesh && (needs_cells(layer) || shows_vectors(layer) || !derived.empty()))
     data = library.open_cells(spec, {});
   go_to(data, scene, time);
   return data;

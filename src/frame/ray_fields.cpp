@@ -102,6 +102,7 @@ RayFields ray_fields(const PlacedLayer& placed) {
   if (named) shown = named;
   if (!shown) {
     std::vector<std::string> names;
+    names.reserve(fields.size());
     for (const FieldInfo& field : fields) names.push_back(field.name);
     fail("{} has no field that looks like {}{}", path, quantity,
          names.empty()

@@ -14,8 +14,8 @@ namespace {
 constexpr std::int64_t most_counted = 1 << 22;
 
 // What SimGrid does in a minute, with time to spare.
-constexpr int most_simulated_ranks = 4096;
-constexpr std::int64_t most_simulated_messages = 100'000;
+constexpr int most_simulated_ranks = 8192;
+constexpr std::int64_t most_simulated_messages = 300'000;
 constexpr unsigned simulation_seconds = 60;
 
 Compositing census_of(const Setup& setup) {

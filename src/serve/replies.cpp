@@ -200,7 +200,7 @@ std::string screen_welcome(const Output& output) {
       {{"type", "welcome"}, {"protocol", protocol_version}, {"screen", screen_json(output)}});
 }
 
-std::string swap(std::int64_t frame) { return text_of({{"type", "swap"}, {"frame", frame}}); }
+std::string swap_to(std::int64_t frame) { return text_of({{"type", "swap"}, {"frame", frame}}); }
 
 std::string blank() { return text_of({{"type", "blank"}}); }
 

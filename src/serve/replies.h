@@ -56,7 +56,7 @@ class State {
 
 // For a wall's windows.
 [[nodiscard]] std::string screen_welcome(const Output& output);
-[[nodiscard]] std::string swap(std::int64_t frame);
+[[nodiscard]] std::string swap_to(std::int64_t frame);
 [[nodiscard]] std::string blank();
 
 // The headers of parcels.

@@ -131,7 +131,7 @@ void Wall::hand_out(const WallFrame& frame) {
 bool Wall::pass_orders_on() {
   const std::vector<FrameLock::Order> orders = lock_.orders(Clock::now());
   for (const auto& [kind, window, frame] : orders)
-    windows_.at(window)->outlet.say(kind == FrameLock::Order::Kind::swap ? reply::swap(frame)
+    windows_.at(window)->outlet.say(kind == FrameLock::Order::Kind::swap ? reply::swap_to(frame)
                                                                          : reply::blank());
   return !orders.empty();
 }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <iterator>
@@ -44,7 +46,7 @@ TEST_F(Screens, OfAFilmAreFilesThatJoinToThePlainFilm) {
 TEST_F(Screens, InStereoHoldBothEyesAlsoWhenDrawnInPieces) {
   for (const std::string size : {"40x30", "16400x2", "2x16400"}) {
     const std::string command =
-        slice + "--samples 1 --zoom 4 --eye-angle 20 --size " + size + " --stereo ";
+        fmt::format("{}--samples 1 --zoom 4 --eye-angle 20 --size {} --stereo ", slice, size);
     EXPECT_EQ(ok(command + "two-streams -o a.png"), "a_left.png\na_right.png\n");
     ok(command + "side-by-side -o beside.png");
     ok(command + "top-bottom -o above.png");

@@ -1,4 +1,4 @@
-#include "extract/cells/glyphs.h"
+#include "extract/glyphs.h"
 #include "extract_cells/polyhedra.h"
 
 namespace weft::test {
@@ -70,7 +70,11 @@ TEST_P(CellSamples, GlyphsStandInTheSamePlacesInAnyPartition) {
     run_on_threads(count, [&](Communicator& ranks) {
       const Share share = share_of(device(), all, slope, ranks.rank(), count, count);
       meshes[ranks.rank()] = on_host(
-          cell_glyphs(ranks, device(), {share.mesh}, share.positions, layout, share.fields()));
+          glyphs_of(ranks.rank(), device(), share.mesh.to_world, layout, [&](auto positions) {
+            std::vector<const CellValues*> fields{&share.positions};
+            for (const CellValues* field : share.fields()) fields.push_back(field);
+            return sample_cells(ranks, device(), {share.mesh}, positions, fields);
+          }));
     });
     // Each arrow is 80 vertices from its tail to its tip, and its vector is its position.
     std::vector<std::array<double, 3>> found;

@@ -1,6 +1,7 @@
 weft_test(frame USES api display SOURCES
   decomposition_test.cpp
   defaults_test.cpp
+  derived_test.cpp
   display_test.cpp
   failure_test.cpp
   hemelb_test.cpp

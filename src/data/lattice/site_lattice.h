@@ -14,7 +14,7 @@ namespace weft {
 
 /// Tells sites, blocks or corners apart. No coordinate is below -1 or above the lattice's size.
 [[nodiscard]] inline std::uint64_t key_of_place(const SiteIndex& at) {
-  const auto bits = [](std::int32_t along) { return static_cast<std::uint64_t>(along + 1); };
+  const auto bits = [](std::int32_t along) { return static_cast<std::uint64_t>(along) + 1; };
   return bits(at.z) << 42 | bits(at.y) << 21 | bits(at.x);
 }
 

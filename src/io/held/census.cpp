@@ -110,6 +110,7 @@ std::vector<std::string> all_texts(Communicator& ranks, const std::string& mine)
   ranks.exchange(sends, receives);
   ranks.broadcast(bytes);
   std::vector<std::string> texts;
+  texts.reserve(sizes.size());
   for (int rank = 0; rank < ranks.size(); ++rank)
     texts.push_back(joined.substr(starts[rank], sizes[rank]));
   return texts;

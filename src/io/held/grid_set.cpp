@@ -204,6 +204,7 @@ class GridSet final : public Set {
     for (const auto& [rank, bytes] : bytes_from) requests.push_back({.to = rank, .body = wanted});
     reach.letters = Buffer<std::byte>(total);
     std::vector<Communicator::Receive> receives;
+    receives.reserve(bytes_from.size());
     for (std::size_t at = 0; const auto& [rank, bytes] : bytes_from)
       receives.push_back(
           {rank, reach.letters.span().subspan(std::exchange(at, at + bytes), bytes)});

@@ -54,7 +54,7 @@ void convert_values(ValueType type, std::span<const std::byte> bytes, To* out) {
       if constexpr (std::is_same_v<To, std::uint32_t>)
         out[i] = to_index(value);
       else
-        out[i] = static_cast<To>(value);
+        out[i] = static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): it is a number
     }
   });
 }

@@ -66,7 +66,7 @@ struct SiteWalk {
 
   Int length{};
   Int entry = splat(INT32_MAX), first_slot{};
-  Int sums[Colors > 0 ? Colors : 1][4]{};
+  Int sums[Colors + int{Colors == 0}][4]{};
 
   WEFT_KERNEL void cross(const SeenBlock& block, const CastLatticeJob& job) {
     Stretch stay = wanted;

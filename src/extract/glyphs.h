@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "extract/cells/samples.h"
@@ -18,10 +19,12 @@ struct GlyphLayout {
   double longest = 1;
 };
 
-/// This rank's arrows, with normals, on `device`. `vectors` has three components. Each carried
-/// field becomes a point field that is constant over an arrow. Collective.
-[[nodiscard]] Mesh cell_glyphs(Communicator& ranks, Device device, const ChosenCells& cells,
-                               const CellValues& vectors, const GlyphLayout& layout,
-                               CarriedValues carried);
+/// Gives all ranks the same. The first field is the vectors, with three components.
+using Sampler = std::function<Samples(std::span<const Vec3> positions)>;
+
+/// The arrows at the positions that `rank` holds, with normals, in a mesh with that `to_world`.
+/// Each further field of the samples becomes a point field that is constant over an arrow.
+[[nodiscard]] Mesh glyphs_of(int rank, Device device, const Affine& to_world,
+                             const GlyphLayout& layout, const Sampler& sample);
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-#include "extract/cells/glyphs.h"
+#include "extract/glyphs.h"
 
 #include <algorithm>
 #include <numbers>
@@ -125,22 +125,20 @@ Mesh arrows_at(const Affine& to_world, const Lattice& lattice, const Samples& sa
 
 }  // namespace
 
-Mesh cell_glyphs(Communicator& ranks, Device device, const ChosenCells& cells,
-                 const CellValues& vectors, const GlyphLayout& layout, CarriedValues carried) {
-  std::vector fields{&vectors};
-  fields.insert(fields.end(), carried.begin(), carried.end());
+Mesh glyphs_of(int rank, Device device, const Affine& to_world, const GlyphLayout& layout,
+               const Sampler& sample) {
   const double count = layout.count;
   Lattice lattice = lattice_of(layout, count);
-  Samples samples = sample_cells(ranks, device, cells, lattice.positions, fields);
+  Samples samples = sample(lattice.positions);
   // Cells that fill little of their bounds need a finer lattice.
   const auto found = static_cast<double>(
-      std::ranges::count_if(samples.ranks, [](int rank) { return rank != Samples::nowhere; }));
+      std::ranges::count_if(samples.ranks, [](int holder) { return holder != Samples::nowhere; }));
   if (found < 0.7 * count) {
     constexpr double most_tries_an_arrow = 64;
     constexpr double most_tries = 1e6;
     const double tries = count * std::min(count / std::max(found, 1.0), most_tries_an_arrow);
     lattice = lattice_of(layout, std::min(tries, std::max(count, most_tries)));
-    samples = sample_cells(ranks, device, cells, lattice.positions, fields);
+    samples = sample(lattice.positions);
   }
 
   const double length_a_unit = layout.scale * lattice.step / layout.longest;
@@ -148,9 +146,9 @@ Mesh cell_glyphs(Communicator& ranks, Device device, const ChosenCells& cells,
   for (std::size_t i = 0; i < samples.ranks.size(); ++i) {
     const double size =
         length(vector_cast<double>(samples.fields[0].as<Vec3f>()[i])) * length_a_unit;
-    if (samples.ranks[i] == ranks.rank() && size > 0 && std::isfinite(size)) shown.push_back(i);
+    if (samples.ranks[i] == rank && size > 0 && std::isfinite(size)) shown.push_back(i);
   }
-  Mesh mesh = arrows_at(cells.mesh.to_world, lattice, samples, shown, length_a_unit);
+  Mesh mesh = arrows_at(to_world, lattice, samples, shown, length_a_unit);
   mesh.move_to(device);
   return mesh;
 }
