@@ -46,7 +46,7 @@ Dataset open_data(Library& library, const Scene& scene, const Layer& layer,
     fail("{} has no zone '{}'\n  It has none.", data.path(), layer.zones[0]);
   Library::Names derived;
   for (const std::string& name : fields)
-    if (parse_derived(name) && !find_field(data.fields(), name) &&
+    if (!data.cells && parse_derived(name) && !find_field(data.fields(), name) &&
         std::ranges::count(derived, name) == 0)
       derived.push_back(name);
   if (data.grid && !derived.empty()) data = library.open_deriving(spec, derived);
