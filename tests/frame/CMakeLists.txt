@@ -1,4 +1,4 @@
-weft_test(frame USES api display SOURCES
+weft_test(frame USES api SOURCES
   decomposition_test.cpp
   defaults_test.cpp
   derived_test.cpp
