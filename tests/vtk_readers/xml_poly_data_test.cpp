@@ -1,4 +1,8 @@
+#include <array>
+#include <span>
+
 #include "expectations.h"
+#include "io/vtk/decompressor.h"
 
 namespace weft::test {
 
@@ -30,6 +34,20 @@ TEST(Vtp, TakesNeitherClosingTagsNorZerosInTheirPlaceForValues) {
   EXPECT_TRUE(mentions(mesh_error("a.vtp", start + whole.substr(end)), "runs past the end"));
   EXPECT_TRUE(mentions(mesh_error("a.vtp", start + zeros), "ends in zeros"));
   expect_sample_mesh(read_mesh("a.vtp", whole + zeros));
+}
+
+TEST(Decompressor, StaysWithinItsInputAfterAnErrorNearItsEnd) {
+  std::string damaged(
+      "\x78\x01\x63\x60\x60\x60\x64\x60\x60\x60\x02\x62\x06\x7b\x10\x01\xe4\x43\x69\x66\x10\x07\xca"
+      "\xa6\xa7\x3c\xad\xec\x05\x79\x87\x14\xb3\x41\xea\x29\x01\xa4\x86\x2b\xc8\x2e\x52\xdc\x47\x4a"
+      "\x9c\xd0\xca\x5c\x72\xd2\x0a\x85\x7d\x03\x25\xc1\x3a\x78\xf4\x02\x00\x13\x85\x0d\x79",
+      67);
+  std::array<std::byte, 828> room{};
+  std::span<std::byte> in = std::as_writable_bytes(std::span(damaged)), out = room;
+  const auto zlib = decompressor_for(Compression::zlib);
+  zlib->start_block();
+  EXPECT_NE(zlib->step(in, out), Decompressor::State::finished);
+  EXPECT_LE(in.size(), damaged.size());
 }
 
 TEST(Vtp, RefusesCutAndDamagedFiles) {

@@ -19,8 +19,9 @@ auto run_stream(Stream& stream, std::span<std::byte>& in, std::span<std::byte>& 
   stream.next_out = reinterpret_cast<std::uint8_t*>(out.data());
   stream.avail_out = out.size();
   const auto status = run(&stream);
-  in = in.last(stream.avail_in);
-  out = out.last(stream.avail_out);
+  // After an error, ISA-L's counts may have wrapped below 0.
+  in = in.last(std::min<std::size_t>(stream.avail_in, in.size()));
+  out = out.last(std::min<std::size_t>(stream.avail_out, out.size()));
   return status;
 }
 
