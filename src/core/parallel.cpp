@@ -5,6 +5,7 @@
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <algorithm>
 #include <optional>
@@ -23,12 +24,15 @@ void parallel_for(std::int64_t count, std::int64_t grain,
   using Range = tbb::blocked_range<std::int64_t>;
   char begun = 0;
   char ended = 0;
-  if (__tsan_release) __tsan_release(&begun);
-  tbb::parallel_for(Range(0, count, std::max<std::int64_t>(grain, 1)), [&](const Range& range) {
+  const auto piece = [&](const Range& range) {
     if (__tsan_acquire) __tsan_acquire(&begun);
     body(range.begin(), range.end());
     if (__tsan_release) __tsan_release(&ended);
-  });
+  };
+  // Bound to an outer loop, it would return half done as soon as another piece of that had thrown.
+  tbb::task_group_context on_its_own(tbb::task_group_context::isolated);
+  if (__tsan_release) __tsan_release(&begun);
+  tbb::parallel_for(Range(0, count, std::max<std::int64_t>(grain, 1)), piece, on_its_own);
   if (__tsan_acquire) __tsan_acquire(&ended);
 }
 
