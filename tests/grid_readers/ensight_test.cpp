@@ -53,6 +53,12 @@ TEST_F(Ensight, RefusesFilesThatAreCutWithinAPart) {
   }
 }
 
+TEST_F(Ensight, RefusesACaseFileThatIsCutWithinAKey) {
+  write_sample(ensight_forms[0]);
+  const std::string cut = "FORMAT\ntype: ensight gold\nGEOMETRY\nmodel: a.geo\nVARIABLE\nscalar ";
+  EXPECT_TRUE(mentions(error_reading(scratch.write("cut.case", cut)), "line 6: the file is cut"));
+}
+
 TEST_F(Ensight, RefusesAGeometryThatLacksWhatAVariableHasWithoutReadingAField) {
   for (const EnsightForm form : ensight_forms) {
     const std::string path = write_sample(form), geometry = ensight_geometry(form);

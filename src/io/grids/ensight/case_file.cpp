@@ -63,6 +63,8 @@ std::vector<Entry> read_entries(const std::string& path) {
       add_words(line.substr(colon + 1), entry.words);
       continues = entry.key == "time values" || entry.key == "filename numbers";
     } else if (line.find_first_of("+-.0123456789") != 0) {
+      if (text.rest().empty() && !is_line_end(file.map().back()) && line == lower_case(line))
+        fail("{}, line {}: the file is cut short after {}", path, number, excerpt(line));
       continues = false;  // a section's title
     } else if (continues) {
       add_words(line, entries.back().words);
