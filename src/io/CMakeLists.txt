@@ -1,4 +1,4 @@
-weft_module(io USES data image SOURCES
+weft_module(io USES data SOURCES
   input_file.cpp
   open_source.cpp
   opened_files.cpp
