@@ -47,7 +47,7 @@ def frame_rates(figure: Figure, results: Results) -> None:
 def predictions(figure: Figure, results: Results) -> None:
     figure.suptitle("Predicted against measured: compositing with the final gather")
     for axes, engine in zip(figure.subplots(1, 2), ("simgrid", "latency-bandwidth"), strict=True):
-        for part in ("loopback", "emulated"):
+        for part in ("loopback", "emulated", "emulated_eager"):
             measured = [row["gathered_ms"] for row in results[part]]
             predicted = [row[engine]["gathered_ms"] for row in results[part]]
             axes.loglog(measured, predicted, "o", markersize=4, label=part)
@@ -75,7 +75,7 @@ def network_or_model(row: dict[str, Any]) -> str:
 
 PLOTS = {
     frame_rates: {"shared_memory", "emulated"},
-    predictions: {"loopback", "emulated"},
+    predictions: {"loopback", "emulated", "emulated_eager"},
     simulations: {"classics", "networks"},
 }
 

@@ -57,13 +57,15 @@ def checked(
     rates = [word for name, rate in link.items() for word in (f"--{name}", rate)]
     sides = [side for size in sizes for side in size]
     for found in trial(launcher, "frames", "messages", schedule, frames, *sides):
+        # The compositor does not know the link, so `auto` is what it takes at the default rates.
+        taken = plan(ranks, schedule, found["size"], "--engine", "latency-bandwidth")["compositor"]
         for engine in ("simgrid", "latency-bandwidth"):
-            told = plan(ranks, schedule, found["size"], "--engine", engine, *rates)
+            told = plan(ranks, taken, found["size"], "--engine", engine, *rates)
             found[engine] = {
                 "gathered_ms": told["predicted_ms"],
                 "distributed_ms": told["exchange_ms"],
             }
-        yield found | {"ranks": ranks, "schedule": schedule, "link": link}
+        yield found | {"ranks": ranks, "schedule": schedule, "taken": taken, "link": link}
 
 
 def shared_memory() -> Iterator[Json]:
@@ -79,16 +81,25 @@ def loopback() -> Iterator[Json]:
         yield from checked(over_loopback(), 2, schedule, SIZES, 15, link)
 
 
-def emulated() -> Iterator[Json]:
+def emulated(*options: object) -> Iterator[Json]:
     # Copying is the processor's rate, which a slow link hides.
     link = trial(on_emulated_nodes(2), "link")
     link["copying"] = trial(over_loopback(), "link")["copying"]
+
+    def frames(nodes: int, schedule: str, sizes: tuple[Size, ...], count: int) -> Iterator[Json]:
+        return checked([*on_emulated_nodes(nodes), *options], nodes, schedule, sizes, count, link)
+
     for nodes in (2, 4, 8, 16):
-        yield from checked(on_emulated_nodes(nodes), nodes, "auto", SIZES[:3], 3, link)
-        yield from checked(on_emulated_nodes(nodes), nodes, "auto", SIZES[3:], 1, link)
+        yield from frames(nodes, "auto", SIZES[:3], 3)
+        yield from frames(nodes, "auto", SIZES[3:], 1)
     for nodes in (6, 16):
         for schedule in (*CLASSICS, "binary-tree"):
-            yield from checked(on_emulated_nodes(nodes), nodes, schedule, SIZES[1:2], 3, link)
+            yield from frames(nodes, schedule, SIZES[1:2], 3)
+
+
+def emulated_eager() -> Iterator[Json]:
+    """No parcel waits for a handshake, which would queue behind the other side's parcels."""
+    return emulated("--mca", "btl_tcp_eager_limit", 2 << 20)
 
 
 def whole_frames() -> Iterator[Json]:
@@ -128,8 +139,8 @@ def networks() -> Iterator[Json]:
 PARTS: dict[str, Callable[[], Iterator[Json]]] = {
     part.__name__: part
     for part in (
-        *(shared_memory, loopback, emulated, whole_frames, schedules, gpu_transfers),
-        *(classics, networks),
+        *(shared_memory, loopback, emulated, emulated_eager, whole_frames, schedules),
+        *(gpu_transfers, classics, networks),
     )
 }
 
