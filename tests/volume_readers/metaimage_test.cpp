@@ -19,6 +19,17 @@ TEST(MetaImage, GivesTheSameVolumeHoweverItsHeaderIsSaved) {
   }
 }
 
+TEST(MetaImage, ReadsDecimalCommas) {
+  const Scratch scratch;
+  const auto with = [&](const std::string& line) {
+    const std::string header = small_metaimage + line + "\nElementDataFile = LOCAL\n";
+    return DataSpec{scratch.write("a.mha", header + random_bytes(60))};
+  };
+  EXPECT_TRUE(placed_at(with("ElementSpacing = 0,5 2 3,25"),
+                        Affine::from_rows({0.5, 0, 0, 0, 0, 2, 0, 0, 0, 0, 3.25, 0})));
+  EXPECT_TRUE(mentions(error_reading(with("ElementSpacing = 1,2,3")), "3 numbers"));
+}
+
 TEST(MetaImage, FindsItsDataWhereverItIsKept) {
   const Scratch scratch;
   const std::string values = random_bytes(60);

@@ -129,7 +129,7 @@ TEST(Nrrd, NamesWhatIsWrong) {
   EXPECT_TRUE(mentions(error("4 3 2", "4 0 2"), "above 0"));
   EXPECT_TRUE(mentions(error("uchar", "short"), "'endian'"));
   EXPECT_TRUE(mentions(error("raw", "raw\nspacing: 1 2 3"), "spacings"));
-  EXPECT_TRUE(mentions(error("raw", "raw\nspacings: 1,5 2,5 3,5"), "3 numbers"));
+  EXPECT_TRUE(mentions(error("raw", "raw\nspacings: 1,2,3"), "3 numbers"));
   EXPECT_TRUE(mentions(error("raw", "raw\nspacings: 1 0 1"), "spacing along y"));
   EXPECT_TRUE(mentions(error("raw", "raw\ndata file: gone.raw"), "gone.raw"));
   EXPECT_TRUE(mentions(error("raw", "raw\ndata file: s%d_%s%s.raw 0 1 1"), "s%d"));

@@ -105,7 +105,10 @@ const std::string& HeaderFields::text(std::string_view name) const {
 }
 
 std::vector<double> HeaderFields::numbers(std::string_view name, std::size_t count) const {
-  auto numbers = numbers_in<double>(text(name), count);
+  std::string value = text(name);
+  // Where blanks already part all the numbers, a comma can only be a decimal one.
+  if (words_of(value).size() == count) std::ranges::replace(value, ',', '.');
+  auto numbers = numbers_in<double>(value, count);
   if (!numbers) reject(name, count == 1 ? "a number" : fmt::format("{} numbers", count));
   return std::move(*numbers);
 }
