@@ -23,7 +23,7 @@ class OnGpu {
   OnGpu(const OnGpu&) = delete;
   OnGpu& operator=(const OnGpu&) = delete;
   ~OnGpu() {
-    if (before_ != no_gpu) gpu::use(before_);
+    if (before_ != no_gpu) gpu::return_to(before_);
   }
 
  private:

@@ -24,6 +24,8 @@ std::string select(int slot);
 /// The number of the calling thread's GPU.
 [[nodiscard]] int current();
 void use(int gpu);
+/// For destructors: uses again what current() gave.
+void return_to(int gpu) noexcept;
 
 [[nodiscard]] std::size_t free_bytes();
 [[nodiscard]] void* allocate(std::size_t bytes);

@@ -18,6 +18,7 @@ void fill(void*, std::uint8_t, std::size_t) { refuse(); }
 void finish() { refuse(); }
 int current() { refuse(); }
 void use(int) { refuse(); }
+void return_to(int) noexcept {}
 void* allocate_pinned(std::size_t) { refuse(); }
 void release_pinned(void*) noexcept {}
 void* allocate_shareable(std::size_t) { refuse(); }

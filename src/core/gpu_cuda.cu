@@ -92,6 +92,7 @@ int current() {
 }
 
 void use(int gpu) { check(cudaSetDevice(gpu)); }
+void return_to(int gpu) noexcept { cudaSetDevice(gpu); }
 
 std::size_t free_bytes() {
   std::size_t free = 0;

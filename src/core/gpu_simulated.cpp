@@ -126,6 +126,10 @@ int current() { return current_gpu; }
 
 void use(int gpu) {
   if (gpu < 0 || gpu >= std::ssize(machine().cards)) fail("GPU: invalid device ordinal");
+  return_to(gpu);
+}
+
+void return_to(int gpu) noexcept {
   current_gpu = gpu;
   has_chosen_gpu = true;
 }
