@@ -62,7 +62,10 @@ def batches_of(files: set[Path]) -> list[list[Unit]]:
 
     groups = defaultdict(list)
     for unit in {(u.source, u.target_flags): u for u in built if u.source in files}.values():
-        groups[unit.target_flags, unit.source.is_relative_to(PROJECT / "tests")].append(unit)
+        # A program may have libraries of its own, whose names would be taken for ours misplaced.
+        program = unit.source if unit.source.name == "main.cpp" else None
+        is_test = unit.source.is_relative_to(PROJECT / "tests")
+        groups[unit.target_flags, is_test, program].append(unit)
     batches = []
     for group in groups.values():
         group.sort(key=lambda unit: unit.source)

@@ -61,7 +61,8 @@ class Renderer:
         self._lock = threading.RLock()
         self._busy = False
         self._last_notes: list[str] = []
-        self._held: dict[str, Data] = {}  # A Situ's. Other arrays may be any mesh from call to call.
+        # A Situ's. Other arrays may be any mesh from call to call.
+        self._held: dict[str, Data] = {}
         self._lent: dict[str, list[View]] = {}
         self._close = weakref.finalize(
             self, _close, self._session, self._lock, self._lent, safety_of_closing(ranks)

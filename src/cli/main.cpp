@@ -66,7 +66,7 @@ std::string explained(const std::string& error) {
 }
 
 /// TBB's threads start each other, where nothing can catch a failure.
-void report_uncaught() {
+[[noreturn]] void report_uncaught() {
   static std::mutex first;
   first.lock();
   try {
@@ -78,13 +78,8 @@ void report_uncaught() {
   std::abort();
 }
 
-}  // namespace
-}  // namespace weft::cli
-
-int main(int argc, char** argv) {
-  using namespace weft::cli;
-  weft::claim_process();
-  std::set_terminate(report_uncaught);
+ExitStatus run_process(int argc, char** argv) {
+  claim_process();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   // Before MPI, which a shell inside a job could not start.
   if (argc > 1 && argv[1] == std::string_view("--complete")) {
@@ -92,16 +87,28 @@ int main(int argc, char** argv) {
     return done;
   }
   // The ranks stay joined until the message is out: mpirun ends them all once one has left.
-  const auto ranks = weft::join_launched_ranks(argc > 1 && argv[1] == std::string_view("serve"));
+  const auto ranks = join_launched_ranks(argc > 1 && argv[1] == std::string_view("serve"));
   Console console(ranks->is_root());
   try {
     ranks->together([&] { run(*ranks, {argv + 1, argv + argc}, console); });
     return done;
-  } catch (const weft::UsageError& error) {
+  } catch (const UsageError& error) {
     console.say(error.what());
     return wrong_usage;
   } catch (const std::exception& error) {
     console.say(explained(error.what()));
     return could_not_be_done;
+  }
+}
+
+}  // namespace
+}  // namespace weft::cli
+
+int main(int argc, char** argv) {
+  std::set_terminate(weft::cli::report_uncaught);
+  try {
+    return weft::cli::run_process(argc, argv);
+  } catch (const std::exception&) {
+    weft::cli::report_uncaught();
   }
 }
