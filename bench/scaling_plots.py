@@ -25,7 +25,7 @@ def lines(
         axes.plot(ranks, values, style, color=f"C{number}", markersize=4, label=shown)
     axes.set(xlabel="ranks", yscale="log")
     axes.set_xscale("log", base=2)
-    axes.legend(fontsize="small")
+    axes.legend(fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def size_of(row: dict[str, Any]) -> str:
@@ -60,9 +60,9 @@ def simulations(figure: Figure, results: Results) -> None:
     figure.suptitle("Simulated: milliseconds for the exchange")
     left, right = figure.subplots(1, 2)
     lines(left, results["classics"], lambda row: row["compositor"], exchange_ms, "o-")
-    left.set_title("1024x1024 on a fat tree")
+    left.set(title="1024x1024 on a fat tree", yscale="linear", ylim=(0, None))
     lines(right, results["networks"], network_or_model, exchange_ms, "o-")
-    right.set_title("auto, at 3840x2160")
+    right.set(title="auto, at 3840x2160", yscale="linear", ylim=(0, None))
 
 
 def exchange_ms(row: dict[str, Any]) -> float:
