@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
+#include <utility>
 
 #include "core/parallel.h"
 
@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t group_size = 8;
 constexpr int bits_an_axis = 11;
+constexpr std::int64_t boxes_a_task = 1 << 14;
 
 /// Puts two zeros between the bits.
 std::uint64_t spread(std::uint64_t bits) {
@@ -20,15 +21,36 @@ std::uint64_t spread(std::uint64_t bits) {
   return (bits | bits << 2) & 0x249249249249;
 }
 
-std::vector<std::uint32_t> z_order(const std::vector<BoxTree::Box>& boxes) {
+/// By one digit of their keys, keeping the order of equals.
+void sort_by_digit(const Buffer<std::uint64_t>& keys, int shift, Buffer<std::uint64_t>& sorted) {
+  constexpr std::size_t digits = 1 << bits_an_axis;
+  std::vector<std::array<std::uint32_t, digits>> starts(
+      std::min<std::size_t>(keys.size() / boxes_a_task + 1, thread_count()));
+  const auto for_each_key = [&](const auto& use) {
+    parallel_for(std::ssize(starts), 1, [&](std::size_t part, std::size_t end) {
+      for (; part < end; ++part) {
+        const std::size_t first = keys.size() * part / starts.size();
+        const std::size_t last = keys.size() * (part + 1) / starts.size();
+        for (const std::uint64_t key : keys.span().subspan(first, last - first))
+          use(key, starts[part][(key >> shift) % digits]++);
+      }
+    });
+  };
+  for_each_key([](std::uint64_t, std::uint32_t) {});
+  for (std::uint32_t digit = 0, sum = 0; digit < digits; ++digit)
+    for (auto& part : starts) sum += std::exchange(part[digit], sum);
+  for_each_key([&](std::uint64_t key, std::uint32_t place) { sorted[place] = key; });
+}
+
+Buffer<std::uint32_t> z_order(std::span<const BoxTree::Box> boxes) {
   constexpr int index_bits = 64 - 3 * bits_an_axis;
   constexpr float last = (1 << bits_an_axis) - 1;
   BoxTree::Box all;
   for (const BoxTree::Box& box : boxes) all.include(box);
   const Vec3f extent = all.high - all.low;
   const float scale = last / std::max({extent.x, extent.y, extent.z});
-  std::vector<std::uint64_t> keys(boxes.size()), sorted(boxes.size());
-  parallel_for(std::ssize(boxes), 1 << 14, [&](std::int64_t i, std::int64_t end) {
+  Buffer<std::uint64_t> keys(boxes.size()), sorted(boxes.size());
+  parallel_for(std::ssize(boxes), boxes_a_task, [&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i) {
       const Vec3f at = ((boxes[i].low + boxes[i].high) * 0.5F - all.low) * scale;
       keys[i] = i;
@@ -39,42 +61,45 @@ std::vector<std::uint32_t> z_order(const std::vector<BoxTree::Box>& boxes) {
   });
   // A radix sort: std::sort would take longer than the rest of a domain's making.
   for (int shift = index_bits; shift < 64; shift += bits_an_axis) {
-    std::array<std::uint32_t, 1 << bits_an_axis> starts{};
-    for (const std::uint64_t key : keys) ++starts[(key >> shift) % starts.size()];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-    for (const std::uint64_t key : keys) sorted[starts[(key >> shift) % starts.size()]++] = key;
-    keys.swap(sorted);
+    sort_by_digit(keys, shift, sorted);
+    std::swap(keys, sorted);
   }
-  std::vector<std::uint32_t> order(keys.size());
-  std::ranges::transform(keys, order.begin(),
+  Buffer<std::uint32_t> order(keys.size());
+  std::ranges::transform(keys.span(), order.data(),
                          [](std::uint64_t key) { return key % (1U << index_bits); });
   return order;
 }
 
 }  // namespace
 
-BoxTree::BoxTree(const std::vector<Box>& boxes) : order_(z_order(boxes)), levels_(1) {
-  levels_[0].reserve(boxes.size());
-  for (const std::uint32_t index : order_) levels_[0].push_back(boxes[index]);
-  while (levels_.back().size() > group_size) {
-    const std::vector<Box>& below = levels_.back();
-    std::vector<Box> groups((below.size() + group_size - 1) / group_size);
-    for (std::size_t i = 0; i < below.size(); ++i) groups[i / group_size].include(below[i]);
+BoxTree::BoxTree(Buffer<Box> boxes) : boxes_(std::move(boxes)), order_(z_order(boxes_.span())) {
+  for (std::size_t below = 0; size_of(below) > group_size; ++below) {
+    Buffer<Box> groups((size_of(below) + group_size - 1) / group_size);
+    parallel_for(std::ssize(groups), boxes_a_task / group_size,
+                 [&](std::size_t group, std::size_t end) {
+                   for (; group < end; ++group) {
+                     Box all;
+                     for (auto i = group * group_size;
+                          i < std::min((group + 1) * group_size, size_of(below)); ++i)
+                       all.include(box_at(below, i));
+                     groups[group] = all;
+                   }
+                 });
     levels_.push_back(std::move(groups));
   }
 }
 
 void BoxTree::for_each_around(const Vec3f& point,
                               const std::function<void(std::uint32_t)>& use) const {
-  search(levels_.size() - 1, 0, point, use);
+  search(levels_.size(), 0, point, use);
 }
 
 void BoxTree::search(std::size_t level, std::size_t group, const Vec3f& point,
                      const std::function<void(std::uint32_t)>& use) const {
-  const std::vector<Box>& boxes = levels_[level];
-  for (std::size_t i = group * group_size; i < std::min((group + 1) * group_size, boxes.size());
+  for (std::size_t i = group * group_size; i < std::min((group + 1) * group_size, size_of(level));
        ++i)
-    if (boxes[i].holds(point)) level == 0 ? use(order_[i]) : search(level - 1, i, point, use);
+    if (box_at(level, i).holds(point))
+      level == 0 ? use(order_[i]) : search(level - 1, i, point, use);
 }
 
 }  // namespace weft::flow

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "core/buffer.h"
 #include "core/geometry.h"
 
 namespace weft::flow {
@@ -28,17 +29,25 @@ class BoxTree {
   };
 
   BoxTree() = default;
-  explicit BoxTree(const std::vector<Box>& boxes);
+  explicit BoxTree(Buffer<Box> boxes);
 
   /// Calls `use` with the index of each box that holds the point.
   void for_each_around(const Vec3f& point, const std::function<void(std::uint32_t)>& use) const;
 
  private:
+  /// Level 0 is the boxes in their order.
+  [[nodiscard]] const Box& box_at(std::size_t level, std::size_t index) const {
+    return level == 0 ? boxes_[order_[index]] : levels_[level - 1][index];
+  }
+  [[nodiscard]] std::size_t size_of(std::size_t level) const {
+    return level == 0 ? boxes_.size() : levels_[level - 1].size();
+  }
   void search(std::size_t level, std::size_t group, const Vec3f& point,
               const std::function<void(std::uint32_t)>& use) const;
 
-  std::vector<std::uint32_t> order_;
-  std::vector<std::vector<Box>> levels_;  // the sorted boxes first
+  Buffer<Box> boxes_;
+  Buffer<std::uint32_t> order_;
+  std::vector<Buffer<Box>> levels_;  // the groups of boxes, then the groups of those
 };
 
 }  // namespace weft::flow

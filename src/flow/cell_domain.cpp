@@ -94,8 +94,8 @@ class CellDomain : public Domain {
     return first_element == end ? box : BoxTree::Box{box.low - margin, box.high + margin};
   }
 
-  [[nodiscard]] std::vector<BoxTree::Box> cell_boxes() const {
-    std::vector<BoxTree::Box> boxes(host_.first_of_cells.size() - 1);
+  [[nodiscard]] Buffer<BoxTree::Box> cell_boxes() const {
+    Buffer<BoxTree::Box> boxes(host_.first_of_cells.size() - 1);
     parallel_for(std::ssize(boxes), 4096, [&](std::int64_t cell, std::int64_t end) {
       for (; cell < end; ++cell)
         boxes[cell] = box_of(host_.first_of_cells[cell], host_.first_of_cells[cell + 1]);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/error.h"
 #include "core/parallel.h"
@@ -96,16 +97,27 @@ class Splitter {
   /// The corner of the base that comes first, by its position and then by the next corner's.
   [[nodiscard]] std::pair<const Loop*, int> first_corner(std::span<const Loop> loops,
                                                          int size) const {
+    // Most corners lose by their x alone, which takes no branch to find.
+    float least_x = INFINITY;
+    for (const Loop& loop : loops)
+      for (int i = 0; i < size && loop.size == size; ++i)
+        least_x = std::min(least_x, mesh_.positions[loop.points[i]].x);
     const Loop* best = nullptr;
     int first = 0;
     std::uint32_t least = 0;
-    for (const Loop& loop : loops)
-      for (int corner = 0; corner < size && loop.size == size; ++corner) {
+    for (const Loop& loop : loops) {
+      unsigned candidates = 0;
+      for (int i = 0; i < size && loop.size == size; ++i)
+        candidates |= unsigned{!(mesh_.positions[loop.points[i]].x > least_x)}
+                      << (loop.reversed ? size - 1 - i : i);
+      for (; candidates != 0; candidates &= candidates - 1) {
+        const int corner = std::countr_zero(candidates);
         const std::uint32_t point = loop[corner];
         if (!best ||
             (point == least ? before(loop[corner + 1], (*best)[first + 1]) : before(point, least)))
           best = &loop, first = corner, least = point;
       }
+    }
     return {best, first};
   }
 
@@ -240,9 +252,13 @@ Elements elements_of(const CellMesh& mesh) {
                  Buffer<std::uint32_t>(exclusive_scan(middle_points))};
   all.middles.starts.span().back() = all.middles.items.size();
 
-  std::vector<std::array<Side, 2>> sides(faces.count());
+  Buffer<std::array<Side, 2>> sides(faces.count());
+  parallel_for(std::ssize(sides), 1 << 16, [&](std::int64_t face, std::int64_t end) {
+    std::fill(sides.data() + face, sides.data() + end, std::array<Side, 2>{});
+  });
   for_each_cell([&](std::size_t cell, Splitter& splitter, const Splitter::Counts&) {
-    splitter.emit({all.first_of_cells[cell], middles[cell], middle_points[cell]}, all, sides);
+    splitter.emit({all.first_of_cells[cell], middles[cell], middle_points[cell]}, all,
+                  sides.span());
   });
   parallel_for(
       std::ssize(faces.neighbours), 3 * cells_a_task, [&](std::int64_t face, std::int64_t end) {

@@ -1,6 +1,7 @@
 weft_test(flow USES api SOURCES
   ../frame/pictures.cpp
   accuracy_test.cpp
+  box_tree_test.cpp
   flows.cpp
   lines_test.cpp
   pathlines_test.cpp
