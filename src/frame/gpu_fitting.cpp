@@ -36,7 +36,8 @@ Mesh copy_on(Device device, const Mesh& mesh) {
 
 std::size_t fragments_that_fit(Device device, std::size_t usual) {
   // Loose and grouped, for colours and for soundings.
-  constexpr std::size_t bytes_each = 2 * (sizeof(LooseFragment) + sizeof(Fragment));
+  constexpr std::size_t bytes_each =
+      2 * (sizeof(LooseFragment) + sizeof(std::uint32_t) + sizeof(Fragment));
   const auto share = device == Device::cuda ? gpu::driven() : nullptr;
   return share ? std::clamp<std::size_t>(share->limit() / 8 / bytes_each, 1024, usual) : usual;
 }

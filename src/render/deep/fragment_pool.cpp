@@ -14,6 +14,7 @@ void FragmentPool::reset(const Rect& area, std::size_t room) {
   soundings_ = {};
   used_.fill_bytes(0);
   loose_.ensure(device_, room);
+  turns_.ensure(device_, room);
   grouped_.ensure(device_, room);
 }
 
@@ -37,12 +38,11 @@ std::vector<LooseFragment> FragmentPool::to_vector() const {
   return fragments;
 }
 
-// Pixel i's cursor is start i + 1, so that it ends where the next pixel starts.
 void FragmentPool::group(bool skips_clear) {
   const std::span starts(room_for(starts_, device_, pixels() + 1), pixels() + 1);
   memory::fill(starts_.on_gpu(), starts.data(), 0, starts.size_bytes());
   const auto count = static_cast<std::int64_t>(given());
-  GroupFragmentsJob job{loose_.data(), area_, skips_clear, starts_.data() + 1, nullptr};
+  GroupFragmentsJob job{loose_.data(), area_, skips_clear, starts_.data(), turns_.data(), nullptr};
   launch(device_, job, count, 32768);
   if (starts_.on_gpu())
     gpu::exclusive_scan(starts.data(), starts.size());

@@ -45,7 +45,7 @@ class FragmentPool {
   FragmentSink soundings_{};
   Buffer<std::uint64_t> used_;
   Buffer<LooseFragment> loose_;
-  Buffer<std::uint32_t> starts_;
+  Buffer<std::uint32_t> starts_, turns_;
   Buffer<Fragment> grouped_;
 };
 

@@ -37,13 +37,14 @@ struct Breaks {
 /// Between two breaks, volumes are blended by their turn, which is the top of `first`.
 inline constexpr int turn_shift = 28;
 
-/// Sorts fragments by pixel. An item is a fragment.
+/// Sorts fragments by pixel, in two passes. An item is a fragment.
 struct GroupFragmentsJob {
   const LooseFragment* loose;
   Rect area;
   bool skips_clear;
-  std::uint32_t* cursors;  ///< One a pixel.
-  Fragment* grouped;       ///< If null, the fragments are only counted.
+  std::uint32_t* starts;  ///< Of each pixel. The first pass counts its fragments here.
+  std::uint32_t* turns;   ///< Of each fragment, among those of its pixel.
+  Fragment* grouped;      ///< Null in the first pass.
 };
 
 /// Sorts each pixel's fragments by depth. An item is a pixel.

@@ -8,8 +8,11 @@ WEFT_KERNEL void run(const GroupFragmentsJob& job, std::int64_t item) {
   const auto& [x, y, fragment] = job.loose[item];
   if (job.skips_clear && fragment.color.a == 0) return;
   const int pixel = (y - job.area.top) * job.area.width() + (x - job.area.left);
-  const std::uint32_t place = atomic_add(job.cursors + pixel, 1U);
-  if (job.grouped) job.grouped[place] = fragment;
+  // Only counting is atomic: an atomic among scattered stores would wait for each.
+  if (job.grouped)
+    job.grouped[job.starts[pixel] + job.turns[item]] = fragment;
+  else
+    job.turns[item] = atomic_add(job.starts + pixel, 1U);
 }
 WEFT_EXPORT_JOB(GroupFragmentsJob);
 

@@ -33,9 +33,12 @@ WEFT_KERNEL void run(const raster::ShadeFragmentsJob& job, std::int64_t item) {
   const Words colors = to_rgba16(color);
   // Ties in depth go by colour, which no partition changes.
   const Int first = ~(straight & 0x7fffffff);
+  int low[lanes], high[lanes];
+  store(low, colors.first), store(high, colors.second), store(numbers, first);
   for (int i = 0; i < count; ++i) {
-    fragments[i].fragment.color = color_in_lane(colors, i);
-    fragments[i].fragment.first = lane(first, i);
+    const int words[2] = {low[i], high[i]};
+    fragments[i].fragment.color = bit_cast<Rgba16>(words);
+    fragments[i].fragment.first = numbers[i];
   }
   if (!job.soundings.wanted()) return;
   const auto depth = load<Float>(depths);
