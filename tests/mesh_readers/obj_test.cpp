@@ -17,6 +17,18 @@ TEST(Obj, ReadsFacesLinesPointsAndGroupsWithoutItsMaterials) {
             contents_of(read_mesh("a.obj", obj_sample())));
 }
 
+TEST(Obj, LinesOfAnyLengthEndWhereTheyShould) {
+  for (const std::string end : {"\n", "\r\n", "\r"})
+    for (const std::size_t length : {254, 255, 256, 257, 511, 512, 513}) {
+      std::string text;
+      for (std::string line : {"# a comment", "v 0 0 0", "v 1 0 0", "v 0 1 0", "f 1 2 3"}) {
+        line.resize(length, ' ');
+        text += line + end;
+      }
+      EXPECT_EQ(read_mesh("a.obj", text).mesh.triangles.to_vector(), (Indices{0, 1, 2})) << length;
+    }
+}
+
 TEST(Obj, FindsMaterialsAndTexturesNamedOnWindows) {
   const Scratch scratch;
   const Colors texels{{1, 2, 3, 255}, {4, 5, 6, 255}};

@@ -54,8 +54,14 @@ std::vector<TextCursor> TextCursor::pieces(std::string_view separator) const {
 }
 
 std::string_view TextCursor::line() {
+  constexpr std::size_t longest_search = 256;
   const char* start = at_;
-  at_ = std::find_if(at_, end_, is_line_end);
+  // memchr() is quick. Its reach is short, since a file may lack either character.
+  for (std::size_t found = longest_search; found == longest_search; at_ += found) {
+    const std::string_view ahead = rest().substr(0, longest_search);
+    const std::string_view before_feed = ahead.substr(0, ahead.find('\n'));
+    found = before_feed.substr(0, before_feed.find('\r')).size();
+  }
   const std::string_view text(start, at_);
   accept('\r');
   accept('\n');
