@@ -60,14 +60,23 @@ WEFT_KERNEL_CALL Extremes find_extremes(const ExtremesJob& job, std::int64_t ite
   const auto* values = reinterpret_cast<const T*>(job.values);
   if (job.of == ExtremesJob::Of::stored)
     return track<T>(job, item, [&](std::int64_t at) { return values[at]; });
-  return track<double>(job, item, [&](std::int64_t at) {
-    const auto component = [&](int c) {
-      return static_cast<double>(values[at * job.components + c]) * job.slope + job.intercept;
-    };
-    if (job.of == ExtremesJob::Of::component) return component(job.component);
+  const auto scaled = [&](std::int64_t at) {
+    return static_cast<double>(values[at]) * job.slope + job.intercept;
+  };
+  const auto squared_length = [&](std::int64_t at, int components) {
     double sum = 0;
-    for (int c = 0; c < job.components; ++c) sum += component(c) * component(c);
+    WEFT_UNROLL
+    for (int c = 0; c < components; ++c)
+      sum += scaled(at * components + c) * scaled(at * components + c);
     return sum;
+  };
+  // The usual vectors, in a loop that the compiler can vectorise.
+  if constexpr (lanes > 1 && std::is_floating_point_v<T>)
+    if (job.of == ExtremesJob::Of::squared_length && job.components == 3)
+      return track<double>(job, item, [&](std::int64_t at) { return squared_length(at, 3); });
+  return track<double>(job, item, [&](std::int64_t at) {
+    return job.of == ExtremesJob::Of::component ? scaled(at * job.components + job.component)
+                                                : squared_length(at, job.components);
   });
 }
 

@@ -34,17 +34,23 @@ Field length_of(const Field& field) {
   const T* from = field.as<T>();
   auto* to = scalar.as<Blended<T>>();
   const auto elements = static_cast<std::int64_t>(field.elements());
-  parallel_for(elements, elements_a_task, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t i = begin; i < end; ++i) {
-      double sum = 0;
-      for (int c = 0; c < info.components; ++c) {
-        const double part =
-            static_cast<double>(from[i * info.components + c]) * info.slope + info.intercept;
-        sum += part * part;
+  const auto fill = [&](auto components) {
+    parallel_for(elements, elements_a_task, [&](std::int64_t begin, std::int64_t end) {
+      const double slope = info.slope, intercept = info.intercept;
+      const int count = components;
+      for (std::int64_t i = begin; i < end; ++i) {
+        double sum = 0;
+#pragma GCC unroll 3
+        for (int c = 0; c < count; ++c) {
+          const double part = static_cast<double>(from[i * count + c]) * slope + intercept;
+          sum += part * part;
+        }
+        to[i] = static_cast<Blended<T>>(std::sqrt(sum));
       }
-      to[i] = static_cast<Blended<T>>(std::sqrt(sum));
-    }
-  });
+    });
+  };
+  // The compiler vectorises the loop if it knows the count.
+  info.components == 3 ? fill(std::integral_constant<int, 3>()) : fill(info.components);
   return scalar;
 }
 
