@@ -40,6 +40,12 @@
 #define WEFT_LAMBDA
 #define WEFT_UNROLL _Pragma("unroll")
 #define WEFT_UNROLL_PAIRS _Pragma("unroll 2")
+#elif defined(WEFT_SANITIZED)  // Inlined and instrumented, a kernel can take 30 minutes to compile.
+#define WEFT_KERNEL inline
+#define WEFT_KERNEL_CALL inline
+#define WEFT_LAMBDA
+#define WEFT_UNROLL
+#define WEFT_UNROLL_PAIRS
 #else
 #define WEFT_KERNEL __attribute__((always_inline)) inline
 #define WEFT_KERNEL_CALL __attribute__((noinline, unused)) static
