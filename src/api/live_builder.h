@@ -22,10 +22,6 @@ class LiveBuilder {
   /// Collective unless it builds in the background.
   void order(LiveOrders::Order order);
 
-  template <class Whole>
-  static auto& state_of(Whole& renderer) {
-    return *renderer.state_;
-  }
   /// This rank's share of a GPU, which the thread that draws uses too.
   [[nodiscard]] std::shared_ptr<gpu::Share> gpu() const { return session_.gpu; }
 
