@@ -22,10 +22,6 @@ function(weft_add_kernels library)
         # Optimised in every build type: a helper left out of line could reach other targets.
         set_source_files_properties(${wrapper} TARGET_DIRECTORY ${library} PROPERTIES
                                     COMPILE_OPTIONS "-O2;-fno-trapping-math;-Wno-psabi;${WEFT_FLAGS_${target}}")
-        if(WEFT_SANITIZE)
-          set_source_files_properties(${wrapper} TARGET_DIRECTORY ${library} PROPERTIES
-                                      COMPILE_DEFINITIONS WEFT_SANITIZED)
-        endif()
       endif()
       file(RELATIVE_PATH included ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
       string(TOUPPER ${target} upper)

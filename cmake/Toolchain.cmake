@@ -36,6 +36,7 @@ endif()
 if(WEFT_SANITIZE)
   list(APPEND weft_cxx_flags -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${WEFT_SANITIZE})
+  add_compile_definitions(WEFT_SANITIZED)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${weft_cxx_flags}>")
 

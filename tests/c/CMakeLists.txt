@@ -2,7 +2,4 @@
 add_executable(test_c c_interface_test.cpp)
 target_link_libraries(test_c PRIVATE weft::composite GTest::gtest GTest::gtest_main)
 target_compile_options(test_c PRIVATE -O0)
-if(WEFT_SANITIZE)
-  target_compile_definitions(test_c PRIVATE WEFT_SANITIZED)
-endif()
 gtest_discover_tests(test_c DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)

@@ -15,6 +15,3 @@ target_compile_definitions(test_compositor PRIVATE WEFT_LAUNCHER="${MPIEXEC_EXEC
 add_dependencies(test_compositor compositor_mpi_worker)
 
 weft_test(compositor_allocation SOURCES allocation_test.cpp USES composite test_trials)
-if(WEFT_SANITIZE)
-  target_compile_definitions(test_compositor_allocation PRIVATE WEFT_SANITIZED)
-endif()

@@ -9,6 +9,7 @@ namespace {
 thread_local std::size_t allocations = 0;
 }
 
+#ifndef WEFT_SANITIZED  // A sanitizer needs its own allocator.
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
   ++allocations;
   if (void* memory = std::malloc(std::max<std::size_t>(bytes, 1))) return memory;
@@ -16,6 +17,7 @@ thread_local std::size_t allocations = 0;
 }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+#endif
 
 namespace weft::test {
 namespace {
@@ -144,6 +146,9 @@ TEST(ParticlePools, AreRefusedForAScalarOrBeyondTheLimit) {
 }
 
 TEST(ParticlePools, TakeNoMemoryAfterTheirFirstStep) {
+#ifdef WEFT_SANITIZED
+  GTEST_SKIP() << "allocations are not counted under a sanitizer";
+#endif
   const Scratch scratch;
   const Scene scene = plain_scene(write_flow(scratch, {Cells::mixed, chaos}), {smoke(10)});
   run_on_threads(1, [&](Communicator& alone) {

@@ -6,6 +6,9 @@ foreach(ranks 1 3)
   set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/bench PYTHONDONTWRITEBYTECODE=1
                   WEFT_PROGRAM=$<TARGET_FILE:weft> WEFT_LAUNCHER=${MPIEXEC_EXECUTABLE}
                   WEFT_RANKS=${ranks} OMPI_MCA_mpi_yield_when_idle=1)
+  if(ranks GREATER 1)  # MPI_Init leaks.
+    list(APPEND environment ASAN_OPTIONS=detect_leaks=0)
+  endif()
   set_tests_properties(Serve.On${ranks}Ranks PROPERTIES TIMEOUT 300 LABELS serve
                        ENVIRONMENT "${environment}")
 endforeach()

@@ -184,7 +184,10 @@ TEST(Loans, OfPolyhedraMayCountFromOne) {
 }
 
 TEST(Loans, MayHoldNanInASolverThatTrapsIt) {
-  std::vector<float> values(5 * 5 * 5, NAN);
+  Guarded memory(5 * 5 * 5, 512);
+  memory.allow(PROT_READ | PROT_WRITE);
+  const std::span values = memory.values;
+  std::ranges::fill(values, NAN);
   std::iota(values.begin(), values.begin() + 75, 40);
   const auto ranks = std::move(thread_ranks(1)[0]);
   const Scene scene = plain_scene({"held:a"}, {hazy_volume(), {.type = LayerType::isosurface}});
