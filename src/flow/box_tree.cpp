@@ -1,9 +1,9 @@
 #include "flow/box_tree.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
+#include "core/buckets.h"
 #include "core/parallel.h"
 
 namespace weft::flow {
@@ -19,27 +19,6 @@ std::uint64_t spread(std::uint64_t bits) {
   bits = (bits | bits << 8) & 0xf00f00f00f;
   bits = (bits | bits << 4) & 0xc30c30c30c3;
   return (bits | bits << 2) & 0x249249249249;
-}
-
-/// By one digit of their keys, keeping the order of equals.
-void sort_by_digit(const Buffer<std::uint64_t>& keys, int shift, Buffer<std::uint64_t>& sorted) {
-  constexpr std::size_t digits = 1 << bits_an_axis;
-  std::vector<std::array<std::uint32_t, digits>> starts(
-      std::min<std::size_t>(keys.size() / boxes_a_task + 1, thread_count()));
-  const auto for_each_key = [&](const auto& use) {
-    parallel_for(std::ssize(starts), 1, [&](std::size_t part, std::size_t end) {
-      for (; part < end; ++part) {
-        const std::size_t first = keys.size() * part / starts.size();
-        const std::size_t last = keys.size() * (part + 1) / starts.size();
-        for (const std::uint64_t key : keys.span().subspan(first, last - first))
-          use(key, starts[part][(key >> shift) % digits]++);
-      }
-    });
-  };
-  for_each_key([](std::uint64_t, std::uint32_t) {});
-  for (std::uint32_t digit = 0, sum = 0; digit < digits; ++digit)
-    for (auto& part : starts) sum += std::exchange(part[digit], sum);
-  for_each_key([&](std::uint64_t key, std::uint32_t place) { sorted[place] = key; });
 }
 
 Buffer<std::uint32_t> z_order(std::span<const BoxTree::Box> boxes) {
@@ -59,9 +38,12 @@ Buffer<std::uint32_t> z_order(std::span<const BoxTree::Box> boxes) {
           keys[i] |= spread(static_cast<int>(std::min(at[axis], last))) << (index_bits + axis);
     }
   });
+  constexpr std::size_t digits = 1 << bits_an_axis;
   // A radix sort: std::sort would take longer than the rest of a domain's making.
   for (int shift = index_bits; shift < 64; shift += bits_an_axis) {
-    sort_by_digit(keys, shift, sorted);
+    deal_into_buckets(
+        keys.size(), digits, [&](std::size_t i) { return (keys[i] >> shift) % digits; },
+        [&](std::size_t i, std::uint32_t place) { sorted[place] = keys[i]; });
     std::swap(keys, sorted);
   }
   Buffer<std::uint32_t> order(keys.size());

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "core/buckets.h"
 #include "core/gpu_simulated.h"
 #include "core/parallel.h"
 
@@ -20,31 +21,6 @@ using Entry = KeySorter::Entry;
 
 constexpr int digit_bits = 9;
 constexpr int most_bucket_bits = key_bits - 2 * digit_bits;
-
-/// Groups the keys by their bits from `shift` up. Returns where each group ends.
-std::vector<int> distribute(std::span<const std::uint32_t> keys, int first_number, int shift,
-                            Entry* entries) {
-  const std::size_t buckets = std::size_t{1} << (key_bits - shift);
-  const std::size_t chunks = std::min<std::size_t>(thread_count(), keys.size() / 32768 + 1);
-  std::vector<int> cursors(chunks * buckets);
-  const auto for_each_key = [&](const auto& use) {
-    parallel_for(static_cast<std::int64_t>(chunks), 1, [&](std::size_t first, std::size_t last) {
-      for (std::size_t chunk = first; chunk < last; ++chunk) {
-        int* mine = cursors.data() + chunk * buckets;
-        const std::size_t end = keys.size() * (chunk + 1) / chunks;
-        for (std::size_t i = keys.size() * chunk / chunks; i < end; ++i)
-          use(mine[keys[i] >> shift], Entry{keys[i], first_number + static_cast<int>(i)});
-      }
-    });
-  };
-  for_each_key([](int& count, Entry) { ++count; });
-  int sum = 0;
-  for (std::size_t bucket = 0; bucket < buckets; ++bucket)
-    for (std::size_t chunk = 0; chunk < chunks; ++chunk)
-      sum += std::exchange(cursors[chunk * buckets + bucket], sum);
-  for_each_key([&](int& cursor, Entry entry) { entries[cursor++] = entry; });
-  return {cursors.end() - static_cast<std::ptrdiff_t>(buckets), cursors.end()};
-}
 
 /// Sorts by the two digits from bit `shift` up.
 void sort_bucket(std::span<const Entry> entries, int shift, std::vector<Entry>& halfway,
@@ -76,11 +52,15 @@ void KeySorter::sort(std::uint32_t* keys, int count, int first_number, int* orde
   const auto size = static_cast<std::size_t>(count);
   const int shift =
       key_bits - std::min<int>(static_cast<int>(std::bit_width(size >> 10)), most_bucket_bits);
-  const std::vector<int> ends = distribute({keys, size}, first_number, shift, scratch_.data());
+  const std::vector<std::uint32_t> ends = deal_into_buckets(
+      size, std::size_t{1} << (key_bits - shift), [=](std::size_t i) { return keys[i] >> shift; },
+      [=, entries = scratch_.data()](std::size_t i, std::uint32_t place) {
+        entries[place] = {keys[i], first_number + static_cast<int>(i)};
+      });
   parallel_for(std::ssize(ends), 2, [&](std::int64_t first, std::int64_t last) {
     std::vector<Entry> halfway;
     for (std::int64_t bucket = first; bucket < last; ++bucket) {
-      const int begin = bucket == 0 ? 0 : ends[bucket - 1];
+      const std::uint32_t begin = bucket == 0 ? 0 : ends[bucket - 1];
       if (begin == ends[bucket]) continue;
       sort_bucket({scratch_.data() + begin, scratch_.data() + ends[bucket]}, shift - 2 * digit_bits,
                   halfway, keys + begin, order + begin);
